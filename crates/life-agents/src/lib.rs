@@ -1,0 +1,1 @@
+//! Species defined as data, and populations that live on a cellular automaton.

@@ -1,0 +1,3 @@
+//! The `life` command.
+
+fn main() {}

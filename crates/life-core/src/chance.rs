@@ -1,0 +1,82 @@
+//! Chance as a pure function of seed, generation and place, so no order of work can change it.
+//!
+//! Saved runs depend on these exact numbers: they may never change.
+
+use crate::Point;
+
+/// A probability, in steps of 2^-32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Probability(u64);
+
+impl Probability {
+    const CERTAIN: u64 = 1 << 32;
+
+    /// The nearest step to `value`, if that is from 0 to 1.
+    pub fn new(value: f64) -> Option<Self> {
+        (0.0..=1.0).contains(&value).then(|| Self((value * Self::CERTAIN as f64).round() as u64))
+    }
+
+    /// Whether the event happens on this roll of a fair 32-bit die.
+    #[inline]
+    pub const fn happens(self, roll: u32) -> bool {
+        (roll as u64) < self.0
+    }
+
+    /// The outcome, if every roll gives the same one.
+    pub const fn foregone(self) -> Option<bool> {
+        match self.0 {
+            0 => Some(false),
+            Self::CERTAIN => Some(true),
+            _ => None,
+        }
+    }
+}
+
+/// The rolls of one generation of one run.
+#[derive(Clone, Copy, Debug)]
+pub struct Dice(u64);
+
+impl Dice {
+    /// The dice that take the run with this seed from `generation` to the next.
+    pub const fn new(seed: u64, generation: u64) -> Self {
+        Self(mix(mix(seed) ^ generation))
+    }
+
+    /// A cell's roll for the `draw`-th chance among its state's clauses.
+    pub const fn roll(self, at: Point, draw: u32) -> u32 {
+        self.row(at, draw).roll(at.x as u32)
+    }
+
+    /// The rolls shared by the cells whose position differs from `at` only in x's low 32 bits.
+    #[inline]
+    pub(crate) const fn row(self, at: Point, draw: u32) -> RowDice {
+        let stretch = mix(self.0 ^ ((at.x as u64) & !0xffff_ffff | draw as u64));
+        let key = mix(stretch ^ at.y as u64);
+        RowDice { offset: key as u32, salt: (key >> 32) as u32 }
+    }
+}
+
+/// Rolls along one row, in 32-bit arithmetic that vectorises.
+#[derive(Clone, Copy)]
+pub(crate) struct RowDice {
+    offset: u32,
+    salt: u32,
+}
+
+impl RowDice {
+    #[inline(always)]
+    pub(crate) const fn roll(self, x: u32) -> u32 {
+        let weyl = x.wrapping_mul(0x9e37_79b1).wrapping_add(self.offset);
+        let once = (weyl ^ weyl >> 16).wrapping_mul(0x21f0_aaad);
+        (once ^ once >> 15 ^ self.salt).wrapping_mul(0x735a_2d97)
+    }
+}
+
+/// One round of SplitMix64.
+#[inline]
+const fn mix(value: u64) -> u64 {
+    let mut z = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}

@@ -1,0 +1,141 @@
+//! What every engine offers the [`Universe`](crate::Universe), and the settings that they share.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::{Cells, Pattern, Point, Raster, Rect, State};
+
+/// Which engine steps the world. The choice changes speed, never results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum EngineChoice {
+    /// Move between the two by what the run shows.
+    #[default]
+    Auto,
+    /// Step the active tiles, a generation at a time.
+    Tiles,
+    /// Jump ahead by remembering the future of each square. Tiles step what it cannot.
+    HashLife,
+}
+
+/// The vector instructions that kernels use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// 512-bit vectors on x86.
+    Avx512,
+    /// 256-bit vectors on x86.
+    Avx2,
+    /// What every processor of the target has: SSE2 on x86, NEON on Arm, or plain integers.
+    Portable,
+}
+
+impl Backend {
+    /// The back ends that this processor can run, fastest first.
+    pub fn available() -> Vec<Self> {
+        vec![Self::Portable]
+    }
+}
+
+/// How a universe may use the machine. None of it changes results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EngineOptions {
+    /// Which engine steps.
+    pub engine: EngineChoice,
+    /// The most threads to use; 0 for one a core.
+    pub threads: usize,
+    /// The bytes that the engine may take.
+    pub memory: usize,
+    /// The back end to use if the processor has it; otherwise, and by default, the fastest.
+    pub backend: Option<Backend>,
+}
+
+impl Default for EngineOptions {
+    fn default() -> Self {
+        Self { engine: EngineChoice::Auto, threads: 0, memory: 2000 << 20, backend: None }
+    }
+}
+
+/// A flag by which another thread stops a long step. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// A flag that is not raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks steps to stop, until [`Interrupt::clear`].
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Lets steps run again.
+    pub fn clear(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
+    /// Whether steps should stop.
+    #[inline]
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Why a world cannot be made, changed or stepped. The world is left whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WorldError {
+    /// The rule brings empty space to life, and the world is endless.
+    #[error("this rule brings empty space to life, so it needs a world with a width and a height")]
+    EndlessBackground,
+    /// The cells hold a state that the rule lacks.
+    #[error("the cells include state {state}, but the rule has only states 0 to {}", states - 1)]
+    NoSuchState {
+        /// The highest state among the cells.
+        state: State,
+        /// The number of states in the rule.
+        states: usize,
+    },
+    /// The world needs more than [`EngineOptions::memory`].
+    #[error("the world needs more than its memory budget of {} MB", budget >> 20)]
+    Memory {
+        /// The budget in bytes.
+        budget: usize,
+    },
+    /// Cells would pass [`MAX_COORDINATE`](crate::MAX_COORDINATE).
+    #[error("the pattern has reached the limit of coordinates, 2^60 cells from the origin")]
+    Coordinates,
+    /// The generation would not fit 64 bits.
+    #[error("the generation would pass the limit of 2^64 - 1")]
+    Generations,
+}
+
+/// Where a run stands. An engine moves `generation` on as it steps.
+pub(crate) struct Clock {
+    pub(crate) seed: u64,
+    pub(crate) generation: u64,
+}
+
+/// Stores and steps cells. Points given to it lie inside the world, and states are the rule's.
+pub(crate) trait Engine: Send {
+    fn get(&self, at: Point) -> State;
+    fn set(&mut self, at: Point, state: State);
+    /// Lays the live cells that lie inside the world over it, or changes nothing.
+    fn paste(&mut self, cells: &Cells) -> Result<(), WorldError>;
+    fn clear(&mut self, area: Rect);
+    fn copy(&self, area: Rect) -> Result<Cells, WorldError>;
+    /// Every cell, in the engine's own form.
+    fn pattern(&self) -> Pattern;
+    /// Steps to generation `until`, or to an earlier whole one if interrupted or out of room.
+    fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError>;
+    /// Whether the last generation is known to have changed nothing, with no edit since.
+    fn is_still(&self) -> bool;
+    fn population(&self) -> u128;
+    /// State 0 is counted as none.
+    fn state_counts(&self) -> [u128; 256];
+    fn bounds(&self) -> Option<Rect>;
+    fn render(&self, raster: &mut Raster);
+    fn memory(&self) -> usize;
+}

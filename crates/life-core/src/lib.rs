@@ -1,0 +1,47 @@
+//! Cellular automaton rules, worlds and the engines that step them.
+//!
+//! This crate knows nothing of files, text syntax, agents or clocks.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use life_core::{EngineOptions, Interrupt, Point, Rule, Topology, Universe};
+//!
+//! let conway = Arc::new(Rule::conway());
+//! let mut universe = Universe::new(conway, Topology::UNBOUNDED, EngineOptions::default())?;
+//! for x in -1..=1 {
+//!     universe.set(Point::new(x, 0), 1);
+//! }
+//! universe.step(1, &Interrupt::new())?;
+//! assert_eq!(universe.get(Point::new(0, -1)), 1);
+//! # Ok::<(), life_core::WorldError>(())
+//! ```
+
+mod cells;
+mod chance;
+mod engine;
+mod geometry;
+mod interim;
+mod pattern;
+mod quadtree;
+mod raster;
+pub mod reference;
+mod rule;
+mod topology;
+mod universe;
+
+pub use cells::{Cells, Run};
+pub use chance::{Dice, Probability};
+pub use engine::{Backend, EngineChoice, EngineOptions, Interrupt, WorldError};
+pub use geometry::{MAX_COORDINATE, Point, Rect, Transform};
+pub use pattern::Pattern;
+pub use quadtree::{Node, NodeId, Quadtree, QuadtreeBuilder};
+pub use raster::{Raster, Viewport};
+pub use rule::{
+    Clause, Condition, Decision, DecisionTree, Kernel, MAX_RANGE, MAX_STATES, Neighbourhood, Rule, RuleError, StateSet,
+    TreeBuilder, ValueSet,
+};
+pub use topology::{Border, Edges, MAX_SIDE, Topology, TopologyError};
+pub use universe::Universe;
+
+/// What one cell holds. State 0 is the empty background.
+pub type State = u8;

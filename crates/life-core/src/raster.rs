@@ -1,0 +1,106 @@
+//! A view of the world, reduced to screen resolution.
+
+use crate::cells::{Strip, set_bits};
+use crate::{Point, Rect, State};
+
+/// A rectangle of pixels, each of which covers `2^shrink` by `2^shrink` cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Viewport {
+    /// The pixels, counted from the one whose top-left cell is `(0, 0)`.
+    pub pixels: Rect,
+    /// 0 for one cell a pixel; each step halves the picture. At most [`Viewport::MAX_SHRINK`].
+    pub shrink: u32,
+}
+
+impl Viewport {
+    /// The furthest that a view zooms out.
+    pub const MAX_SHRINK: u32 = 58;
+
+    /// The smallest viewport at this scale that shows all of `area`.
+    pub fn covering(area: Rect, shrink: u32) -> Self {
+        let first = Point::new(area.x >> shrink, area.y >> shrink);
+        let last = Point::new((area.right() - 1) >> shrink, (area.bottom() - 1) >> shrink);
+        Self { pixels: Rect::spanning(first, last), shrink }
+    }
+
+    /// The cells in view.
+    pub fn cells(&self) -> Rect {
+        let limit = 2 * i128::from(crate::MAX_COORDINATE);
+        let cell = |pixel: i64| (i128::from(pixel) << self.shrink).clamp(-limit, limit) as i64;
+        let (x, y) = (cell(self.pixels.x), cell(self.pixels.y));
+        Rect::new(x, y, cell(self.pixels.right()).abs_diff(x), cell(self.pixels.bottom()).abs_diff(y))
+    }
+}
+
+/// What a [`Viewport`] shows, row by row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Raster {
+    viewport: Viewport,
+    states: Vec<State>,
+    /// Live cells in each pixel; empty at one cell a pixel.
+    counts: Vec<f32>,
+}
+
+impl Raster {
+    pub(crate) fn blank(viewport: Viewport) -> Self {
+        let pixels = viewport.pixels.area() as usize;
+        Self { viewport, states: vec![0; pixels], counts: vec![0.0; if viewport.shrink == 0 { 0 } else { pixels }] }
+    }
+
+    /// What is shown.
+    pub const fn viewport(&self) -> Viewport {
+        self.viewport
+    }
+
+    /// The highest state in each pixel.
+    pub fn states(&self) -> &[State] {
+        &self.states
+    }
+
+    /// The share of live cells, from 0 to 1, in the pixel with this index.
+    #[inline]
+    pub fn density(&self, index: usize) -> f32 {
+        match self.counts.get(index) {
+            Some(count) => count / (1u64 << self.viewport.shrink) as f32 / (1u64 << self.viewport.shrink) as f32,
+            None => f32::from(self.states[index] != 0),
+        }
+    }
+
+    /// Adds `live` cells, the highest of which is `state`, to the pixel that holds the cell `at`.
+    #[inline]
+    pub(crate) fn add(&mut self, at: Point, state: State, live: f32) {
+        let Viewport { pixels, shrink } = self.viewport;
+        let pixel = Point::new(at.x >> shrink, at.y >> shrink);
+        if pixels.contains(pixel) {
+            let index = (pixel.y - pixels.y) as usize * pixels.width as usize + (pixel.x - pixels.x) as usize;
+            self.states[index] = self.states[index].max(state);
+            if let Some(count) = self.counts.get_mut(index) {
+                *count += live;
+            }
+        }
+    }
+
+    pub(crate) fn add_strip(&mut self, at: Point, strip: Strip) {
+        let cell = |column: usize| Point::new(at.x + column as i64, at.y);
+        match strip {
+            Strip::Bits(bits, state) if self.viewport.shrink == 0 => {
+                set_bits(bits).for_each(|column| self.add(cell(column), state, 1.0));
+            }
+            Strip::Bits(mut bits, state) => {
+                let within_pixel = (1i64 << self.viewport.shrink) - 1;
+                while bits != 0 {
+                    let first = cell(bits.trailing_zeros() as usize);
+                    let last_column = ((first.x | within_pixel) - at.x).min(63);
+                    let pixel = bits & u64::MAX >> (63 - last_column);
+                    self.add(first, state, pixel.count_ones() as f32);
+                    bits ^= pixel;
+                }
+            }
+            Strip::Bytes(states) => {
+                for (column, &state) in states.iter().enumerate().filter(|(_, state)| **state != 0) {
+                    self.add(cell(column), state, 1.0);
+                }
+            }
+        }
+    }
+}

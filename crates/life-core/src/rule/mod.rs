@@ -1,0 +1,254 @@
+//! The compiled rule that every notation becomes.
+
+mod clause;
+mod life_table;
+mod neighbourhood;
+mod sets;
+mod tree;
+
+use crate::{Dice, Point, Probability, State};
+pub use clause::{Clause, Condition};
+pub(crate) use life_table::{LifeTable, window_bit};
+pub use neighbourhood::{MAX_RANGE, Neighbourhood};
+pub use sets::{StateSet, ValueSet};
+pub use tree::{DecisionTree, TreeBuilder};
+
+/// The most states that a rule can have.
+pub const MAX_STATES: usize = 256;
+
+/// Why a rule cannot be built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RuleError {
+    /// Too few or too many states.
+    #[error("a rule has from 2 to {MAX_STATES} states")]
+    States,
+    /// A clause leads to a state that the rule lacks.
+    #[error("a clause leads to state {0}, which the rule lacks")]
+    NoSuchState(State),
+    /// A neighbour is too far away, or too near.
+    #[error("a neighbourhood's range is from 1 to {MAX_RANGE}")]
+    Range,
+    /// The weights are too large to sum.
+    #[error("a neighbourhood's weights may add up to at most {}", neighbourhood::MAX_TOTAL_WEIGHT)]
+    Weight,
+    /// A tree's node has the wrong children.
+    #[error("each node of a rule tree needs one child a state, each from the level below")]
+    MalformedTree,
+    /// A tree has more than [`TreeBuilder::MAX_ENTRIES`] entries.
+    #[error("the rule's decision tree has more than the limit of {} entries", TreeBuilder::MAX_ENTRIES)]
+    TreeTooLarge,
+}
+
+/// The code that steps a rule. It follows from what the rule does, not from how it was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// Bit planes, with the shortest known circuit for B3/S23.
+    Conway,
+    /// Bit planes, for any other birth and survival counts of eight neighbours, with or without decay.
+    Totalistic,
+    /// Bit planes, for rules in which the arrangement of the eight neighbours matters.
+    Arrangement,
+    /// A byte a cell, with clauses evaluated on vectors.
+    Clauses,
+    /// A byte a cell, looked up in a decision tree.
+    Tree,
+}
+
+/// What becomes of one cell, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Decision {
+    /// The cell's next state.
+    pub next: State,
+    /// The first of its state's clauses that holds, if the rule has clauses and one does.
+    pub clause: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Transition {
+    /// The clauses of each state.
+    Clauses(Vec<Vec<Clause>>),
+    Table(LifeTable),
+    Tree(DecisionTree),
+}
+
+/// How cells change from one generation to the next. Names and colours live elsewhere.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
+    states: usize,
+    neighbourhood: Neighbourhood,
+    transition: Transition,
+    range: u32,
+    deterministic: bool,
+    life_table: Option<LifeTable>,
+}
+
+impl Rule {
+    /// Conway's Game of Life, B3/S23.
+    pub fn conway() -> Self {
+        let moore = Neighbourhood::moore(1).expect("range 1 is allowed");
+        Self::classify(2, moore, Transition::Table(LifeTable::conway()))
+    }
+
+    /// A rule with a list of clauses for each state. The first that holds wins; with none, the
+    /// cell stays as it is.
+    pub fn from_clauses(neighbourhood: Neighbourhood, clauses: Vec<Vec<Clause>>) -> Result<Self, RuleError> {
+        let states = checked_states(clauses.len())?;
+        if let Some(clause) = clauses.iter().flatten().find(|clause| usize::from(clause.to) >= states) {
+            return Err(RuleError::NoSuchState(clause.to));
+        }
+        let transition = Transition::Clauses(clauses);
+        if transition.tests().any(|test| reach(test) > MAX_RANGE) {
+            return Err(RuleError::Range);
+        }
+        Ok(Self::classify(states, neighbourhood, transition))
+    }
+
+    /// A range-1 rule with two states, or a Generations rule with more.
+    ///
+    /// `lives` is given a 3×3 window in which bit `3 * (dy + 1) + (dx + 1)` is set if that cell is
+    /// in state 1, and says whether its centre is born or survives. `neighbourhood` only tells
+    /// people which cells matter.
+    pub fn from_windows(
+        states: usize,
+        neighbourhood: Neighbourhood,
+        lives: impl Fn(u16) -> bool,
+    ) -> Result<Self, RuleError> {
+        if neighbourhood.range() > 1 {
+            return Err(RuleError::Range);
+        }
+        Ok(Self::classify(checked_states(states)?, neighbourhood, Transition::Table(LifeTable::from_fn(lives))))
+    }
+
+    /// A rule given by a decision tree. Six neighbours laid out as a hexagon make it hexagonal.
+    pub fn from_tree(tree: DecisionTree) -> Self {
+        let around = tree.order.iter().filter(|&&offset| offset != (0, 0)).map(|&(dx, dy)| (dx, dy, 1));
+        let custom = Neighbourhood::custom(around).expect("a tree has range 1");
+        let hexagon = Neighbourhood::hexagonal(1).expect("range 1 is allowed");
+        let neighbourhood = if custom.offsets().eq(hexagon.offsets()) { hexagon } else { custom };
+        Self::classify(tree.states, neighbourhood, Transition::Tree(tree))
+    }
+
+    fn classify(states: usize, neighbourhood: Neighbourhood, transition: Transition) -> Self {
+        let range = transition.tests().map(reach).fold(neighbourhood.range().max(1), u32::max);
+        let deterministic =
+            !transition.tests().any(|test| matches!(test, Condition::Chance(odds) if odds.foregone().is_none()));
+        let mut rule = Self { states, neighbourhood, transition, range, deterministic, life_table: None };
+        if range == 1 && deterministic && rule.sees_only_state_one() {
+            rule.life_table = LifeTable::recognise(states, |centre, window| {
+                rule.next(
+                    |dx, dy| if (dx, dy) == (0, 0) { centre } else { State::from(window & window_bit(dx, dy) != 0) },
+                )
+            });
+        }
+        rule
+    }
+
+    fn sees_only_state_one(&self) -> bool {
+        let blind = |set: &StateSet| (2..self.states).all(|state| set.contains(state as State) == set.contains(0));
+        match &self.transition {
+            Transition::Table(_) => true,
+            Transition::Tree(tree) => tree.sees_only_state_one(),
+            Transition::Clauses(_) => self.transition.tests().all(|test| match test {
+                Condition::Count { of: set, .. } | Condition::Neighbour { is: set, .. } => blind(set),
+                Condition::Sum(_) | Condition::Highest(_) => self.states == 2,
+                _ => true,
+            }),
+        }
+    }
+
+    /// The number of states.
+    pub const fn states(&self) -> usize {
+        self.states
+    }
+
+    /// The cells that counts and sums go over.
+    pub const fn neighbourhood(&self) -> &Neighbourhood {
+        &self.neighbourhood
+    }
+
+    /// How far the rule looks along either axis; at least 1.
+    pub const fn range(&self) -> u32 {
+        self.range
+    }
+
+    /// Whether chance plays no part.
+    pub const fn is_deterministic(&self) -> bool {
+        self.deterministic
+    }
+
+    /// Whether empty space is sure to stay empty. Other rules need a finite world.
+    pub fn keeps_background(&self) -> bool {
+        let Transition::Clauses(clauses) = &self.transition else {
+            return self.next(|_, _| 0) == 0;
+        };
+        for clause in &clauses[0] {
+            match clause.when.on_background(&self.neighbourhood) {
+                Some(false) => {}
+                _ if clause.to != 0 => return false,
+                Some(true) => break,
+                None => {}
+            }
+        }
+        true
+    }
+
+    /// The code that steps this rule.
+    pub fn kernel(&self) -> Kernel {
+        match (&self.life_table, &self.transition) {
+            (Some(table), _) if self.states == 2 && *table == LifeTable::conway() => Kernel::Conway,
+            (Some(table), _) if table.is_totalistic() => Kernel::Totalistic,
+            (Some(_), _) => Kernel::Arrangement,
+            (None, Transition::Tree(_)) => Kernel::Tree,
+            (None, _) => Kernel::Clauses,
+        }
+    }
+
+    /// What becomes of the cell `at`, given the state at each offset from it.
+    pub fn decide(&self, at: Point, dice: Dice, cell: impl Fn(i32, i32) -> State) -> Decision {
+        let state = cell(0, 0);
+        match &self.transition {
+            Transition::Tree(tree) => Decision { next: tree.next(cell), clause: None },
+            Transition::Table(table) => {
+                let offsets = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
+                let window = offsets.filter(|&(dx, dy)| cell(dx, dy) == 1).map(|(dx, dy)| window_bit(dx, dy)).sum();
+                Decision { next: table.next(self.states, state, window), clause: None }
+            }
+            Transition::Clauses(clauses) => {
+                let clauses = &clauses[usize::from(state)];
+                let mut draws = 0;
+                let mut happens = |probability: Probability| {
+                    draws += 1;
+                    probability.happens(dice.roll(at, draws - 1))
+                };
+                let clause =
+                    clauses.iter().position(|clause| clause.when.holds(&self.neighbourhood, &cell, &mut happens));
+                Decision { next: clause.map_or(state, |index| clauses[index].to), clause }
+            }
+        }
+    }
+
+    /// A cell's next state under a deterministic rule.
+    pub(crate) fn next(&self, cell: impl Fn(i32, i32) -> State) -> State {
+        self.decide(Point::default(), Dice::new(0, 0), cell).next
+    }
+}
+
+impl Transition {
+    fn tests(&self) -> impl Iterator<Item = &Condition> {
+        let clauses = if let Self::Clauses(clauses) = self { &clauses[..] } else { &[] };
+        clauses.iter().flatten().flat_map(|clause| clause.when.tests())
+    }
+}
+
+fn reach(test: &Condition) -> u32 {
+    match test {
+        Condition::Neighbour { dx, dy, .. } => dx.unsigned_abs().max(dy.unsigned_abs()),
+        _ => 0,
+    }
+}
+
+fn checked_states(states: usize) -> Result<usize, RuleError> {
+    (2..=MAX_STATES).contains(&states).then_some(states).ok_or(RuleError::States)
+}

@@ -1,0 +1,182 @@
+//! A world of cells under a rule.
+
+use std::sync::Arc;
+
+use crate::engine::{Clock, Engine};
+use crate::{
+    Cells, Decision, Dice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, Viewport,
+    WorldError,
+};
+
+/// Cells, the rule and topology that they live under, and the generation that they have reached.
+///
+/// Its future depends only on those and the seed. To change the rule or the topology, make a new
+/// universe and [`load`](Self::load) this one's [`pattern`](Self::pattern).
+pub struct Universe {
+    rule: Arc<Rule>,
+    topology: Topology,
+    options: EngineOptions,
+    clock: Clock,
+    engine: Box<dyn Engine>,
+}
+
+impl Universe {
+    /// An empty world at generation 0, with seed 0.
+    pub fn new(rule: Arc<Rule>, topology: Topology, options: EngineOptions) -> Result<Self, WorldError> {
+        if !topology.is_finite() && !rule.keeps_background() {
+            return Err(WorldError::EndlessBackground);
+        }
+        let engine = empty_engine(&rule, topology, options)?;
+        Ok(Self { rule, topology, options, clock: Clock { seed: 0, generation: 0 }, engine })
+    }
+
+    /// The rule.
+    pub const fn rule(&self) -> &Arc<Rule> {
+        &self.rule
+    }
+
+    /// The size and border.
+    pub const fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// How the universe may use the machine.
+    pub const fn options(&self) -> EngineOptions {
+        self.options
+    }
+
+    /// The generation that the cells have reached.
+    pub const fn generation(&self) -> u64 {
+        self.clock.generation
+    }
+
+    /// Renumbers the present generation.
+    pub const fn set_generation(&mut self, generation: u64) {
+        self.clock.generation = generation;
+    }
+
+    /// The seed of the rule's chances.
+    pub const fn seed(&self) -> u64 {
+        self.clock.seed
+    }
+
+    /// Changes the seed of the rule's chances.
+    pub const fn set_seed(&mut self, seed: u64) {
+        self.clock.seed = seed;
+    }
+
+    /// Replaces every cell, and gives the number of the pattern's cells that lie outside the world.
+    pub fn load(&mut self, pattern: &Pattern) -> Result<u128, WorldError> {
+        self.check_state(pattern.highest_state())?;
+        let budget = self.options.memory;
+        let cells = pattern.to_cells(budget).ok_or(WorldError::Memory { budget })?;
+        let mut engine = empty_engine(&self.rule, self.topology, self.options)?;
+        engine.paste(&cells)?;
+        self.engine = engine;
+        Ok(pattern.population() - self.population())
+    }
+
+    /// Every cell. Whether they come as a tree depends on the engine in use.
+    pub fn pattern(&self) -> Pattern {
+        self.engine.pattern()
+    }
+
+    /// The state at a point; 0 outside the world. See [`Topology::resolve`] to look past an edge.
+    #[inline]
+    pub fn get(&self, at: Point) -> State {
+        if self.topology.extent().contains(at) { self.engine.get(at) } else { 0 }
+    }
+
+    /// Sets one cell, and says whether it could: the point is in the world and the state in the rule.
+    #[inline]
+    pub fn set(&mut self, at: Point, state: State) -> bool {
+        let possible = self.topology.extent().contains(at) && usize::from(state) < self.rule.states();
+        if possible {
+            self.engine.set(at, state);
+        }
+        possible
+    }
+
+    /// Lays live cells over the world, and gives the number of them that lie outside it.
+    pub fn paste(&mut self, cells: &Cells) -> Result<u64, WorldError> {
+        self.check_state(cells.highest_state())?;
+        self.engine.paste(cells)?;
+        let extent = self.topology.extent();
+        Ok(match cells.bounds() {
+            Some(bounds) if !extent.encloses(bounds) => cells.population() - cells.cropped(extent).population(),
+            _ => 0,
+        })
+    }
+
+    /// Sets every cell in `area` to state 0.
+    pub fn clear(&mut self, area: Rect) {
+        if let Some(area) = area.intersection(self.topology.extent()) {
+            self.engine.clear(area);
+        }
+    }
+
+    /// The cells in `area`, where they are.
+    pub fn copy(&self, area: Rect) -> Result<Cells, WorldError> {
+        area.intersection(self.topology.extent()).map_or_else(|| Ok(Cells::new()), |area| self.engine.copy(area))
+    }
+
+    /// Advances by `generations`. An interrupt or an error stops it early, at a whole generation:
+    /// [`generation`](Self::generation) tells which.
+    pub fn step(&mut self, generations: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
+        let until = self.clock.generation.checked_add(generations).ok_or(WorldError::Generations)?;
+        self.engine.advance(&mut self.clock, until, interrupt)
+    }
+
+    /// What the next generation makes of one cell, and why.
+    pub fn decide(&self, at: Point) -> Decision {
+        let cell = |dx: i32, dy: i32| {
+            self.topology.resolve(at + Point::new(dx.into(), dy.into())).map_or(0, |seen| self.engine.get(seen))
+        };
+        self.rule.decide(at, Dice::new(self.clock.seed, self.clock.generation), cell)
+    }
+
+    /// Whether the last generation changed nothing and no later one will.
+    pub fn is_still(&self) -> bool {
+        self.rule.is_deterministic() && self.engine.is_still()
+    }
+
+    /// The number of cells whose state is not 0.
+    pub fn population(&self) -> u128 {
+        self.engine.population()
+    }
+
+    /// The number of cells in each of the rule's states. On an endless world, state 0 counts as none.
+    pub fn state_counts(&self) -> Vec<u128> {
+        let mut counts = self.engine.state_counts()[..self.rule.states()].to_vec();
+        if self.topology.is_finite() {
+            counts[0] = self.topology.extent().area() - counts.iter().sum::<u128>();
+        }
+        counts
+    }
+
+    /// The smallest rectangle that holds every live cell.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.engine.bounds()
+    }
+
+    /// A picture of part of the world.
+    pub fn render(&self, viewport: Viewport) -> Raster {
+        let mut raster = Raster::blank(viewport);
+        self.engine.render(&mut raster);
+        raster
+    }
+
+    /// The bytes that the engine holds.
+    pub fn memory(&self) -> usize {
+        self.engine.memory()
+    }
+
+    fn check_state(&self, state: State) -> Result<(), WorldError> {
+        let states = self.rule.states();
+        if usize::from(state) < states { Ok(()) } else { Err(WorldError::NoSuchState { state, states }) }
+    }
+}
+
+fn empty_engine(rule: &Arc<Rule>, topology: Topology, _options: EngineOptions) -> Result<Box<dyn Engine>, WorldError> {
+    Ok(Box::new(crate::interim::Naive { rule: rule.clone(), topology, cells: Cells::new(), still: false }))
+}

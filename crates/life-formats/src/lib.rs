@@ -1,0 +1,1 @@
+//! Life pattern files and images, to and from cells.

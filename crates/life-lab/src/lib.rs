@@ -1,0 +1,1 @@
+//! Object identification, soup censuses and parameter sweeps.

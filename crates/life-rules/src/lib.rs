@@ -1,0 +1,1 @@
+//! Cellular automaton rules from RON, JSON, rulestrings and Golly tables.

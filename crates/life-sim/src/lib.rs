@@ -1,0 +1,1 @@
+//! One reproducible simulation behind every front end of life.
