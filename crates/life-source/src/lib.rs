@@ -1,8 +1,42 @@
 //! Text files as people save them, and diagnostics that point into them.
+//!
+//! A [`Source`] is parsed as RON or JSON according to its content. A [`Place`] names a value in it
+//! by its path, so that an error of meaning can be marked as exactly as an error of syntax.
+//!
+//! ```
+//! use life_source::Source;
+//!
+//! #[derive(serde::Deserialize)]
+//! struct Herd {
+//!     animals: Vec<String>,
+//! }
+//!
+//! let source = Source::from_bytes("herd.ron", b"(\r\n  animals: [\"sheep\", \"wlof\"],\r\n)");
+//! let herd: Herd = source.parse()?;
+//! let place = source.root().field("animals").index(1);
+//! let error = place.error("unknown animal").suggest(&herd.animals[1], ["sheep", "wolf"]);
+//! assert_eq!((error.line(), error.column()), (Some(2), Some(22)));
+//! assert_eq!(error.help(), Some("did you mean `wolf`?"));
+//! # Ok::<(), life_source::Diagnostic>(())
+//! ```
 
 mod atomic;
+mod color;
+mod diagnostic;
 mod links;
+mod outline;
+mod parse;
+mod place;
+mod source;
+mod text;
+mod token;
 mod watch;
 
+pub use self::color::Color;
 pub use atomic::{AtomicFile, WriteError, write_atomically};
+pub use diagnostic::{Diagnostic, Severity};
+pub use parse::{MAX_NESTING, Syntax};
+pub use place::Place;
+pub use source::{MAX_SOURCE_BYTES, Source};
+pub use text::{closest, decode, terminal_safe};
 pub use watch::{Change, Watcher};

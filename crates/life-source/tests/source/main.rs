@@ -1,0 +1,3 @@
+//! Parsing and diagnostics, through the public interface.
+
+mod parsing;
