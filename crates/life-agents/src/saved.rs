@@ -1,0 +1,93 @@
+//! A population's agents as plain data, for snapshots.
+
+use std::sync::Arc;
+
+use life_core::{Point, Topology};
+use serde::{Deserialize, Serialize};
+
+use crate::herd::Member;
+use crate::{Heading, MAX_AGENTS, Population, PopulationError};
+
+/// No run comes near this id, and counting on from it cannot overflow.
+const MAX_ID: u64 = 1 << 62;
+
+/// Every agent of a run. With the species, in their order, and the seed, it fixes their future.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedPopulation {
+    /// The id that the next agent gets.
+    pub next_id: u64,
+    /// The agents of each species.
+    pub herds: Vec<SavedHerd>,
+}
+
+/// The agents of one species.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedHerd {
+    /// The species' name.
+    pub species: String,
+    /// Its agents.
+    pub agents: Vec<SavedAgent>,
+}
+
+/// An agent's id, x, y, energy, age, heading and memory: a tuple, since there can be millions.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedAgent(pub u64, pub i64, pub i64, pub f32, pub u32, pub Heading, pub u8);
+
+impl Population {
+    /// The agents as plain data. The species are saved as their sources and overrides.
+    pub fn save(&self) -> SavedPopulation {
+        let saved = |&Member { id, at, energy, age, heading, memory, .. }: &Member| {
+            SavedAgent(id, at.x, at.y, energy, age, heading, memory)
+        };
+        let herds = self.herds.iter().map(|herd| SavedHerd {
+            species: herd.species.name().to_owned(),
+            agents: herd.members.iter().map(saved).collect(),
+        });
+        SavedPopulation { next_id: self.next_id, herds: herds.collect() }
+    }
+
+    /// Replaces every agent with the saved ones, whose species must have been added.
+    pub fn restore(&mut self, saved: &SavedPopulation, topology: Topology) -> Result<(), PopulationError> {
+        if saved.herds.iter().map(|herd| herd.agents.len()).sum::<usize>() > MAX_AGENTS {
+            return Err(PopulationError::TooManyAgents);
+        }
+        check(saved, topology)?;
+        let mut herds = vec![Vec::new(); self.herds.len()];
+        for SavedHerd { species, agents } in &saved.herds {
+            let index = self.index_of(species).ok_or_else(|| PopulationError::UnknownSpecies(species.clone()))?;
+            herds[index].extend(agents.iter().map(|&SavedAgent(id, x, y, energy, age, heading, memory)| Member {
+                age,
+                memory,
+                ..Member::new(id, Point::new(x, y), energy, heading)
+            }));
+        }
+        for (herd, mut members) in self.herds.iter_mut().zip(herds) {
+            members.sort_unstable_by_key(|member| member.id);
+            herd.members = Arc::new(members);
+        }
+        self.next_id = saved.next_id;
+        Ok(())
+    }
+}
+
+fn check(saved: &SavedPopulation, topology: Topology) -> Result<(), PopulationError> {
+    let damaged = |id, fault| Err(PopulationError::Damaged { id, fault });
+    if saved.next_id > MAX_ID {
+        return damaged(saved.next_id, "is past the limit of ids, 2^62");
+    }
+    let mut ids = Vec::new();
+    for &SavedAgent(id, x, y, energy, ..) in saved.herds.iter().flat_map(|herd| &herd.agents) {
+        if id >= saved.next_id {
+            return damaged(id, "needs an id below `next_id`");
+        } else if !topology.extent().contains(Point::new(x, y)) {
+            return damaged(id, "is outside the world");
+        } else if !(energy.is_finite() && energy >= 0.0) {
+            return damaged(id, "needs an energy that is a number, 0 or more");
+        }
+        ids.push(id);
+    }
+    ids.sort_unstable();
+    ids.windows(2).find(|pair| pair[0] == pair[1]).map_or(Ok(()), |pair| damaged(pair[0], "is listed twice"))
+}
