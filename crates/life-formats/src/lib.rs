@@ -1,1 +1,49 @@
-//! Life pattern files and images, to and from cells.
+//! Pattern files and images, to and from cells.
+//!
+//! [`read`] recognises a file by its content. A rule is carried as text and never interpreted.
+//!
+//! ```
+//! use life_formats::{Format, read, write};
+//!
+//! let file = read("glider.rle", b"#N Glider\r\nx = 3, y = 3, rule = B3/S23\r\nbo$2bo$3o!")?;
+//! assert_eq!(file.pattern.population(), 5);
+//!
+//! let written = write(Format::Plaintext, &file.pattern, &file.metadata)?;
+//! assert_eq!(written.bytes, b"!Name: Glider\n.O.\n..O\nOOO\n");
+//! assert!(written.left_out.is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod agents;
+mod animation;
+mod apgcode;
+mod board;
+mod canvas;
+mod file;
+mod format;
+mod gzip;
+mod image;
+mod input;
+mod lif;
+mod limits;
+mod macrocell;
+mod mcell;
+mod metadata;
+mod plaintext;
+mod recognise;
+mod rle;
+mod world;
+mod write;
+
+pub use agents::AgentList;
+pub use animation::GifWriter;
+pub use apgcode::apgcode;
+pub use file::{PatternFile, read, read_within};
+pub use format::Format;
+pub use gzip::{compress_for, load, load_file};
+pub use image::{Framing, Image, ImageError};
+pub use limits::{
+    MAX_APGCODE_SIDE, MAX_COMMENT_LINES, MAX_FILE_BYTES, MAX_IMAGE_SIDE, MAX_LISTED_AGENTS, MAX_PATTERN_MEMORY,
+};
+pub use metadata::Metadata;
+pub use write::{LeftOut, WriteError, Written, clipboard_text, to_text, write};

@@ -1,0 +1,94 @@
+//! Animated GIFs.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use life_core::{Point, Rect};
+
+use crate::{Image, ImageError};
+
+/// Browsers slow a frame down to a tenth of a second if it asks for fewer hundredths than this.
+const SHORTEST_DELAY: u128 = 2;
+/// The quantiser's trade of quality for speed, from 1 to 30, for frames with more than 256 colours.
+const QUANTISER_SPEED: i32 = 10;
+
+/// Writes an animation that loops for ever. Each frame stores only the rectangle that changed.
+pub struct GifWriter<W: Write> {
+    encoder: Encoder<W>,
+    shown: Image,
+    /// In hundredths of a second.
+    delay: u16,
+}
+
+impl<W: Write> GifWriter<W> {
+    /// Starts an animation with its first frame. Each frame is shown for `delay`.
+    pub fn new(out: W, first: Image, delay: Duration) -> Result<Self, ImageError> {
+        let mut encoder = Encoder::new(out, first.width as u16, first.height as u16, &[]).map_err(failure)?;
+        encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
+        let delay = (delay.as_millis() / 10).clamp(SHORTEST_DELAY, u16::MAX.into()) as u16;
+        let whole = Rect::new(0, 0, first.width as u64, first.height as u64);
+        let mut writer = Self { encoder, shown: first, delay };
+        writer.write_part(whole)?;
+        Ok(writer)
+    }
+
+    /// Adds a frame of the same size as the first.
+    pub fn add(&mut self, image: Image) -> Result<(), ImageError> {
+        if (image.width, image.height) != (self.shown.width, self.shown.height) {
+            return Err(ImageError::Mismatch);
+        }
+        let changed = difference(&self.shown, &image).unwrap_or(Rect::new(0, 0, 1, 1));
+        self.shown = image;
+        self.write_part(changed)
+    }
+
+    /// Ends the file, and gives back what it was written to.
+    pub fn finish(self) -> Result<W, ImageError> {
+        self.encoder.into_inner().map_err(failure)
+    }
+
+    fn write_part(&mut self, part: Rect) -> Result<(), ImageError> {
+        let rows = self.shown.pixels.chunks(self.shown.width).skip(part.y as usize).take(part.height as usize);
+        let pixels: Vec<[u8; 3]> = rows.flat_map(|row| &row[part.x as usize..part.right() as usize]).copied().collect();
+        let (width, height) = (part.width as u16, part.height as u16);
+        let mut frame = match indexed(&pixels) {
+            Some((indices, palette)) => Frame::from_palette_pixels(width, height, indices, palette, None),
+            None => Frame::from_rgb_speed(width, height, pixels.as_flattened(), QUANTISER_SPEED),
+        };
+        (frame.left, frame.top) = (part.x as u16, part.y as u16);
+        (frame.delay, frame.dispose) = (self.delay, DisposalMethod::Keep);
+        self.encoder.write_frame(&frame).map_err(failure)
+    }
+}
+
+/// The smallest rectangle outside which two images are the same.
+fn difference(before: &Image, after: &Image) -> Option<Rect> {
+    let rows = before.pixels.chunks(before.width).zip(after.pixels.chunks(after.width));
+    let spans = (0..).zip(rows).filter(|(_, (old, new))| old != new).filter_map(|(y, (old, new))| {
+        let differs = || old.iter().zip(new).map(|(old, new)| old != new);
+        let (first, last) = (differs().position(|differs| differs)?, differs().rposition(|differs| differs)?);
+        Some(Rect::spanning(Point::new(first as i64, y), Point::new(last as i64, y)))
+    });
+    spans.reduce(Rect::union)
+}
+
+/// Each pixel's place in a palette, and the palette, if 256 colours are enough.
+fn indexed(pixels: &[[u8; 3]]) -> Option<(Vec<u8>, Vec<u8>)> {
+    let (mut indices, mut palette) = (Vec::with_capacity(pixels.len()), Vec::new());
+    for run in pixels.chunk_by(|a, b| a == b) {
+        let index = palette.iter().position(|color| *color == run[0]).unwrap_or_else(|| {
+            palette.push(run[0]);
+            palette.len() - 1
+        });
+        indices.resize(indices.len() + run.len(), u8::try_from(index).ok()?);
+    }
+    Some((indices, palette.into_flattened()))
+}
+
+fn failure(error: gif::EncodingError) -> ImageError {
+    ImageError::Write(match error {
+        gif::EncodingError::Io(error) => error,
+        other => io::Error::other(other),
+    })
+}

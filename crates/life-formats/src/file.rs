@@ -1,0 +1,103 @@
+//! Reading a pattern in any format.
+
+use life_core::{Border, Cells, MAX_SIDE, Pattern, Rect, Topology};
+use life_source::Diagnostic;
+
+use crate::input::{Input, Outcome};
+use crate::{Format, MAX_COMMENT_LINES, MAX_FILE_BYTES, MAX_PATTERN_MEMORY, Metadata};
+use crate::{apgcode, board, gzip, lif, macrocell, mcell, plaintext, recognise, rle, world};
+
+/// What a pattern file holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PatternFile {
+    /// The format that was recognised.
+    pub format: Format,
+    /// The cells: where the file puts them, or else right of and below `(0, 0)`.
+    pub pattern: Pattern,
+    /// Everything else.
+    pub metadata: Metadata,
+    /// The rectangle that the file declares or spells out, grown to hold every cell; if it has neither size
+    /// nor cells, an empty one. A header can claim any size, so never allocate from this.
+    pub frame: Rect,
+    /// Whether the file says where its cells lie.
+    pub positioned: bool,
+    /// What was odd about the file.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Reads a pattern in any [`Format`], gzipped or not. Messages call it `name`.
+pub fn read(name: &str, bytes: &[u8]) -> Result<PatternFile, Diagnostic> {
+    read_within(name, bytes, MAX_PATTERN_MEMORY)
+}
+
+/// Reads as [`read`] does, but allows the cells, and a decompressed file, only `memory` bytes each.
+pub fn read_within(name: &str, bytes: &[u8], memory: usize) -> Result<PatternFile, Diagnostic> {
+    let bytes = gzip::decompress(name, bytes, MAX_FILE_BYTES.min(memory as u64))?;
+    recognise::refuse_binary(name, &bytes)?;
+    let text = life_source::decode(&bytes);
+    let input = Input::new(name, &text, memory);
+    let mut file = match recognise::format(input)? {
+        Format::Rle => rle::read(input),
+        Format::Plaintext => plaintext::read(input),
+        Format::Life105 => lif::read_blocks(input),
+        Format::Life106 => lif::read_coordinates(input),
+        Format::Macrocell => macrocell::read(input),
+        Format::MCell => mcell::read(input),
+        Format::Apgcode => apgcode::read(input),
+        Format::Board => board::read(input),
+        Format::World => world::read(input),
+    }?;
+    file.metadata.many_states |= file.pattern.highest_state() > 1;
+    if file.metadata.comments.len() == MAX_COMMENT_LINES {
+        let message = format!("only the first {MAX_COMMENT_LINES} comment lines are kept");
+        file.warnings.push(Diagnostic::warning(message).in_file(name));
+    }
+    Ok(file)
+}
+
+impl PatternFile {
+    /// The cells as they belong in a world: centred in a bounded one, unless the file gives a position.
+    pub fn into_pattern(self, topology: &Topology) -> Pattern {
+        let Self { mut pattern, frame, positioned, .. } = self;
+        if let Some(bounds) = pattern.bounds().filter(|_| !positioned && *topology != Topology::UNBOUNDED) {
+            let centring = |area: Rect| Rect::centred(area.width, area.height).origin() - area.origin();
+            let frame_fits = topology.extent().encloses(bounds.translated(centring(frame)));
+            pattern.translate(centring(if frame_fits { frame } else { bounds }));
+        }
+        pattern
+    }
+
+    /// A file that gives neither a position nor a size.
+    pub(crate) fn new(format: Format, pattern: impl Into<Pattern>, metadata: Metadata) -> Self {
+        let pattern = pattern.into();
+        let frame = pattern.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+        Self { format, pattern, metadata, frame, positioned: false, warnings: Vec::new() }
+    }
+
+    /// The same, with the rectangle that the file declares.
+    pub(crate) fn framed(self, declared: Rect) -> Self {
+        let frame = match (declared.area(), self.frame.area()) {
+            (0, _) => self.frame,
+            (_, 0) => declared,
+            _ => declared.union(self.frame),
+        };
+        Self { frame, ..self }
+    }
+
+    /// A file that spells out a whole world, whose cells were read from `(0, 0)`.
+    pub(crate) fn whole_world(
+        input: Input,
+        (format, border): (Format, Border),
+        (width, height): (usize, usize),
+        mut cells: Cells,
+        mut metadata: Metadata,
+    ) -> Outcome<Self> {
+        let side = |length: usize| u32::try_from(length).unwrap_or(MAX_SIDE + 1);
+        let topology = Topology::bounded(side(width), side(height), border)
+            .map_err(|error| Diagnostic::error(error.to_string()).in_file(input.name))?;
+        cells.translate(topology.extent().origin());
+        metadata.topology = Some(topology);
+        Ok(Self { positioned: true, ..Self::new(format, cells, metadata).framed(topology.extent()) })
+    }
+}

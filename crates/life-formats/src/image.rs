@@ -1,0 +1,122 @@
+//! Pictures of a world, and PNG.
+
+use life_core::{Point, Raster, Rect, Viewport};
+
+use crate::MAX_IMAGE_SIDE;
+
+/// The largest that a cell is drawn when the scale is chosen to fit.
+const MAX_FITTED_SCALE: u64 = 16;
+/// How much of its colour a zoomed-out pixel has if just one of its cells is live.
+const FAINTEST: f32 = 0.4;
+
+/// Why an image was not made.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ImageError {
+    /// A side is 0 or above [`MAX_IMAGE_SIDE`].
+    #[error("an image's width and height must each be from 1 to the limit of {MAX_IMAGE_SIDE} pixels")]
+    Size,
+    /// The pixels do not fill the size given, or a frame's size is not the animation's.
+    #[error("the pixels do not match the size of the image")]
+    Mismatch,
+    /// The file could not be encoded or written.
+    #[error("cannot write the image: {0}")]
+    Write(#[from] std::io::Error),
+}
+
+/// What to render, and how much to enlarge it, to show an area of a world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Framing {
+    /// What to render.
+    pub viewport: Viewport,
+    /// The side in the image of each of the viewport's pixels.
+    pub scale: u32,
+}
+
+impl Framing {
+    /// Shows all of `area` with neither side much above `longest_side` pixels, and cells no larger than 16.
+    pub fn fit(area: Rect, longest_side: u32) -> Self {
+        let area = Rect::new(area.x, area.y, area.width.max(1), area.height.max(1));
+        let room = u64::from(longest_side.clamp(16, MAX_IMAGE_SIDE));
+        let longest = |viewport: &Viewport| viewport.pixels.width.max(viewport.pixels.height);
+        let mut viewports = (0..Viewport::MAX_SHRINK).map(|shrink| Viewport::covering(area, shrink));
+        let viewport = viewports.find(|viewport| longest(viewport) <= room);
+        let viewport = viewport.unwrap_or_else(|| Viewport::covering(area, Viewport::MAX_SHRINK));
+        let scale = if viewport.shrink == 0 { (room / longest(&viewport)).min(MAX_FITTED_SCALE) } else { 1 };
+        Self { viewport, scale: scale as u32 }
+    }
+}
+
+/// Rows of red, green and blue pixels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    /// An image from four bytes a pixel, top row first. Alpha is dropped.
+    pub fn from_rgba(width: u32, height: u32, rgba: &[u8]) -> Result<Self, ImageError> {
+        let (width, height) = (side(width.into())?, side(height.into())?);
+        if rgba.len() != 4 * width * height {
+            return Err(ImageError::Mismatch);
+        }
+        let pixels = rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        Ok(Self { width, height, pixels })
+    }
+
+    /// Draws a raster, enlarged `scale` times, in a colour for each state; a state that has none is white.
+    /// Zoomed out, sparser pixels are fainter. Each of the `marks` colours one cell, such as an agent's.
+    pub fn from_raster(
+        raster: &Raster,
+        palette: &[[u8; 3]],
+        scale: u32,
+        marks: impl IntoIterator<Item = (Point, [u8; 3])>,
+    ) -> Result<Self, ImageError> {
+        let Viewport { pixels: area, shrink } = raster.viewport();
+        let enlarged = |length: u64| side(length.saturating_mul(scale.into()));
+        let (width, height) = (enlarged(area.width)?, enlarged(area.height)?);
+        let color = |state: u8| palette.get(usize::from(state)).copied().unwrap_or([u8::MAX; 3]);
+        let shade = |(index, &state): (usize, &u8)| match (shrink, state) {
+            (0, _) | (_, 0) => color(state),
+            _ => faded(color(state), color(0), raster.density(index)),
+        };
+        let mut small: Vec<[u8; 3]> = raster.states().iter().enumerate().map(shade).collect();
+        for (cell, color) in marks {
+            let pixel = Point::new(cell.x >> shrink, cell.y >> shrink);
+            if area.contains(pixel) {
+                small[(pixel.y - area.y) as usize * area.width as usize + (pixel.x - area.x) as usize] = color;
+            }
+        }
+        let mut pixels = Vec::with_capacity(width * height);
+        for row in small.chunks(area.width as usize) {
+            pixels.extend(row.iter().flat_map(|&pixel| std::iter::repeat_n(pixel, scale as usize)));
+            (1..scale).for_each(|_| pixels.extend_from_within(pixels.len() - width..));
+        }
+        Ok(Self { width, height, pixels })
+    }
+
+    /// The bytes of a PNG file.
+    pub fn to_png(&self) -> Result<Vec<u8>, ImageError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header().map_err(std::io::Error::from)?;
+        writer.write_image_data(self.pixels.as_flattened()).map_err(std::io::Error::from)?;
+        writer.finish().map_err(std::io::Error::from)?;
+        Ok(bytes)
+    }
+}
+
+fn side(pixels: u64) -> Result<usize, ImageError> {
+    if (1..=MAX_IMAGE_SIDE.into()).contains(&pixels) { Ok(pixels as usize) } else { Err(ImageError::Size) }
+}
+
+/// A colour moved towards the background, in few enough steps to suit a GIF's palette.
+fn faded(color: [u8; 3], background: [u8; 3], density: f32) -> [u8; 3] {
+    const STEPS: f32 = 8.0;
+    let strength = FAINTEST + (1.0 - FAINTEST) * (density.sqrt() * STEPS).round() / STEPS;
+    let mix = |from: u8, to: u8| (f32::from(from) + (f32::from(to) - f32::from(from)) * strength).round() as u8;
+    std::array::from_fn(|channel| mix(background[channel], color[channel]))
+}

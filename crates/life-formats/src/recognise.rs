@@ -1,0 +1,86 @@
+//! Telling formats apart by their content.
+
+use life_source::Diagnostic;
+
+use crate::input::{Input, Outcome, after_keyword, is_comment, is_point, strip_prefix_any_case};
+use crate::{Format, agents, apgcode, plaintext, rle, world};
+
+const FORMATS: &str = "patterns can be RLE, plaintext (.cells), Life 1.05 or 1.06, macrocell, MCell, an apgcode, \
+                       a 0/1 board or a semicolon world";
+
+/// Names the binary files that people are likely to try.
+pub(crate) fn refuse_binary(name: &str, bytes: &[u8]) -> Outcome<()> {
+    let (what, help) = match bytes {
+        [b'P', b'K', 3, 4, ..] => {
+            ("a zip archive or a workbook", "unpack it and open the pattern inside, or save the sheet as CSV")
+        }
+        [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] | [0xff, 0xd8, 0xff, ..] => ("an image", FORMATS),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(format!("this is {what}, not a pattern")).in_file(name).with_help(help))
+}
+
+pub(crate) fn format(input: Input) -> Outcome<Format> {
+    let lines = input.lines().filter(|line| !line.is_empty());
+    let Some(first) = lines.clone().next() else {
+        return Err(Diagnostic::error("the file is empty").in_file(input.name).with_help(FORMATS));
+    };
+    let data = lines.clone().find(|line| !is_comment(line));
+    let mut comments = lines.take_while(|line| is_comment(line));
+    if data.is_some_and(rle::is_header) {
+        return Ok(Format::Rle);
+    }
+    if let Some(format) = comments.clone().chain(data).find_map(announced) {
+        return Ok(format);
+    }
+    let Some(data) = data else {
+        return Err(input.error(first, "the file has comments but no cells").with_help("it may have been cut short"));
+    };
+    match by_first_row(input, data) {
+        Some(Format::Plaintext) if comments.any(|line| after_keyword(line, "#P").is_some()) => Ok(Format::Life105),
+        _ if agents::is_list(input) => Err(input
+            .error(data, "this is a list of agents, not a pattern")
+            .with_help("agents are placed on a world: give the list to `--agents`")),
+        Some(format) => Ok(format),
+        None if rle::header_after_prose(input).is_some() => Ok(Format::Rle),
+        None => Err(not_a_pattern(input, data)),
+    }
+}
+
+/// The format that a line such as `#Life 1.06` declares.
+fn announced(line: &str) -> Option<Format> {
+    let signatures = [
+        ("[M2]", Format::Macrocell),
+        ("#MCell", Format::MCell),
+        ("#Life 1.05", Format::Life105),
+        ("#Life 1.06", Format::Life106),
+    ];
+    signatures.into_iter().find_map(|(signature, format)| strip_prefix_any_case(line, signature).map(|_| format))
+}
+
+fn by_first_row(input: Input, row: &str) -> Option<Format> {
+    if row.bytes().all(|byte| byte.is_ascii_digit()) {
+        Some(Format::Board)
+    } else if apgcode::is_code(row) {
+        Some(Format::Apgcode)
+    } else if rle::is_bare_body(input.onwards(row)) {
+        Some(Format::Rle)
+    } else if plaintext::is_row(row) {
+        Some(Format::Plaintext)
+    } else if is_point(row) && !row.contains([',', '\t']) {
+        Some(Format::Life106)
+    } else {
+        world::is_row(row).then_some(Format::World)
+    }
+}
+
+fn not_a_pattern(input: Input, line: &str) -> Diagnostic {
+    let next = input.onwards(line).lines().skip(1).map(str::trim).find(|line| !line.is_empty());
+    let help = match line.as_bytes() {
+        [b'<', ..] => "it looks like a web page: save the pattern's own file, or copy its RLE text",
+        [b'@', ..] | [b'[', ..] | [b'{', ..] => "if it is a rule, give it to `--rule`",
+        _ if next.is_some_and(world::is_row) => "if this line is a title or names the columns, delete it",
+        _ => FORMATS,
+    };
+    input.error(line, "this is not a pattern in any known format").with_help(help)
+}

@@ -1,0 +1,81 @@
+//! Cells to runs.
+
+use std::fmt::Write;
+
+use life_core::{Cells, Point, Rect, Run, State};
+
+use crate::Metadata;
+
+const LINE_WIDTH: usize = 70;
+const STATES_PER_PREFIX: u8 = 24;
+
+/// A whole RLE file. With `placed`, it records the position and the generation.
+pub(crate) fn encode(cells: &Cells, metadata: &Metadata, placed: bool) -> String {
+    let bounds = cells.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+    let mut text = String::new();
+    if placed {
+        let _ = write!(text, "#CXRLE Pos={},{}", bounds.x, bounds.y);
+        if metadata.generation > 0 {
+            let _ = write!(text, " Gen={}", metadata.generation);
+        }
+        text.push('\n');
+    }
+    metadata.write_description(&mut text, ["#N ", "#O ", "#C "]);
+    let rule = metadata.rule_line().map(|rule| format!(", rule = {rule}")).unwrap_or_default();
+    let _ = writeln!(text, "x = {}, y = {}{rule}", bounds.width, bounds.height);
+
+    let many_states = metadata.many_states || cells.highest_state() > 1;
+    let mut lines = Lines { start: text.len(), text, many_states };
+    let mut pen = bounds.origin();
+    cells.for_each_run(|Run { start, length, state }| {
+        if start.y > pen.y {
+            lines.push(start.y.abs_diff(pen.y), None, b'$');
+            pen.x = bounds.x;
+        }
+        if start.x > pen.x {
+            lines.push_run(start.x.abs_diff(pen.x), 0);
+        }
+        lines.push_run(length, state);
+        pen = Point::new(start.x + length as i64, start.y);
+    });
+    lines.push(1, None, b'!');
+    lines.text + "\n"
+}
+
+/// Text that is wrapped between runs.
+struct Lines {
+    text: String,
+    /// Where the last line starts.
+    start: usize,
+    many_states: bool,
+}
+
+impl Lines {
+    fn push_run(&mut self, length: u64, state: State) {
+        match (self.many_states, state) {
+            (false, _) => self.push(length, None, if state == 0 { b'b' } else { b'o' }),
+            (true, 0) => self.push(length, None, b'.'),
+            (true, _) => {
+                let (lots, rest) = ((state - 1) / STATES_PER_PREFIX, (state - 1) % STATES_PER_PREFIX);
+                self.push(length, (lots > 0).then(|| b'o' + lots), b'A' + rest);
+            }
+        }
+    }
+
+    fn push(&mut self, count: u64, prefix: Option<u8>, letter: u8) {
+        let before = self.text.len();
+        match count {
+            1 => {}
+            2..=9 => self.text.push(char::from(b'0' + count as u8)),
+            _ => _ = write!(self.text, "{count}"),
+        }
+        if let Some(prefix) = prefix {
+            self.text.push(prefix.into());
+        }
+        self.text.push(letter.into());
+        if self.text.len() - self.start > LINE_WIDTH {
+            self.text.insert(before, '\n');
+            self.start = before + 1;
+        }
+    }
+}

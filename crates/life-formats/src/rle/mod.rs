@@ -1,0 +1,130 @@
+//! Run-length encoding, with Golly's many states, position and generation.
+
+mod decode;
+mod encode;
+mod header;
+
+use life_core::{Point, Rect};
+use life_source::Diagnostic;
+
+use crate::input::{Input, Outcome, after_keyword, is_comment, is_point, strip_prefix_any_case};
+use crate::{Format, Metadata, PatternFile};
+pub(crate) use decode::{Dialect, decode};
+pub(crate) use encode::encode;
+use header::Header;
+pub(crate) use header::is_header;
+
+/// How far down a header is looked for, in text that begins with something else.
+const PROSE_LINES: usize = 200;
+
+/// The header in text that was copied along with its surroundings.
+pub(crate) fn header_after_prose(input: Input<'_>) -> Option<&str> {
+    let mut lines = input.lines().filter(|line| !line.is_empty()).take(PROSE_LINES);
+    let header = lines.find(|line| is_header(line))?;
+    lines.find(|line| !line.starts_with('#')).is_some_and(|row| is_bare_body(input.onwards(row))).then_some(header)
+}
+
+/// Whether text with no header is surely RLE. Words can be spelled in its letters, so this is strict.
+pub(crate) fn is_bare_body(text: &str) -> bool {
+    let two_states = |letter: char| matches!(letter, '0'..='9' | 'b' | 'o' | '$') || letter.is_whitespace();
+    let many_states = |letter: char| matches!(letter, '0'..='9' | '.' | 'A'..='X' | 'p'..='y' | '$' | '\n');
+    let (body, ended) = text.split_once('!').map_or((text.trim_end(), false), |(body, _)| (body, true));
+    let (has_rows, has_counts) = (body.contains('$'), body.contains(|letter: char| letter.is_ascii_digit()));
+    (has_rows || ended) && body.contains('o') && body.chars().all(two_states)
+        || ended && (has_rows || has_counts) && body.contains(char::is_uppercase) && body.chars().all(many_states)
+}
+
+/// What comes before the cells.
+#[derive(Default)]
+struct Preamble<'a> {
+    metadata: Metadata,
+    header: Option<Header<'a>>,
+    position: Option<Point>,
+    warnings: Vec<Diagnostic>,
+}
+
+pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
+    let mut preamble = Preamble::default();
+    let body = preamble.read(input)?;
+    let Preamble { mut metadata, header, position, mut warnings } = preamble;
+    let origin = position.unwrap_or_default();
+    let (width, height) = header.as_ref().map_or((0, 0), |header| (header.width, header.height));
+    let dialect = if header.is_some_and(|header| header.shouts(body)) { Dialect::Capitals } else { Dialect::Rle };
+    let decoded = decode(input, body, origin, dialect)?;
+    let end = &input.text[input.text.trim_end().len()..];
+    match decoded.rest {
+        Some(rest) => read_postscript(input, rest, &mut metadata, &mut warnings),
+        None if decoded.rows < height || body.trim().is_empty() && width > 0 => {
+            let message = format!("the pattern stops in row {} of {height}, with no `!`", decoded.rows);
+            return Err(input.error(end, message).with_help("the file was cut short; if it is whole, end it with `!`"));
+        }
+        None => warnings.push(input.error(end, "the pattern has no final `!`, so it may be cut short").into_warning()),
+    }
+    let declared = Rect::new(origin.x, origin.y, width, height).intersection(Rect::EVERYWHERE);
+    let file = PatternFile::new(Format::Rle, decoded.cells, metadata).framed(declared.unwrap_or(Rect::new(0, 0, 0, 0)));
+    Ok(PatternFile { positioned: position.is_some(), warnings, ..file })
+}
+
+impl<'a> Preamble<'a> {
+    /// Reads up to the cells, and returns the text from there on.
+    fn read(&mut self, input: Input<'a>) -> Outcome<&'a str> {
+        for line in input.lines().filter(|line| !line.is_empty()) {
+            match self.header {
+                _ if line.starts_with('#') => self.read_comment(input, line)?,
+                Some(_) => return Ok(input.onwards(line)),
+                None if is_header(line) => {
+                    let header = self.header.insert(Header::parse(input, line)?);
+                    header.rule.into_iter().for_each(|rule| self.metadata.note_rule(rule));
+                    if let Some(cells) = header.cells {
+                        return Ok(input.onwards(cells));
+                    }
+                }
+                None if is_comment(line) => self.metadata.note_line(line),
+                None if header_after_prose(input).is_some() => self.metadata.note_comment(line),
+                None => return Ok(input.onwards(line)),
+            }
+        }
+        Ok(&input.text[input.text.len()..])
+    }
+
+    fn read_comment(&mut self, input: Input, line: &str) -> Outcome<()> {
+        let placement = after_keyword(line, "#P").or_else(|| after_keyword(line, "#R"));
+        if let Some(settings) = after_keyword(line, "#CXRLE") {
+            self.read_extension(input, settings)?;
+        } else if let Some(point) = placement.filter(|text| is_point(text)) {
+            self.position = Some(input.point(point)?);
+        } else if let Some(rule) = after_keyword(line, "#r").filter(|rule| rule.contains('/') && !rule.contains(' ')) {
+            self.metadata.note_rule(rule);
+        } else {
+            self.metadata.note_line(line);
+        }
+        Ok(())
+    }
+
+    /// Reads `Pos=x,y Gen=n`.
+    fn read_extension(&mut self, input: Input, settings: &str) -> Outcome<()> {
+        let value = |key: &str| {
+            let rest = settings.char_indices().find_map(|(at, _)| strip_prefix_any_case(&settings[at..], key))?;
+            let rest = rest.trim_start().strip_prefix('=')?;
+            Some(rest.split(char::is_alphabetic).next()?.trim())
+        };
+        if let Some(point) = value("pos") {
+            self.position = Some(input.point(point)?);
+        }
+        if let Some(generation) = value("gen") {
+            self.metadata.generation = input.generation(generation, &mut self.warnings);
+        }
+        Ok(())
+    }
+}
+
+/// Keeps the text after `!` as comments, up to any second pattern.
+fn read_postscript(input: Input, rest: &str, metadata: &mut Metadata, warnings: &mut Vec<Diagnostic>) {
+    for line in rest.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        if is_header(line) {
+            warnings.push(input.error(line, "a second pattern starts here; only the first is read").into_warning());
+            return;
+        }
+        if line.starts_with('#') { metadata.note_line(line) } else { metadata.note_comment(line) }
+    }
+}
