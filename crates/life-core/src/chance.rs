@@ -22,6 +22,11 @@ impl Probability {
         (roll as u64) < self.0
     }
 
+    /// The lowest roll on which an event that is not certain fails.
+    pub(crate) const fn threshold(self) -> u32 {
+        self.0 as u32
+    }
+
     /// The outcome, if every roll gives the same one.
     pub const fn foregone(self) -> Option<bool> {
         match self.0 {
@@ -44,13 +49,14 @@ impl Dice {
 
     /// A cell's roll for the `draw`-th chance among its state's clauses.
     pub const fn roll(self, at: Point, draw: u32) -> u32 {
-        self.row(at, draw).roll(at.x as u32)
+        let row = self.row(at, draw);
+        row.roll_and_advance(&mut row.counter(at.x))
     }
 
-    /// The rolls shared by the cells whose position differs from `at` only in x's low 32 bits.
+    /// The rolls of the stretch of 2^32 cells in a row, the middle one centred on 0, that holds `at`.
     #[inline]
     pub(crate) const fn row(self, at: Point, draw: u32) -> RowDice {
-        let stretch = mix(self.0 ^ ((at.x as u64) & !0xffff_ffff | draw as u64));
+        let stretch = mix(self.0 ^ ((at.x + (1 << 31)) as u64 & !0xffff_ffff | draw as u64));
         let key = mix(stretch ^ at.y as u64);
         RowDice { offset: key as u32, salt: (key >> 32) as u32 }
     }
@@ -64,10 +70,19 @@ pub(crate) struct RowDice {
 }
 
 impl RowDice {
+    const STRIDE: u32 = 0x9e37_79b1;
+
+    /// The counter for the cell in column `x`.
     #[inline(always)]
-    pub(crate) const fn roll(self, x: u32) -> u32 {
-        let weyl = x.wrapping_mul(0x9e37_79b1).wrapping_add(self.offset);
-        let once = (weyl ^ weyl >> 16).wrapping_mul(0x21f0_aaad);
+    pub(crate) const fn counter(self, x: i64) -> u32 {
+        (x as u32).wrapping_mul(Self::STRIDE).wrapping_add(self.offset)
+    }
+
+    /// Rolls for one cell, and moves the counter on to the cell to its right.
+    #[inline(always)]
+    pub(crate) const fn roll_and_advance(self, counter: &mut u32) -> u32 {
+        let once = (*counter ^ *counter >> 16).wrapping_mul(0x21f0_aaad);
+        *counter = counter.wrapping_add(Self::STRIDE);
         (once ^ once >> 15 ^ self.salt).wrapping_mul(0x735a_2d97)
     }
 }

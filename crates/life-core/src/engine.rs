@@ -1,9 +1,9 @@
 //! What every engine offers the [`Universe`](crate::Universe), and the settings that they share.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use crate::{Cells, Pattern, Point, Raster, Rect, State};
+use crate::{Backend, Cells, Pattern, Point, Raster, Rect, State};
 
 /// Which engine steps the world. The choice changes speed, never results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,25 +15,6 @@ pub enum EngineChoice {
     Tiles,
     /// Jump ahead by remembering the future of each square. Tiles step what it cannot.
     HashLife,
-}
-
-/// The vector instructions that kernels use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Backend {
-    /// 512-bit vectors on x86.
-    Avx512,
-    /// 256-bit vectors on x86.
-    Avx2,
-    /// What every processor of the target has: SSE2 on x86, NEON on Arm, or plain integers.
-    Portable,
-}
-
-impl Backend {
-    /// The back ends that this processor can run, fastest first.
-    pub fn available() -> Vec<Self> {
-        vec![Self::Portable]
-    }
 }
 
 /// How a universe may use the machine. None of it changes results.
@@ -56,9 +37,15 @@ impl Default for EngineOptions {
     }
 }
 
-/// A flag by which another thread stops a long step. Clones share it.
+/// How another thread follows and stops a long step. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt(Arc<Signals>);
+
+#[derive(Debug, Default)]
+struct Signals {
+    raised: AtomicBool,
+    reached: AtomicU64,
+}
 
 impl Interrupt {
     /// A flag that is not raised.
@@ -68,18 +55,27 @@ impl Interrupt {
 
     /// Asks steps to stop, until [`Interrupt::clear`].
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.raised.store(true, Ordering::Relaxed);
     }
 
     /// Lets steps run again.
     pub fn clear(&self) {
-        self.0.store(false, Ordering::Relaxed);
+        self.0.raised.store(false, Ordering::Relaxed);
     }
 
     /// Whether steps should stop.
     #[inline]
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.raised.load(Ordering::Relaxed)
+    }
+
+    /// The latest generation that a step given this interrupt has reached; 0 before any has.
+    pub fn reached(&self) -> u64 {
+        self.0.reached.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn report(&self, generation: u64) {
+        self.0.reached.store(generation, Ordering::Relaxed);
     }
 }
 
@@ -138,4 +134,7 @@ pub(crate) trait Engine: Send {
     fn bounds(&self) -> Option<Rect>;
     fn render(&self, raster: &mut Raster);
     fn memory(&self) -> usize;
+    /// A running count of the effort spent on stepping, in rough nanoseconds, from no clock.
+    #[allow(dead_code)]
+    fn work(&self) -> u64;
 }

@@ -16,22 +16,26 @@
 //! # Ok::<(), life_core::WorldError>(())
 //! ```
 
+mod backend;
 mod cells;
 mod chance;
 mod engine;
 mod geometry;
-mod interim;
 mod pattern;
 mod quadtree;
 mod raster;
 pub mod reference;
 mod rule;
+#[cfg(test)]
+mod testing;
+mod tiles;
 mod topology;
 mod universe;
 
+pub use backend::Backend;
 pub use cells::{Cells, Run};
 pub use chance::{Dice, Probability};
-pub use engine::{Backend, EngineChoice, EngineOptions, Interrupt, WorldError};
+pub use engine::{EngineChoice, EngineOptions, Interrupt, WorldError};
 pub use geometry::{MAX_COORDINATE, Point, Rect, Transform};
 pub use pattern::Pattern;
 pub use quadtree::{Node, NodeId, Quadtree, QuadtreeBuilder};

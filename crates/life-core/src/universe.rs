@@ -177,6 +177,6 @@ impl Universe {
     }
 }
 
-fn empty_engine(rule: &Arc<Rule>, topology: Topology, _options: EngineOptions) -> Result<Box<dyn Engine>, WorldError> {
-    Ok(Box::new(crate::interim::Naive { rule: rule.clone(), topology, cells: Cells::new(), still: false }))
+fn empty_engine(rule: &Arc<Rule>, topology: Topology, options: EngineOptions) -> Result<Box<dyn Engine>, WorldError> {
+    Ok(crate::tiles::new(rule, topology, options)?)
 }

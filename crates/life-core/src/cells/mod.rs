@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Point, Raster, Rect, State, Transform, Viewport};
 use block::{Block, SIDE};
-pub(crate) use block::{Strip, low_bits, set_bits};
+pub(crate) use block::{Strip, low_bits, overlay, set_bits};
 pub use runs::Run;
 
 /// Cells anywhere on the plane. Memory follows the occupied 64×64 squares, not the extent.
@@ -26,6 +26,11 @@ impl Cells {
     /// No cells.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// No cells, stored so that rows which start a multiple of 64 cells from `origin` are quickest.
+    pub(crate) fn aligned_to(origin: Point) -> Self {
+        Self { origin: Point::new(origin.x & 63, origin.y & 63), ..Self::new() }
     }
 
     /// The bytes in use, for holding untrusted input to a limit.
@@ -76,7 +81,7 @@ impl Cells {
 
     /// The cells inside `area`.
     pub fn cropped(&self, area: Rect) -> Self {
-        let mut inside = Self { origin: self.origin, ..Self::new() };
+        let mut inside = Self::aligned_to(self.origin);
         self.for_each_strip(|at, strip| inside.write_within(area, at, strip));
         inside
     }
@@ -88,7 +93,7 @@ impl Cells {
 
     /// The cells with each live state replaced. State 0 stays 0.
     pub fn map_states(&self, map: impl Fn(State) -> State) -> Self {
-        let mut mapped = Self { origin: self.origin, ..Self::new() };
+        let mut mapped = Self::aligned_to(self.origin);
         self.for_each_strip(|at, strip| match strip {
             Strip::Bits(bits, state) => mapped.set_bits(at, bits, map(state)),
             Strip::Bytes(states) => {
@@ -215,7 +220,7 @@ pub(crate) fn count_states(counts: &mut [u128; 256], strip: Strip) {
 }
 
 /// The bounds of the set bits in rows that run down from `corner`. There are at most 64.
-pub(crate) fn bounds_of_rows(corner: Point, rows: impl Iterator<Item = u64>) -> Option<Rect> {
+fn bounds_of_rows(corner: Point, rows: impl Iterator<Item = u64>) -> Option<Rect> {
     let (columns, rows) = rows
         .enumerate()
         .fold((0u64, 0u64), |(columns, rows), (row, bits)| (columns | bits, rows | u64::from(bits != 0) << row));

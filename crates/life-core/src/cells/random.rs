@@ -25,7 +25,7 @@ impl Cells {
                 (state, (odds * f64::from(1 << PLACES)).round() as u32)
             })
             .collect();
-        let mut cells = Self { origin: area.origin(), ..Self::new() };
+        let mut cells = Self::aligned_to(area.origin());
         for y in area.y..area.bottom() {
             for x in (area.x..area.right()).step_by(SIDE) {
                 let mut free = low_bits(area.right().abs_diff(x).min(SIDE as u64) as usize);

@@ -33,6 +33,10 @@ impl LifeTable {
         (0..states).all(|state| agrees(state as State)).then_some(table)
     }
 
+    pub(crate) const fn words(&self) -> [u64; 8] {
+        self.0
+    }
+
     #[inline]
     pub(crate) const fn lives(&self, window: u16) -> bool {
         self.0[window as usize / 64] >> (window % 64) & 1 == 1

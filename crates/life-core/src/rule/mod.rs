@@ -8,7 +8,8 @@ mod tree;
 
 use crate::{Dice, Point, Probability, State};
 pub use clause::{Clause, Condition};
-pub(crate) use life_table::{LifeTable, window_bit};
+pub(crate) use life_table::{CENTRE, LifeTable, window_bit};
+pub(crate) use neighbourhood::Span;
 pub use neighbourhood::{MAX_RANGE, Neighbourhood};
 pub use sets::{StateSet, ValueSet};
 pub use tree::{DecisionTree, TreeBuilder};
@@ -227,6 +228,15 @@ impl Rule {
                 Decision { next: clause.map_or(state, |index| clauses[index].to), clause }
             }
         }
+    }
+
+    pub(crate) const fn transition(&self) -> &Transition {
+        &self.transition
+    }
+
+    /// The rule as a table, if it can run on bit planes.
+    pub(crate) const fn life_table(&self) -> Option<&LifeTable> {
+        self.life_table.as_ref()
     }
 
     /// A cell's next state under a deterministic rule.

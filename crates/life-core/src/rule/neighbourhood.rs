@@ -82,6 +82,10 @@ impl Neighbourhood {
         self.spans.iter().flat_map(|span| (span.first..=span.last).map(|dx| (dx, span.dy, span.weight)))
     }
 
+    pub(crate) fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
     /// How far the furthest neighbour is along either axis.
     pub fn range(&self) -> u32 {
         let reach = |span: &Span| span.dy.abs().max(span.first.abs()).max(span.last.abs());

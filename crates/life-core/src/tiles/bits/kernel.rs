@@ -1,0 +1,155 @@
+//! Stepping tiles of bit planes.
+
+use fearless_simd::Simd;
+
+use super::sums::{Rows, conway, line_above, line_at};
+use super::{Bits, Plane, SIDE};
+use crate::Point;
+use crate::cells::low_bits;
+use crate::tiles::atlas::Atlas;
+use crate::tiles::format::Batch;
+use crate::tiles::grid::{Directions, HERE, directions};
+use crate::tiles::seam::{Ghost, Seam};
+use crate::tiles::slab::Slab;
+
+#[inline(always)]
+pub(super) fn step_native<S: Simd>(simd: S, bits: &Bits, batch: Batch, scratch: &mut Slab<u64>) {
+    step::<S, S::u64s>(simd, bits, batch, scratch);
+}
+
+#[inline(always)]
+pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scratch: &mut Slab<u64>) {
+    debug_assert_eq!(bits.lanes, V::LEN);
+    scratch.grow_to(10 * SIDE + bits.circuit.as_ref().map_or(0, |circuit| circuit.memory()));
+    let (planes, wires) = scratch.split_at_mut(10 * SIDE);
+    let [stitched @ .., lives] = planes.as_chunks_mut::<SIDE>().0.first_chunk_mut::<10>().expect("split above");
+    let (present, other) = (batch.present.as_chunks::<SIDE>().0, batch.other.as_chunks_mut::<SIDE>().0);
+    for (&index, change) in batch.tiles.iter().zip(batch.changes) {
+        let (index, planes) = (index as usize, bits.planes);
+        let tile = &batch.atlas.tiles[index];
+        if bits.circuit.is_none() && tile.seam.is_none() {
+            let around = linked(present, &tile.links, 1);
+            *change = step_conway::<S, V>(simd, &around, &mut other[index - batch.first]);
+            continue;
+        }
+        let mut around = linked(present, &tile.links, planes);
+        if let Some(seam) = tile.seam.as_deref().filter(|seam| !seam.ghosts.is_empty()) {
+            stitch(bits, batch.atlas, present, &around, seam, stitched);
+            around = stitched.each_ref();
+        }
+        match &bits.circuit {
+            Some(circuit) => circuit.run::<S, V>(simd, &around, wires, lives),
+            None => _ = step_conway::<S, V>(simd, &around, lives),
+        }
+        if let Some(seam) = &tile.seam {
+            trim(bits, seam, lives);
+        }
+        let (now, next) =
+            (&present[index * planes..][..planes], &mut other[(index - batch.first) * planes..][..planes]);
+        // Constant lengths let the loops over planes unroll for the common rules.
+        *change = match planes {
+            1 => commit::<S, V>(simd, bits.states, lives, &now[..1], &mut next[..1]),
+            2 => commit::<S, V>(simd, 3, lives, &now[..2], &mut next[..2]),
+            3 => commit::<S, V>(simd, bits.states, lives, &now[..3], &mut next[..3]),
+            _ => commit::<S, V>(simd, bits.states, lives, now, next),
+        };
+    }
+}
+
+#[inline(always)]
+fn linked<'a>(present: &'a [Plane], links: &[u32; 9], planes: usize) -> [&'a Plane; 9] {
+    let mut around = [&present[0]; 9];
+    for (plane, &link) in around.iter_mut().zip(links) {
+        *plane = &present[link as usize * planes];
+    }
+    around
+}
+
+#[inline(always)]
+fn step_conway<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], next: &mut Plane) -> Directions {
+    let (top, bottom) = (next[0], next[SIDE - 1]);
+    let mut changed = V::splat(simd, 0);
+    let (mut above, mut here) = (line_above::<S, V>(simd, around), line_at(simd, around, 0));
+    // Eight lines to a turn keep the sums in place instead of moving them between registers.
+    for turn in 0..V::LINES / 8 {
+        for line in (0..8).map(|line| 8 * turn + line) {
+            let below = line_at(simd, around, line + 1);
+            let lives = conway(&above, &here, &below);
+            changed |= lives ^ V::line(simd, next, line);
+            lives.put(next, line);
+            (above, here) = (here, below);
+        }
+    }
+    watchers(top ^ next[0], changed.or_lanes(), bottom ^ next[SIDE - 1])
+}
+
+/// The tiles that see changes, given those of the top row, of any row and of the bottom row.
+#[inline(always)]
+fn watchers(top: u64, any: u64, bottom: u64) -> Directions {
+    let columns = |row: u64| (row & 1) as u16 | u16::from(row != 0) << 1 | ((row >> 63) as u16) << 2;
+    directions(columns(top), columns(any), columns(bottom))
+}
+
+/// Writes the next generation of every plane, given which cells would be born or survive.
+#[inline(always)]
+fn commit<S: Simd, V: Rows<S>>(simd: S, states: usize, lives: &Plane, now: &[Plane], next: &mut [Plane]) -> Directions {
+    let (top, bottom) = (next[0][0], next[0][SIDE - 1]);
+    let none = V::splat(simd, 0);
+    let (mut changed, mut decay_changed) = (none, none);
+    for line in 0..V::LINES {
+        let (mut dying, mut at_last_state) = (none, !none);
+        for (place, plane) in now[1..].iter().enumerate() {
+            let digit = V::line(simd, plane, line);
+            dying |= digit;
+            // No count passes the last, so having all of its set bits means being equal to it.
+            at_last_state &= digit | V::splat(simd, ((states - 2) as u64 >> place & 1).wrapping_sub(1));
+        }
+        let live = V::line(simd, lives, line) & !dying;
+        changed |= live ^ V::line(simd, &next[0], line);
+        live.put(&mut next[0], line);
+        let mut carry = dying | V::line(simd, &now[0], line) & !live;
+        for (plane, next) in now[1..].iter().zip(&mut next[1..]) {
+            let digit = V::line(simd, plane, line);
+            let sum = (digit ^ carry) & !at_last_state;
+            carry &= digit;
+            decay_changed |= sum ^ V::line(simd, next, line);
+            sum.put(next, line);
+        }
+    }
+    watchers(top ^ next[0][0], changed.or_lanes(), bottom ^ next[0][SIDE - 1])
+        | u16::from(decay_changed.or_lanes() != 0) << HERE
+}
+
+/// Copies the nine tiles around, and lays what is seen across the seam over them.
+#[inline(always)]
+fn stitch(bits: &Bits, atlas: &Atlas, present: &[Plane], around: &[&Plane; 9], seam: &Seam, stitched: &mut [Plane; 9]) {
+    for (copy, plane) in stitched.iter_mut().zip(around) {
+        *copy = **plane;
+    }
+    for ghost in &seam.ghosts {
+        lay_ghost(bits, ghost, &present[atlas.find(ghost.source) * bits.planes], stitched);
+    }
+}
+
+fn lay_ghost(bits: &Bits, ghost: &Ghost, source: &Plane, stitched: &mut [Plane; 9]) {
+    let (left, top) = ((ghost.area.x + SIDE as i64) as usize, (ghost.area.y + SIDE as i64) as usize);
+    let mut x = 0;
+    while x < ghost.area.width as usize {
+        let (tile, column) = ((left + x) / SIDE, (left + x) % SIDE);
+        let length =
+            if ghost.across == Point::new(1, 0) { (ghost.area.width as usize - x).min(SIDE - column) } else { 1 };
+        for y in 0..ghost.area.height as usize {
+            let (from_column, from_row) = ghost.source_cell(x, y);
+            let cells = source[bits.slot(from_row)] >> from_column & low_bits(length);
+            stitched[(top + y) / SIDE * 3 + tile][bits.slot(top + y)] |= cells << column;
+        }
+        x += length;
+    }
+}
+
+/// Clears the cells outside the world.
+#[inline(always)]
+fn trim(bits: &Bits, seam: &Seam, plane: &mut Plane) {
+    plane.iter_mut().for_each(|row| *row &= low_bits(seam.width));
+    (seam.height..SIDE).for_each(|row| plane[bits.slot(row)] = 0);
+}

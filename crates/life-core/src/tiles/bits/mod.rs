@@ -1,0 +1,140 @@
+//! Tiles of bit planes, for two-state and Generations rules of range 1.
+//!
+//! Plane 0 marks state 1. Further planes hold, in binary, how far a dying cell has got.
+
+mod circuit;
+mod kernel;
+mod sums;
+mod synthesis;
+
+use fearless_simd::{Level, Simd, SimdBase, dispatch};
+
+use super::format::{Batch, Format};
+use super::slab::Slab;
+use crate::State;
+use crate::cells::{Strip, set_bits};
+use crate::rule::LifeTable;
+use circuit::Circuit;
+
+const SIDE: usize = 64;
+
+/// One bit of each cell, a word a row.
+///
+/// Rows are interleaved so that each lane of a vector walks down its own band of the tile: the rows
+/// above and below a vector's rows are simply the vectors before and after it.
+type Plane = [u64; SIDE];
+
+pub(super) struct Bits {
+    level: Level,
+    /// The words in a vector.
+    lanes: usize,
+    /// Where each row is in a plane.
+    slots: [u8; SIDE],
+    states: usize,
+    planes: usize,
+    /// `None` for Conway's rule, which has code of its own.
+    circuit: Option<Circuit>,
+}
+
+impl Bits {
+    pub(super) fn new(table: &LifeTable, states: usize, level: Level) -> Self {
+        fn native_lanes<S: Simd>(_: S) -> usize {
+            S::u64s::LEN
+        }
+        Self::with_lanes(table, states, level, dispatch!(level, simd => native_lanes(simd)))
+    }
+
+    pub(super) fn with_lanes(table: &LifeTable, states: usize, level: Level, lanes: usize) -> Self {
+        let band = SIDE / lanes;
+        Self {
+            level,
+            lanes,
+            slots: std::array::from_fn(|row| (row % band * lanes + row / band) as u8),
+            states,
+            planes: 1 + (states - 2).checked_ilog2().map_or(0, |top| top as usize + 1),
+            circuit: (states > 2 || *table != LifeTable::conway()).then(|| Circuit::new(table, lanes)),
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&self, row: usize) -> usize {
+        usize::from(self.slots[row % SIDE]) % SIDE
+    }
+
+    fn write_bits(&self, tile: &mut [u64], row: usize, bits: u64, state: State) {
+        let code = encode(state);
+        for (index, plane) in tile.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+            let word = &mut plane[self.slot(row)];
+            *word = if code >> index & 1 == 1 { *word | bits } else { *word & !bits };
+        }
+    }
+}
+
+/// A state's bit in each plane.
+const fn encode(state: State) -> u16 {
+    if state < 2 { state as u16 } else { (state as u16 - 1) << 1 }
+}
+
+impl Format for Bits {
+    type Scratch = Slab<u64>;
+
+    fn shift(&self) -> u32 {
+        SIDE.ilog2()
+    }
+
+    fn words(&self) -> usize {
+        self.planes * SIDE
+    }
+
+    fn cost(&self) -> u64 {
+        self.circuit.as_ref().map_or(55, |circuit| 60 + 15 * self.planes as u64 + 3 * circuit.len() as u64)
+    }
+
+    #[inline]
+    fn get(&self, tile: &[u64], column: usize, row: usize) -> State {
+        let planes = tile.as_chunks::<SIDE>().0.iter().rev();
+        let code = planes.fold(0, |code, plane| code << 1 | plane[self.slot(row)] >> column & 1);
+        (if code < 2 { code } else { code / 2 + 1 }) as State
+    }
+
+    #[inline]
+    fn set(&self, tile: &mut [u64], column: usize, row: usize, state: State) {
+        self.write_bits(tile, row, 1 << column, state);
+    }
+
+    fn write(&self, tile: &mut [u64], column: usize, row: usize, strip: Strip) {
+        match strip {
+            Strip::Bits(bits, state) => self.write_bits(tile, row, bits << column, state),
+            Strip::Bytes(states) => set_bits(strip.live()).for_each(|x| self.set(tile, column + x, row, states[x])),
+        }
+    }
+
+    #[inline]
+    fn for_each_strip(&self, tile: &[u64], mut visit: impl FnMut(usize, usize, Strip)) {
+        let (live, decay) = tile.split_at(SIDE);
+        for row in 0..SIDE {
+            let slot = self.slot(row);
+            if live[slot] != 0 {
+                visit(0, row, Strip::Bits(live[slot], 1));
+            }
+            let words = || decay.as_chunks::<SIDE>().0.iter().map(|plane| plane[slot]);
+            let mut dying = words().fold(0, |any, word| any | word);
+            while dying != 0 {
+                let column = dying.trailing_zeros() as usize;
+                let alike =
+                    words().fold(dying, |alike, word| alike & if word >> column & 1 == 1 { word } else { !word });
+                visit(0, row, Strip::Bits(alike, self.get(tile, column, row)));
+                dying ^= alike;
+            }
+        }
+    }
+
+    fn step(&self, batch: Batch, scratch: &mut Self::Scratch) {
+        // Tests run the widest layout on narrower hardware too.
+        #[cfg(test)]
+        if self.lanes == 8 {
+            return dispatch!(self.level, simd => kernel::step::<_, fearless_simd::u64x8<_>>(simd, self, batch, scratch));
+        }
+        dispatch!(self.level, simd => kernel::step_native(simd, self, batch, scratch));
+    }
+}

@@ -1,0 +1,103 @@
+//! Counting neighbours on bit planes, each row's sums shared by the rows above and below.
+
+use fearless_simd::{Simd, SimdInt};
+
+use super::{Plane, SIDE};
+
+/// A vector of rows.
+pub(super) trait Rows<S: Simd>: SimdInt<S, Element = u64> {
+    /// The vectors in a plane.
+    const LINES: usize = SIDE / Self::LEN;
+
+    #[inline(always)]
+    fn line(simd: S, words: &[u64], line: usize) -> Self {
+        Self::from_slice(simd, &words[line * Self::LEN..][..Self::LEN])
+    }
+
+    #[inline(always)]
+    fn put(self, words: &mut [u64], line: usize) {
+        self.store_slice(&mut words[line * Self::LEN..][..Self::LEN]);
+    }
+
+    #[inline(always)]
+    fn or_lanes(self) -> u64 {
+        self.as_slice().iter().fold(0, |any, lane| any | lane)
+    }
+}
+
+impl<S: Simd, V: SimdInt<S, Element = u64>> Rows<S> for V {}
+
+/// A line of cells, with the cells to the west and east of each.
+#[derive(Clone, Copy)]
+pub(super) struct Line<V> {
+    pub(super) cells: [V; 3],
+    /// West plus east, as ones and twos.
+    sides: [V; 2],
+    /// All three, as ones and twos.
+    three: [V; 2],
+}
+
+impl<V> Line<V> {
+    #[inline(always)]
+    fn new<S: Simd>([west_tile, centre, east_tile]: [V; 3]) -> Self
+    where
+        V: Rows<S>,
+    {
+        let (west, east) = ((centre + centre) | west_tile >> 63, centre >> 1 | east_tile << 63);
+        let sides = [west ^ east, west & east];
+        Self { cells: [west, centre, east], sides, three: [sides[0] ^ centre, sides[1] | sides[0] & centre] }
+    }
+}
+
+/// The line above the tile's first.
+#[inline(always)]
+pub(super) fn line_above<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9]) -> Line<V> {
+    Line::new([shifted_down(simd, around, 0), shifted_down(simd, around, 1), shifted_down(simd, around, 2)])
+}
+
+#[inline(always)]
+fn shifted_down<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], column: usize) -> V {
+    let (north, own) = (V::line(simd, around[column], V::LINES - 1), V::line(simd, around[column + 3], V::LINES - 1));
+    match V::LEN {
+        2 => north.slide::<1>(own),
+        4 => north.slide::<3>(own),
+        _ => north.slide::<7>(own),
+    }
+}
+
+/// One of the tile's lines or, at `V::LINES`, the one below its last.
+#[inline(always)]
+pub(super) fn line_at<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], line: usize) -> Line<V> {
+    Line::new([cells_at(simd, around, 3, line), cells_at(simd, around, 4, line), cells_at(simd, around, 5, line)])
+}
+
+#[inline(always)]
+fn cells_at<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], tile: usize, line: usize) -> V {
+    match line < V::LINES {
+        true => V::line(simd, around[tile], line),
+        false => V::line(simd, around[tile], 0).slide::<1>(V::line(simd, around[tile + 3], 0)),
+    }
+}
+
+#[inline(always)]
+fn full_add<S: Simd, V: Rows<S>>(a: V, b: V, c: V) -> (V, V) {
+    let half = a ^ b;
+    (half ^ c, a & b | half & c)
+}
+
+/// The number of live neighbours in binary, lowest place first.
+#[inline(always)]
+pub(super) fn count<S: Simd, V: Rows<S>>(above: &Line<V>, here: &Line<V>, below: &Line<V>) -> [V; 4] {
+    let (ones, carry) = full_add(above.three[0], below.three[0], here.sides[0]);
+    let (twos, fours) = full_add(above.three[1], below.three[1], here.sides[1]);
+    [ones, twos ^ carry, fours ^ twos & carry, fours & twos & carry]
+}
+
+/// The next generation under B3/S23: the count is 2 or 3 when exactly one of its four twos is set.
+#[inline(always)]
+pub(super) fn conway<S: Simd, V: Rows<S>>(above: &Line<V>, here: &Line<V>, below: &Line<V>) -> V {
+    let (ones, carry) = full_add(above.three[0], below.three[0], here.sides[0]);
+    let (a, b, c) = (above.three[1], below.three[1], here.sides[1]);
+    let one_two = ((a ^ b) ^ (c ^ carry)) & ((a | b) ^ (c | carry));
+    one_two & (ones | here.cells[1])
+}

@@ -1,0 +1,40 @@
+//! What the tile engine asks of a way to store and step cells.
+
+use super::atlas::Atlas;
+use super::grid::Directions;
+use crate::cells::Strip;
+use crate::{Dice, State};
+
+/// Tiles to take one generation on.
+pub(super) struct Batch<'a> {
+    pub(super) atlas: &'a Atlas,
+    pub(super) dice: Dice,
+    /// Ascending indices.
+    pub(super) tiles: &'a [u32],
+    /// Every tile's present cells.
+    pub(super) present: &'a [u64],
+    /// The cells of one generation ago, from the tile `first` on, to be replaced by the next.
+    pub(super) other: &'a mut [u64],
+    pub(super) first: usize,
+    /// For each of `tiles`, to be set to the tiles that can see a replaced cell differ.
+    pub(super) changes: &'a mut [Directions],
+}
+
+pub(super) trait Format: Send + Sync {
+    /// Working memory for one thread.
+    type Scratch: Default + Send;
+
+    /// A tile's side is `2^shift`.
+    fn shift(&self) -> u32;
+    /// The words in a tile. All are 0 in an empty one.
+    fn words(&self) -> usize;
+    /// Roughly the nanoseconds that stepping a tile takes.
+    fn cost(&self) -> u64;
+    fn get(&self, tile: &[u64], column: usize, row: usize) -> State;
+    fn set(&self, tile: &mut [u64], column: usize, row: usize, state: State);
+    /// Sets the cells that the strip names. They all fit.
+    fn write(&self, tile: &mut [u64], column: usize, row: usize, strip: Strip);
+    /// Visits the live cells by column and row.
+    fn for_each_strip(&self, tile: &[u64], visit: impl FnMut(usize, usize, Strip));
+    fn step(&self, batch: Batch, scratch: &mut Self::Scratch);
+}

@@ -1,0 +1,204 @@
+//! The tile engine: only occupied tiles are stored, and only those whose surroundings changed are
+//! stepped.
+//!
+//! Each tile holds two generations. If all that a tile can see is as it was two generations ago,
+//! its next generation is the one that it already holds, so still lifes and blinkers cost nothing.
+
+mod atlas;
+mod bits;
+mod bytes;
+mod format;
+mod grid;
+mod schedule;
+mod seam;
+mod slab;
+mod store;
+#[cfg(test)]
+mod tests;
+mod threads;
+
+use crate::cells::{Strip, clip, count_states};
+use crate::engine::{Clock, Engine};
+use crate::{Cells, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, WorldError};
+use format::Format;
+use store::Store;
+use threads::Crew;
+
+/// An empty world on the fastest kernel that can step the rule.
+pub(crate) fn new(rule: &Rule, topology: Topology, options: EngineOptions) -> Result<Box<dyn Engine>, WorldError> {
+    let level = crate::backend::level(options);
+    Ok(match rule.life_table() {
+        Some(table) => Box::new(Tiles::new(bits::Bits::new(table, rule.states(), level), rule, topology, options)?),
+        None => Box::new(Tiles::new(bytes::Bytes::new(rule, level), rule, topology, options)?),
+    })
+}
+
+struct Tiles<F: Format> {
+    format: F,
+    store: Store,
+    crew: Crew<F::Scratch>,
+    work: u64,
+    /// Whether the generation that the store holds besides the present one really led to it.
+    stepped: bool,
+}
+
+impl<F: Format> Tiles<F> {
+    fn new(format: F, rule: &Rule, topology: Topology, options: EngineOptions) -> Result<Self, WorldError> {
+        let grid = grid::Grid::new(topology, format.shift(), rule.range());
+        let mut store = Store::new(grid, format.words(), options.memory);
+        if !rule.keeps_background() {
+            store.cover_world()?;
+        }
+        Ok(Self { format, store, crew: Crew::new(options.threads), work: 0, stepped: false })
+    }
+
+    /// Visits the live cells of every tile that touches `area`.
+    fn for_each_strip(&self, area: Rect, mut visit: impl FnMut(Point, Strip)) {
+        for (index, square) in self.store.touching(area) {
+            self.for_each_strip_of(index, square, &mut visit);
+        }
+    }
+
+    fn for_each_strip_of(&self, index: usize, square: Rect, mut visit: impl FnMut(Point, Strip)) {
+        self.format.for_each_strip(self.store.cells(index), |column, row, strip| {
+            visit(square.origin() + Point::new(column as i64, row as i64), strip);
+        });
+    }
+
+    /// Calls `visit` with the tile, column and row of each part of a strip inside the world.
+    fn split(grid: &grid::Grid, at: Point, strip: Strip, mut visit: impl FnMut(Point, usize, usize, Strip)) {
+        let Some((at, strip)) = clip(grid.extent, at, strip) else { return };
+        let (key, column, row) = grid.locate(at);
+        let room = (grid.side() - column).min(64);
+        if strip.slice(0, room).live() != 0 {
+            visit(key, column, row, strip.slice(0, room));
+        }
+        if room < 64 && strip.slice(room, 64).live() != 0 {
+            visit(key + Point::new(1, 0), 0, row, strip.slice(room, 64));
+        }
+    }
+
+    fn write(&mut self, at: Point, strip: Strip) {
+        let grid = self.store.atlas.grid;
+        Self::split(&grid, at, strip, |key, column, row, strip| {
+            let (first, last) = (strip.live().trailing_zeros() as usize, strip.live().ilog2() as usize);
+            let cells = self.store.edit(key, grid.watchers(column + first, column + last, row));
+            self.format.write(cells, column, row, strip);
+        });
+        self.stepped = false;
+    }
+}
+
+impl<F: Format> Engine for Tiles<F> {
+    fn get(&self, at: Point) -> State {
+        let (key, column, row) = self.store.atlas.grid.locate(at);
+        self.format.get(self.store.cells(self.store.atlas.find(key)), column, row)
+    }
+
+    fn set(&mut self, at: Point, state: State) {
+        let (key, column, row) = self.store.atlas.grid.locate(at);
+        if state != 0 || self.store.atlas.find(key) != atlas::BLANK {
+            let watchers = self.store.atlas.grid.watchers(column, column, row);
+            self.format.set(self.store.edit(key, watchers), column, row, state);
+            self.stepped = false;
+        }
+    }
+
+    fn paste(&mut self, cells: &Cells) -> Result<(), WorldError> {
+        let mut keys = Vec::new();
+        cells.for_each_strip(|at, strip| {
+            Self::split(&self.store.atlas.grid, at, strip, |key, _, _, _| {
+                if !keys.iter().rev().take(2).any(|&recent| recent == key) {
+                    keys.push(key);
+                }
+            });
+        });
+        self.store.add_all(keys)?;
+        cells.for_each_strip(|at, strip| self.write(at, strip));
+        Ok(())
+    }
+
+    fn clear(&mut self, area: Rect) {
+        let mut doomed = Vec::new();
+        for (index, square) in self.store.touching(area).collect::<Vec<_>>() {
+            self.for_each_strip_of(index, square, |at, strip| {
+                doomed.extend(clip(area, at, strip).map(|(at, strip)| (at, strip.live())));
+            });
+            doomed.drain(..).for_each(|(at, live)| self.write(at, Strip::Bits(live, 0)));
+        }
+    }
+
+    fn copy(&self, area: Rect) -> Result<Cells, WorldError> {
+        let mut cells = Cells::aligned_to(self.store.atlas.grid.extent.origin());
+        self.for_each_strip(area, |at, strip| cells.write_within(area, at, strip));
+        Ok(cells)
+    }
+
+    fn pattern(&self) -> Pattern {
+        let mut cells = Cells::aligned_to(self.store.atlas.grid.extent.origin());
+        self.for_each_strip(Rect::EVERYWHERE, |at, strip| cells.write(at, strip));
+        cells.into()
+    }
+
+    fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
+        while clock.generation < until && !interrupt.is_raised() {
+            self.store.begin_generation()?;
+            let awake = self.store.schedule.due().len() as u64;
+            if awake == 0 {
+                self.store.idle(until - clock.generation);
+                clock.generation = until;
+            } else {
+                let effort = awake * self.format.cost();
+                self.crew.step(&self.format, self.store.batch(clock), effort);
+                self.store.end_generation();
+                self.work += effort;
+                clock.generation += 1;
+            }
+            self.stepped = true;
+            interrupt.report(clock.generation);
+        }
+        Ok(())
+    }
+
+    fn is_still(&self) -> bool {
+        self.stepped && self.store.generations_match()
+    }
+
+    fn population(&self) -> u128 {
+        let mut population = 0;
+        self.for_each_strip(Rect::EVERYWHERE, |_, strip| population += u64::from(strip.live().count_ones()));
+        population.into()
+    }
+
+    fn state_counts(&self) -> [u128; 256] {
+        let mut counts = [0; 256];
+        self.for_each_strip(Rect::EVERYWHERE, |_, strip| count_states(&mut counts, strip));
+        counts
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let mut bounds: Option<Rect> = None;
+        for (index, square) in self.store.touching(Rect::EVERYWHERE) {
+            if !bounds.is_some_and(|known| known.encloses(square)) {
+                self.for_each_strip_of(index, square, |at, strip| {
+                    let (first, last) = (strip.live().trailing_zeros().into(), strip.live().ilog2().into());
+                    let row = Rect::spanning(at + Point::new(first, 0), at + Point::new(last, 0));
+                    bounds = Some(bounds.map_or(row, |known| known.union(row)));
+                });
+            }
+        }
+        bounds
+    }
+
+    fn render(&self, raster: &mut Raster) {
+        self.for_each_strip(raster.viewport().cells(), |at, strip| raster.add_strip(at, strip));
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn memory(&self) -> usize {
+        self.store.memory()
+    }
+}

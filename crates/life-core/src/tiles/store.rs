@@ -1,0 +1,220 @@
+//! Two generations of every tile, and the bookkeeping that lets most of them sleep.
+
+use super::atlas::{Atlas, BLANK, Tile};
+use super::format::Batch;
+use super::grid::{Beside, Directions, Grid, HERE};
+use super::schedule::Schedule;
+use super::slab::Slab;
+use crate::cells::set_bits;
+use crate::engine::Clock;
+use crate::{Dice, Point, Rect, WorldError};
+
+/// Kernels may read this many words past the last tile.
+const SLACK: usize = 8;
+/// Fewer new tiles than this are not worth a search for empty ones.
+const MIN_GROWTH: usize = 64;
+
+pub(super) struct Store {
+    pub(super) atlas: Atlas,
+    pub(super) schedule: Schedule,
+    words: usize,
+    present: Slab<u64>,
+    other: Slab<u64>,
+    edited: Vec<u32>,
+    /// Changes whose watchers are absent or across a seam.
+    undelivered: Vec<(u32, Directions)>,
+    /// The number of tiles at which empty ones are next dropped.
+    sweep_at: usize,
+    budget: usize,
+}
+
+impl Store {
+    pub(super) fn new(grid: Grid, words: usize, budget: usize) -> Self {
+        let mut store = Self {
+            atlas: Atlas::new(grid),
+            schedule: Schedule::default(),
+            words,
+            present: Slab::default(),
+            other: Slab::default(),
+            edited: Vec::new(),
+            undelivered: Vec::new(),
+            sweep_at: MIN_GROWTH,
+            budget,
+        };
+        store.make_room();
+        store
+    }
+
+    /// Adds every tile for good, for a rule under which an empty tile need not stay so.
+    pub(super) fn cover_world(&mut self) -> Result<(), WorldError> {
+        let keys = self.atlas.grid.keys();
+        self.afford(keys.area())?;
+        for key in keys.points() {
+            self.edit(key, 1 << HERE);
+        }
+        self.sweep_at = usize::MAX;
+        Ok(())
+    }
+
+    /// Adds the absent ones among these tiles in reading order, or none of them.
+    pub(super) fn add_all(&mut self, mut keys: Vec<Point>) -> Result<(), WorldError> {
+        keys.retain(|&key| self.atlas.find(key) == BLANK);
+        keys.sort_unstable_by_key(|key| (key.y, key.x));
+        keys.dedup();
+        self.afford(keys.len() as u128)?;
+        for key in keys {
+            self.atlas.insert(key);
+        }
+        self.make_room();
+        Ok(())
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.atlas.memory(self.tile_memory())
+    }
+
+    #[inline]
+    pub(super) fn cells(&self, index: usize) -> &[u64] {
+        &self.present[index * self.words..][..self.words]
+    }
+
+    /// A tile's cells, for a change that `watchers` can see.
+    #[inline]
+    pub(super) fn edit(&mut self, key: Point, watchers: Directions) -> &mut [u64] {
+        let index = match self.atlas.find(key) {
+            BLANK => self.add(key),
+            index => index,
+        };
+        let edited = &mut self.atlas.tiles[index].edited;
+        if *edited == 0 {
+            self.edited.push(index as u32);
+        }
+        *edited |= watchers;
+        &mut self.present[index * self.words..][..self.words]
+    }
+
+    /// The index and square of each tile that has cells in `area`.
+    pub(super) fn touching(&self, area: Rect) -> impl Iterator<Item = (usize, Rect)> {
+        let squares = self.atlas.iter().map(|(index, key)| (index, self.atlas.grid.square(key)));
+        squares.filter(move |(_, square)| square.intersection(area).is_some())
+    }
+
+    pub(super) fn generations_match(&self) -> bool {
+        *self.present == *self.other
+    }
+
+    /// Settles which tiles are due. After an error it can be tried again.
+    pub(super) fn begin_generation(&mut self) -> Result<(), WorldError> {
+        for &index in &self.edited {
+            let watchers = std::mem::take(&mut self.atlas.tiles[index as usize].edited);
+            self.schedule.announce(&self.atlas.tiles, index, watchers, &mut self.undelivered);
+        }
+        if self.atlas.count() >= self.sweep_at {
+            self.sweep();
+        }
+        while let Some(&(index, watchers)) = self.undelivered.last() {
+            if let Err(error) = self.deliver(index as usize, watchers) {
+                let memory = self.memory();
+                self.sweep();
+                if self.memory() > memory - memory / 16 || !matches!(error, WorldError::Memory { .. }) {
+                    return Err(error);
+                }
+            } else {
+                self.undelivered.pop();
+            }
+        }
+        self.schedule.collect();
+        Ok(())
+    }
+
+    pub(super) fn batch(&mut self, clock: &Clock) -> Batch<'_> {
+        let (tiles, changes) = self.schedule.worksheet();
+        let dice = Dice::new(clock.seed, clock.generation);
+        Batch { atlas: &self.atlas, dice, tiles, present: &self.present, other: &mut self.other, first: 0, changes }
+    }
+
+    pub(super) fn end_generation(&mut self) {
+        self.schedule.spread(&self.atlas.tiles, &mut self.undelivered);
+        // An edited generation does not follow from the one before, so it cannot be reused.
+        self.edited.drain(..).for_each(|index| self.schedule.wake(index as usize));
+        std::mem::swap(&mut self.present, &mut self.other);
+    }
+
+    /// Passes generations in which every tile sleeps.
+    pub(super) fn idle(&mut self, generations: u64) {
+        if generations % 2 == 1 {
+            std::mem::swap(&mut self.present, &mut self.other);
+        }
+    }
+
+    fn deliver(&mut self, index: usize, watchers: Directions) -> Result<(), WorldError> {
+        for direction in set_bits(watchers.into()) {
+            match self.atlas.grid.beside(self.atlas.tiles[index].key, direction) {
+                Beside::Tile(key) => self.summon(key)?,
+                Beside::Limit => return Err(WorldError::Coordinates),
+                Beside::Edge => {}
+            }
+        }
+        let partner = |tile: &Tile, number: usize| tile.seam.as_ref()?.partners.get(number).copied();
+        let mut number = 0;
+        while let Some(key) = partner(&self.atlas.tiles[index], number) {
+            self.summon(key)?;
+            number += 1;
+        }
+        Ok(())
+    }
+
+    /// Wakes a tile, adding it if it is absent.
+    fn summon(&mut self, key: Point) -> Result<(), WorldError> {
+        let index = match self.atlas.find(key) {
+            BLANK => self.afford(1).map(|()| self.add(key))?,
+            index => index,
+        };
+        self.schedule.wake(index);
+        Ok(())
+    }
+
+    #[cold]
+    fn add(&mut self, key: Point) -> usize {
+        let index = self.atlas.insert(key);
+        self.make_room();
+        index
+    }
+
+    fn make_room(&mut self) {
+        let tiles = self.atlas.tiles.len();
+        self.present.grow_to(tiles * self.words + SLACK);
+        self.other.grow_to(tiles * self.words + SLACK);
+        self.schedule.grow_to(tiles);
+    }
+
+    fn afford(&self, tiles: u128) -> Result<(), WorldError> {
+        let needed = self.memory() as u128 + tiles * (self.tile_memory() + size_of::<Tile>()) as u128;
+        if tiles == 0 || needed <= self.budget as u128 {
+            Ok(())
+        } else {
+            Err(WorldError::Memory { budget: self.budget })
+        }
+    }
+
+    const fn tile_memory(&self) -> usize {
+        2 * self.words * size_of::<u64>()
+    }
+
+    /// Drops the sleeping tiles that are empty in both generations.
+    fn sweep(&mut self) {
+        if self.sweep_at == usize::MAX {
+            return;
+        }
+        let is_empty =
+            |slab: &[u64], index: usize| slab[index * self.words..][..self.words].iter().all(|&word| word == 0);
+        let spare = |&index: &usize| {
+            !self.schedule.is_awake(index) && is_empty(&self.present, index) && is_empty(&self.other, index)
+        };
+        let mut spare: Vec<usize> = self.atlas.iter().map(|(index, _)| index).filter(spare).collect();
+        while let Some(index) = spare.pop() {
+            self.atlas.remove(index);
+        }
+        self.sweep_at = self.atlas.count() + (self.atlas.count() / 4).max(MIN_GROWTH);
+    }
+}

@@ -1,0 +1,176 @@
+//! Every kernel, back end and border against the naive reference.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{self, World, config};
+use crate::{Backend, Border, Dice, Kernel, Viewport, reference};
+
+fn options(backend: Backend, threads: usize) -> EngineOptions {
+    EngineOptions { backend: Some(backend), threads, ..EngineOptions::default() }
+}
+
+/// An engine for each back end, on one to three threads, and for bit planes the 512-bit layout.
+fn engines(rule: &Rule, topology: Topology) -> Vec<Box<dyn Engine>> {
+    let backends = Backend::available().into_iter().zip(1..);
+    let mut engines: Vec<_> =
+        backends.map(|(backend, threads)| new(rule, topology, options(backend, threads)).unwrap()).collect();
+    if let Some(table) = rule.life_table() {
+        let widest = bits::Bits::with_lanes(table, rule.states(), fearless_simd::Level::new(), 8);
+        engines.push(Box::new(Tiles::new(widest, rule, topology, EngineOptions::default()).unwrap()));
+    }
+    engines
+}
+
+fn check(rule: &Rule, World { topology, mut cells, edits, seed }: World, generations: u64) {
+    let mut engines = engines(rule, topology);
+    engines.iter_mut().for_each(|engine| engine.paste(&cells).unwrap());
+    for generation in 0..generations {
+        for &(_, at, state) in edits.iter().filter(|edit| edit.0 % generations == generation) {
+            cells.set(at, state);
+            engines.iter_mut().for_each(|engine| engine.set(at, state));
+        }
+        let next = reference::step(rule, &topology, &cells, Dice::new(seed, generation));
+        for engine in &mut engines {
+            engine.advance(&mut Clock { seed, generation }, generation + 1, &Interrupt::new()).unwrap();
+            assert_eq!(engine.copy(Rect::EVERYWHERE).unwrap(), next, "at generation {}", generation + 1);
+            assert_eq!(engine.is_still(), next == cells);
+        }
+        cells = next;
+    }
+    assert_eq!(engines[0].population(), cells.population().into());
+    assert_eq!(engines[0].state_counts(), cells.state_counts());
+    assert_eq!(engines[0].bounds(), cells.bounds());
+}
+
+proptest! {
+    #![proptest_config(config(48))]
+
+    #[test]
+    fn conway_matches_the_reference((rule, world) in testing::in_world(Just(Rule::conway()))) {
+        check(&rule, world, 40);
+    }
+
+    #[test]
+    fn totalistic_rules_match_the_reference((rule, world) in testing::in_world(testing::totalistic())) {
+        check(&rule, world, 8);
+    }
+
+    #[test]
+    fn arrangement_rules_match_the_reference((rule, world) in testing::in_world(testing::arrangement())) {
+        check(&rule, world, 6);
+    }
+
+    #[test]
+    fn clauses_match_the_reference((rule, world) in testing::in_world(testing::clauses(1..=3))) {
+        check(&rule, world, 5);
+    }
+
+    #[test]
+    fn trees_match_the_reference((rule, world) in testing::in_world(testing::tree())) {
+        check(&rule, world, 6);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(12))]
+
+    #[test]
+    fn long_ranges_match_the_reference((rule, world) in testing::in_world(testing::clauses(4..=9))) {
+        check(&rule, world, 2);
+    }
+}
+
+#[test]
+fn awkward_sizes_match_the_reference_on_every_border() {
+    let rules = [Rule::conway(), testing::majority(1, 3), testing::majority(2, 2)];
+    assert_eq!(rules.each_ref().map(Rule::kernel), [Kernel::Conway, Kernel::Clauses, Kernel::Clauses]);
+    for (width, height) in [(1, 1), (3, 5), (64, 64), (65, 127)] {
+        for topology in testing::BORDERS.into_iter().filter_map(|border| Topology::bounded(width, height, border).ok())
+        {
+            for rule in &rules {
+                let cells = Cells::random(topology.extent(), &[(1, 0.5)], 7);
+                check(rule, World { topology, cells, edits: Vec::new(), seed: 0 }, 3);
+            }
+        }
+    }
+}
+
+#[test]
+fn very_long_ranges_match_the_reference() {
+    for (range, width, height) in [(20, 140, 5), (130, 7, 4)] {
+        let topology = Topology::bounded(width, height, Border::Loop).unwrap();
+        let cells = Cells::random(topology.extent(), &[(1, 0.5)], 3);
+        check(&testing::majority(range, 2), World { topology, cells, edits: Vec::new(), seed: 0 }, 1);
+    }
+}
+
+fn conway_with(cells: &Cells, options: EngineOptions) -> (Box<dyn Engine>, Clock) {
+    let mut engine = new(&Rule::conway(), Topology::UNBOUNDED, options).unwrap();
+    engine.paste(cells).unwrap();
+    (engine, Clock { seed: 0, generation: 0 })
+}
+
+fn live(points: &[(i64, i64)]) -> Cells {
+    points.iter().map(|&(x, y)| (Point::new(x, y), 1)).collect()
+}
+
+fn glider() -> Cells {
+    live(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+}
+
+#[test]
+fn blinkers_sleep_through_any_number_of_generations() {
+    let (mut engine, mut clock) = conway_with(&live(&[(-1, 0), (0, 0), (1, 0)]), EngineOptions::default());
+    engine.advance(&mut clock, (1 << 60) + 1, &Interrupt::new()).unwrap();
+    assert_eq!(engine.bounds(), Some(Rect::new(0, -1, 1, 3)));
+}
+
+#[test]
+fn a_glider_leaves_no_tiles_behind() {
+    let (mut engine, mut clock) = conway_with(&glider(), EngineOptions { memory: 40_000, ..EngineOptions::default() });
+    engine.advance(&mut clock, 40_000, &Interrupt::new()).unwrap();
+    assert_eq!(engine.bounds(), Some(Rect::new(10_000, 10_000, 3, 3)));
+}
+
+#[test]
+fn a_glider_stops_whole_at_the_limit_of_coordinates() {
+    let mut cells = glider();
+    cells.translate(Point::new(crate::MAX_COORDINATE - 10, 0));
+    let (mut engine, mut clock) = conway_with(&cells, EngineOptions::default());
+    assert_eq!(engine.advance(&mut clock, 100, &Interrupt::new()), Err(WorldError::Coordinates));
+    assert_eq!((engine.population(), engine.bounds().unwrap().right()), (5, crate::MAX_COORDINATE));
+}
+
+#[test]
+fn an_explosion_stops_whole_at_the_memory_budget() {
+    let rule = Rule::from_windows(2, Rule::conway().neighbourhood().clone(), |window| window != 0).unwrap();
+    let mut engine =
+        new(&rule, Topology::UNBOUNDED, EngineOptions { memory: 100_000, ..EngineOptions::default() }).unwrap();
+    engine.set(Point::new(0, 0), 1);
+    let mut clock = Clock { seed: 0, generation: 0 };
+    assert_eq!(engine.advance(&mut clock, 1000, &Interrupt::new()), Err(WorldError::Memory { budget: 100_000 }));
+    assert_eq!(engine.population(), u128::from(2 * clock.generation + 1).pow(2));
+}
+
+#[test]
+fn clearing_copying_and_rendering_respect_their_areas() {
+    let soup = Cells::random(Rect::new(-90, -70, 200, 150), &[(1, 0.3)], 5);
+    let (mut engine, _) = conway_with(&soup, EngineOptions::default());
+    let area = Rect::new(-67, -3, 131, 70);
+    assert_eq!(engine.copy(area).unwrap(), soup.iter().filter(|(at, _)| area.contains(*at)).collect());
+    engine.clear(area);
+    let rest: Cells = soup.iter().filter(|(at, _)| !area.contains(*at)).collect();
+    assert_eq!(engine.copy(Rect::EVERYWHERE).unwrap(), rest);
+    for shrink in [0, 1, 3, 7] {
+        let viewport = Viewport::covering(Rect::new(-80, -60, 150, 100), shrink);
+        let mut raster = Raster::blank(viewport);
+        engine.render(&mut raster);
+        for (index, pixel) in viewport.pixels.points().enumerate() {
+            let square = Viewport { pixels: Rect::spanning(pixel, pixel), shrink }.cells();
+            let count = square.points().filter(|&at| rest.get(at) != 0).count();
+            assert_eq!(raster.density(index), count as f32 / square.area() as f32);
+            assert_eq!(raster.states()[index], State::from(count > 0));
+        }
+    }
+}
