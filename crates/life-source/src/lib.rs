@@ -22,6 +22,7 @@
 
 mod atomic;
 mod color;
+mod count;
 mod diagnostic;
 mod links;
 mod outline;
@@ -34,6 +35,7 @@ mod watch;
 
 pub use self::color::Color;
 pub use atomic::{AtomicFile, WriteError, write_atomically};
+pub use count::parse_count;
 pub use diagnostic::{Diagnostic, Severity};
 pub use parse::{MAX_NESTING, Syntax};
 pub use place::Place;
