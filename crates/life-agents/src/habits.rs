@@ -51,7 +51,7 @@ impl Habits {
         let definition = species.definition();
         let mut names = Names { subject: species.name(), states, herds, notices: Vec::new() };
         let mut bites = [None; MAX_STATES];
-        for food in definition.eats.iter().rev() {
+        for food in &definition.eats {
             if let (Some(state), Some(becomes)) =
                 (names.state(&food.state, "eats"), names.state(&food.becomes, "leaves"))
             {

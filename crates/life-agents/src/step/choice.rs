@@ -164,8 +164,10 @@ impl<'a> Senses<'a> {
     }
 
     fn nearest_food(&self, from: Point, draw: u64) -> Option<Point> {
-        let is_food =
-            |cell| self.habits.bites[usize::from(self.universe.get(cell))].is_some_and(|bite| bite.energy >= 0.0);
+        let is_food = |cell| {
+            let state = usize::from(self.universe.get(cell));
+            self.habits.bites[state].is_some_and(|bite| bite.energy >= 0.0) && !self.habits.blocked[state]
+        };
         let wanted = |offset| self.ground.resolve(from + offset).is_some_and(is_food);
         self.habits.grazes.then(|| nearest_where(self.seek_radius, draw, wanted))?
     }

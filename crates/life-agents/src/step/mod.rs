@@ -10,6 +10,8 @@ mod explain;
 mod hunt;
 mod layer;
 mod sight;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
