@@ -65,7 +65,8 @@ fn setting(text: &str) -> Option<(&str, &str)> {
 
 /// A rule may hold commas and spaces, so it ends only where another setting or the cells begin.
 fn rule_length(text: &str) -> usize {
-    let cells = text.find(char::is_whitespace).filter(|&at| text.contains('$') && is_bare_body(text[at..].trim()));
+    let is_pattern = |text: &str| text.contains('$') && text.contains('!') && is_bare_body(text);
+    let cells = text.find(char::is_whitespace).filter(|&at| is_pattern(text[at..].trim()));
     let next_setting = || text.match_indices(',').map(|(at, _)| at).find(|at| setting(text[at + 1..].trim()).is_some());
     cells.or_else(next_setting).unwrap_or(text.len())
 }
