@@ -153,6 +153,11 @@ impl Diagnostic {
         self.0.mark.as_ref().map(|mark| mark.column)
     }
 
+    /// The source line before, under and after the mark. A long line is cut short.
+    pub fn marked_line(&self) -> Option<[&str; 3]> {
+        self.0.mark.as_ref().map(|mark| mark.parts.each_ref().map(String::as_str))
+    }
+
     /// `file:line:column: cause`, for a status bar or a table.
     pub fn summary(&self) -> String {
         let cause = self.message().lines().next().unwrap_or_default();

@@ -1,0 +1,161 @@
+//! A rule that is ready to run, with everything that people see of it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use life_core::Rule;
+use life_source::{Diagnostic, Source, terminal_safe};
+
+use crate::explain::Reasons;
+use crate::notation::Notation;
+use crate::{Param, Start, StateInfo, cell_list, golly, native, param, rulestring};
+
+/// A rule in any notation, compiled. Clones share everything.
+#[derive(Clone, Debug)]
+pub struct Compiled(pub(crate) Arc<Parts>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parts {
+    pub(crate) source: Source,
+    pub(crate) rule: Arc<Rule>,
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) rulestring: Option<String>,
+    pub(crate) states: Vec<StateInfo>,
+    pub(crate) named_states: bool,
+    pub(crate) params: Vec<Param>,
+    pub(crate) start: Option<Start>,
+    pub(crate) reasons: Reasons,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) failed_examples: usize,
+}
+
+impl Parts {
+    /// A rule that is named after its file and has numbered states.
+    pub(crate) fn new(source: &Source, rule: Rule, reasons: Reasons) -> Self {
+        Self {
+            source: source.clone(),
+            name: Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            description: String::new(),
+            rulestring: rulestring::describing(&rule),
+            states: StateInfo::numbered(rule.states()),
+            named_states: false,
+            params: Vec::new(),
+            start: None,
+            rule: Arc::new(rule),
+            reasons,
+            warnings: Vec::new(),
+            failed_examples: 0,
+        }
+    }
+
+    fn finish(mut self) -> Compiled {
+        self.name = one_line(&self.name);
+        self.description = terminal_safe(self.description.trim()).into_owned();
+        Compiled(Arc::new(self))
+    }
+}
+
+impl Compiled {
+    /// Compiles a rule file of any kind, or a text that is just a rulestring.
+    pub fn from_source(source: &Source) -> Result<Self, Diagnostic> {
+        let compile = match Notation::of(source) {
+            Notation::Native => native::compile,
+            Notation::CellList => cell_list::compile,
+            Notation::Golly => golly::compile,
+            Notation::Rulestring => rulestring::compile,
+        };
+        compile(source).map(Parts::finish)
+    }
+
+    /// Compiles a rulestring. A grid suffix becomes the topology of its [`start`](Self::start).
+    pub fn from_rulestring(text: &str) -> Result<Self, Diagnostic> {
+        rulestring::compile(&Source::new("rule", text)).map(Parts::finish)
+    }
+
+    /// Conway's Game of Life, B3/S23.
+    pub fn conway() -> Self {
+        Self::from_rulestring("B3/S23").expect("this rulestring is valid")
+    }
+
+    /// The same rule with other values for some of its parameters.
+    pub fn with_params<S: AsRef<str>>(&self, values: impl IntoIterator<Item = (S, f64)>) -> Result<Self, Diagnostic> {
+        let mut params = self.0.params.clone();
+        for (name, value) in values {
+            param::set(&mut params, name.as_ref(), value)?;
+        }
+        if params == self.0.params { Ok(self.clone()) } else { native::tune(&self.0, params).map(Parts::finish) }
+    }
+
+    /// What the engines run.
+    pub fn rule(&self) -> &Arc<Rule> {
+        &self.0.rule
+    }
+
+    /// The name in the file, or else the file's name or the rulestring.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// What the file says about the rule; it may be empty.
+    pub fn description(&self) -> &str {
+        &self.0.description
+    }
+
+    /// The rulestring that behaves as this rule does, spelt as Golly would, if one is known.
+    pub fn rulestring(&self) -> Option<&str> {
+        self.0.rulestring.as_deref()
+    }
+
+    /// What a pattern's header calls the rule: its rulestring, or else its name as one word.
+    pub fn header_name(&self) -> String {
+        let fit = |letter: &char| letter.is_alphanumeric() || matches!(letter, '-' | '_' | '+');
+        let word = || self.name().replace('&', "and").replace(' ', "-").chars().filter(fit).collect();
+        self.0.rulestring.clone().unwrap_or_else(word)
+    }
+
+    /// The name and colour of each state.
+    pub fn states(&self) -> &[StateInfo] {
+        &self.0.states
+    }
+
+    /// Whether the states' names come from the file rather than from their numbers.
+    pub fn has_named_states(&self) -> bool {
+        self.0.named_states
+    }
+
+    /// The parameters, in the file's order, with their present values.
+    pub fn params(&self) -> &[Param] {
+        &self.0.params
+    }
+
+    /// The world that the file suggests for showing the rule off.
+    pub fn start(&self) -> Option<&Start> {
+        self.0.start.as_ref()
+    }
+
+    /// What is probably a mistake in the file, failed examples included.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// How many of the file's examples do not come out as it says.
+    pub fn failed_examples(&self) -> usize {
+        self.0.failed_examples
+    }
+
+    /// The text that was compiled; [`from_source`](Self::from_source) makes the same rule of it.
+    pub fn source(&self) -> &Source {
+        &self.0.source
+    }
+}
+
+/// What is compared when a rule is looked up: `Day & Night` and `day-and-night` have the same key.
+pub fn name_key(name: &str) -> String {
+    name.replace('&', "and").chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// A name from a file, made safe to show anywhere.
+pub(crate) fn one_line(text: &str) -> String {
+    terminal_safe(text.trim()).replace(['\n', '\t'], " ")
+}

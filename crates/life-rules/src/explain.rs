@@ -1,0 +1,107 @@
+//! Why a cell changes, in words.
+
+use std::sync::Arc;
+
+use life_core::{Decision, Point, State, Universe};
+
+use crate::Compiled;
+use crate::golly::Table;
+
+/// Why one cell takes its next state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The cell's next state.
+    pub next: State,
+    /// A sentence on what decides it, then one on the cell's neighbours.
+    pub text: String,
+    /// The line of the rule's file that decides it, counted from 1.
+    pub line: Option<usize>,
+}
+
+/// What a notation can say about its decisions.
+#[derive(Clone, Debug)]
+pub(crate) enum Reasons {
+    /// One for each clause of each state.
+    Clauses(Vec<Vec<Reason>>),
+    /// A rulestring of births and survivals.
+    Births {
+        line: Option<usize>,
+    },
+    Table(Arc<Table>),
+    Tree {
+        line: usize,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Reason {
+    /// What completes "A becomes B because".
+    pub(crate) because: String,
+    pub(crate) line: Option<usize>,
+}
+
+impl Compiled {
+    /// Why the cell `at` takes its next state, in a universe that runs this rule.
+    pub fn explain(&self, universe: &Universe, at: Point) -> Explanation {
+        let cell = |dx: i32, dy: i32| {
+            let seen = universe.topology().resolve(at + Point::new(dx.into(), dy.into()));
+            seen.map_or(0, |seen| universe.get(seen))
+        };
+        let (state, decision) = (cell(0, 0), universe.decide(at));
+        let Reason { because, line } = self.reason(decision, &cell);
+        let change = match decision.next == state {
+            true => format!("It stays {}", self.label(state)),
+            false => format!("It changes from {} to {}", self.label(state), self.label(decision.next)),
+        };
+        Explanation { next: decision.next, text: format!("{change} because {because}.\n{}", self.census(&cell)), line }
+    }
+
+    fn reason(&self, decision: Decision, cell: &impl Fn(i32, i32) -> State) -> Reason {
+        let state = cell(0, 0);
+        let (because, line) = match &self.0.reasons {
+            Reasons::Clauses(reasons) => {
+                let reason = decision.clause.and_then(|clause| reasons.get(usize::from(state))?.get(clause));
+                reason.map_or(("none of its clauses holds".into(), None), |it| (it.because.clone(), it.line))
+            }
+            Reasons::Births { line } => {
+                let verdict = match (state, decision.next) {
+                    (0, 0) => "gives no birth with these neighbours",
+                    (0, _) => "gives birth with these neighbours",
+                    (1, 1) => "lets it survive with these neighbours",
+                    (1, _) => "does not let it survive with these neighbours",
+                    _ => "ages a dying cell whatever its neighbours",
+                };
+                (format!("{} {verdict}", self.rulestring().unwrap_or(self.name())), *line)
+            }
+            Reasons::Table(table) => match table.matching_line(cell) {
+                Some(line) => {
+                    let written = self.source().text().lines().nth(line - 1).unwrap_or_default();
+                    (format!("the first transition that matches is {}", crate::compiled::one_line(written)), Some(line))
+                }
+                None => ("no transition matches".into(), None),
+            },
+            Reasons::Tree { line } => ("the rule's tree leads there from these neighbours".into(), Some(*line)),
+        };
+        Reason { because, line }
+    }
+
+    fn census(&self, cell: &impl Fn(i32, i32) -> State) -> String {
+        let (mut totals, mut weighted) = ([0; 256], false);
+        for (dx, dy, weight) in self.rule().neighbourhood().offsets() {
+            totals[usize::from(cell(dx, dy))] += weight;
+            weighted |= weight != 1;
+        }
+        let present = (0..=State::MAX).zip(totals).filter(|&(_, total)| total != 0);
+        let counts: Vec<_> = present.map(|(state, total)| format!("{total} × {}", self.label(state))).collect();
+        let heading = if weighted { "Neighbours, by weight" } else { "Neighbours" };
+        format!("{heading}: {}.", if counts.is_empty() { "none".into() } else { counts.join(", ") })
+    }
+
+    fn label(&self, state: State) -> String {
+        match self.states().get(usize::from(state)) {
+            Some(info) if info.name != state.to_string() => info.name.clone(),
+            _ => format!("state {state}"),
+        }
+    }
+}

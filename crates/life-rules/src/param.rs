@@ -1,0 +1,41 @@
+//! The numbers in a rule that people can change while it runs.
+
+use life_source::Diagnostic;
+
+/// A named number with a range.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Param {
+    /// What clauses and `--set` call it.
+    pub name: String,
+    /// What it means; it may be empty.
+    pub help: String,
+    /// Its present value.
+    pub value: f64,
+    /// Its value in the file.
+    pub default: f64,
+    /// Its lowest value.
+    pub min: f64,
+    /// Its highest value.
+    pub max: f64,
+    /// Whether it takes only whole numbers, because a count or a sum uses it.
+    pub whole: bool,
+}
+
+pub(crate) fn find(params: &[Param], name: &str) -> Result<usize, Diagnostic> {
+    params.iter().position(|param| param.name == name).ok_or_else(|| {
+        let error = Diagnostic::error(format!("the rule has no parameter `{name}`"));
+        error.suggest(name, params.iter().map(|param| &param.name))
+    })
+}
+
+pub(crate) fn set(params: &mut [Param], name: &str, value: f64) -> Result<(), Diagnostic> {
+    let param = &mut params[find(params, name)?];
+    let Param { min, max, whole, .. } = *param;
+    if !(min..=max).contains(&value) || (whole && value.fract() != 0.0) {
+        let kind = if whole { "a whole number" } else { "a number" };
+        return Err(Diagnostic::error(format!("`{name}` must be {kind} from {min} to {max}, not {value}")));
+    }
+    param.value = value;
+    Ok(())
+}

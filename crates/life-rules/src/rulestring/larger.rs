@@ -1,0 +1,119 @@
+//! Larger than Life, `R5,C0,M1,S34..58,B34..45,NM`, and HROT, `R2,C2,S6-9,12,B7-8,NN`.
+
+use life_core::{Clause, Condition, MAX_RANGE, Neighbourhood, Rule, RuleError, State, StateSet, ValueSet};
+
+use super::{Fault, Parsed, number, shapes, state_count};
+
+const HELP: &str = "write R5,C0,M1,S34..58,B34..45,NM (Larger than Life) or R2,C2,S6-9,12,B7-8,NM (HROT)";
+
+/// The ends of a run of counts, as written.
+type Run<'a> = (&'a str, &'a str);
+
+/// A rule's fields, as written.
+#[derive(Default)]
+struct Fields<'a> {
+    range: &'a str,
+    states: Option<&'a str>,
+    middle: Option<&'a str>,
+    survival: Vec<Run<'a>>,
+    birth: Vec<Run<'a>>,
+    shape: Option<&'a str>,
+}
+
+pub(super) fn parse(text: &str) -> Result<Parsed, Fault<'_>> {
+    let (mut fields, mut seen) = (Fields::default(), String::new());
+    for piece in text.split(',').map(str::trim).filter(|piece| !piece.is_empty()) {
+        let lettered = piece.starts_with(|letter: char| letter.is_ascii_alphabetic());
+        let (letter, body) = piece.split_at(usize::from(lettered));
+        let letter = letter.to_ascii_uppercase();
+        if lettered && seen.contains(&letter) {
+            return Err(Fault::new(piece, format!("the field {letter} comes twice")));
+        }
+        seen += &letter;
+        let run = body.split_once("..").or(body.split_once('-')).unwrap_or((body, body));
+        match (seen.chars().last(), lettered) {
+            (Some('R'), true) => fields.range = body,
+            (Some('C'), true) => fields.states = Some(body),
+            (Some('M'), true) => fields.middle = Some(body),
+            (Some('N'), true) => fields.shape = Some(body),
+            (Some('S' | 'B'), _) if body.is_empty() => {}
+            (Some('S'), _) => fields.survival.push(run),
+            (Some('B'), _) => fields.birth.push(run),
+            _ => return Err(Fault::new(piece, format!("`{piece}` is no field of a rule")).with_help(HELP)),
+        }
+    }
+    match ['S', 'B'].into_iter().find(|&letter| !seen.contains(letter)) {
+        Some(letter) => Err(Fault::new(text, format!("the rule has no field {letter}")).with_help(HELP)),
+        None => fields.compile(),
+    }
+}
+
+/// Kellie Evans's notation: the range, then the limits of birth and of survival.
+pub(super) fn parse_five_numbers(text: &str) -> Result<Parsed, Fault<'_>> {
+    let numbers: Vec<_> = text.split(',').collect();
+    let (birth, survival) = (vec![(numbers[1], numbers[2])], vec![(numbers[3], numbers[4])]);
+    Fields { range: numbers[0], middle: Some("1"), birth, survival, ..Fields::default() }.compile()
+}
+
+impl<'a> Fields<'a> {
+    fn compile(self) -> Result<Parsed, Fault<'a>> {
+        let range = number(self.range)?;
+        if !(1..=MAX_RANGE as i32).contains(&range) {
+            return Err(Fault::new(self.range, RuleError::Range));
+        }
+        let states = match self.states {
+            None | Some("0" | "1") => 2,
+            Some(states) => state_count(states)?,
+        };
+        let middle = match self.middle {
+            None | Some("0") => 0,
+            Some("1") => 1,
+            Some(other) => return Err(Fault::new(other, "M is 1 if the cell counts itself, and otherwise 0")),
+        };
+        let shape = self.shape.unwrap_or("M");
+        let neighbourhood = shapes::parse(shape, range)?;
+        // Golly allows one more than there are neighbours, whether or not the cell counts itself.
+        let most = neighbourhood.count_limits().1 + 1;
+        let (survival, birth) = (counts(&self.survival, most)?, counts(&self.birth, most)?);
+        let without_middle = survival.ranges().iter().map(|run| (run.start() - middle).max(0)..=run.end() - middle);
+        let without_middle: ValueSet = without_middle.collect();
+
+        let (shape, listed_states) = (shape.to_ascii_uppercase(), if states == 2 { 0 } else { states });
+        let spelling = match (survival.ranges(), birth.ranges(), &*shape) {
+            ([survival], [birth], "M" | "N" | "C") => {
+                let ((s_min, s_max), (b_min, b_max)) = (survival.clone().into_inner(), birth.clone().into_inner());
+                format!("R{range},C{listed_states},M{middle},S{s_min}..{s_max},B{b_min}..{b_max},N{shape}")
+            }
+            _ => format!("R{range},C{states},S{},B{},N{shape}", list(&without_middle), list(&birth)),
+        };
+        let rule = ageing_rule(neighbourhood, states, birth, without_middle);
+        Ok(Parsed::of_births(rule.map_err(|error| Fault::new(self.range, error))?, (range > 1).then_some(spelling)))
+    }
+}
+
+fn counts<'a>(runs: &[Run<'a>], most: i32) -> Result<ValueSet, Fault<'a>> {
+    let run = |&(first, last): &Run<'a>| match (number(first)?, number(last)?) {
+        (_, end) if end > most => Err(Fault::new(last, format!("a count of {end} among {} neighbours", most - 1))),
+        (start, end) if start > end => {
+            Err(Fault::new(first, format!("the counts run backwards, from {start} to {end}")))
+        }
+        (start, end) => Ok(start..=end),
+    };
+    runs.iter().map(run).collect()
+}
+
+fn list(values: &ValueSet) -> String {
+    let runs = values.ranges().iter().map(|run| match run.start() == run.end() {
+        true => run.start().to_string(),
+        false => format!("{}-{}", run.start(), run.end()),
+    });
+    runs.collect::<Vec<_>>().join(",")
+}
+
+fn ageing_rule(around: Neighbourhood, states: usize, birth: ValueSet, survival: ValueSet) -> Result<Rule, RuleError> {
+    let count = |is| Condition::Count { of: StateSet::from_iter([1]), is };
+    let mut conditions = vec![count(birth), Condition::Not(Box::new(count(survival)))];
+    conditions.resize(states, Condition::ALWAYS);
+    let older = |(state, when)| vec![Clause { when, to: ((state + 1) % states) as State }];
+    Rule::from_clauses(around, conditions.into_iter().enumerate().map(older).collect())
+}

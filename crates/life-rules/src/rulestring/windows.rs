@@ -1,0 +1,100 @@
+//! Range-1 rules with two states or with decay, as a verdict on each 3×3 window.
+//!
+//! Bit `3 * (dy + 1) + (dx + 1)` of a window is the cell at that offset, so each octal digit is a row.
+
+use life_core::{Dice, Kernel, Neighbourhood, Point, Rule, State};
+
+use super::{hensel, map};
+
+pub(super) const CENTRE: u16 = 0o020;
+
+/// The neighbourhoods of range 1.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Around {
+    Moore,
+    VonNeumann,
+    Hexagonal,
+}
+
+impl Around {
+    /// The neighbours' bits in a window.
+    pub(super) const fn mask(self) -> u16 {
+        match self {
+            Self::Moore => 0o757,
+            Self::VonNeumann => 0o252,
+            Self::Hexagonal => 0o653,
+        }
+    }
+
+    pub(super) const fn count(self, window: u16) -> u32 {
+        (window & self.mask()).count_ones()
+    }
+
+    const fn suffix(self) -> &'static str {
+        match self {
+            Self::Moore => "",
+            Self::VonNeumann => "V",
+            Self::Hexagonal => "H",
+        }
+    }
+}
+
+pub(super) struct Windows {
+    pub(super) states: usize,
+    around: Around,
+    lives: [bool; 512],
+}
+
+impl Windows {
+    pub(super) fn new(states: usize, around: Around, lives: impl Fn(u16) -> bool) -> Self {
+        Self { states, around, lives: std::array::from_fn(|window| lives(window as u16)) }
+    }
+
+    pub(super) fn of(rule: &Rule) -> Option<Self> {
+        let lives = |window: u16| {
+            let cell = |dx: i32, dy: i32| (window >> (3 * (dy + 1) + dx + 1) & 1) as State;
+            rule.decide(Point::default(), Dice::new(0, 0), cell).next == 1
+        };
+        let around = if rule.neighbourhood().is_hexagonal() { Around::Hexagonal } else { Around::Moore };
+        let fits = matches!(rule.kernel(), Kernel::Conway | Kernel::Totalistic | Kernel::Arrangement);
+        fits.then(|| Self::new(rule.states(), around, lives))
+    }
+
+    pub(super) fn lives(&self, window: u16) -> bool {
+        self.lives[usize::from(window)]
+    }
+
+    pub(super) fn rule(&self) -> Rule {
+        let neighbourhood = match self.around {
+            Around::Moore => Neighbourhood::moore(1),
+            Around::VonNeumann => Neighbourhood::von_neumann(1),
+            Around::Hexagonal => Neighbourhood::hexagonal(1),
+        };
+        let rule =
+            neighbourhood.and_then(|around| Rule::from_windows(self.states, around, |window| self.lives(window)));
+        rule.expect("the range is 1 and the parser checked the states")
+    }
+
+    /// The simplest rulestring for this behaviour: counts if they suffice, then letters, then MAP.
+    pub(super) fn spelling(&self) -> String {
+        let counted = |around: Around| Some((self.counts(0, around)?, self.counts(CENTRE, around)?, around.suffix()));
+        let lettered = || Some((hensel::spell(|w| self.lives(w))?, hensel::spell(|w| self.lives(w | CENTRE))?, ""));
+        let kinds = [self.around, Around::VonNeumann, Around::Hexagonal, Around::Moore];
+        match kinds.into_iter().find_map(counted).or_else(lettered) {
+            Some((birth, survival, suffix)) if self.states == 2 => format!("B{birth}/S{survival}{suffix}"),
+            Some((birth, survival, suffix)) => format!("{survival}/{birth}/{}{suffix}", self.states),
+            None => map::spell(self),
+        }
+    }
+
+    /// The counts for which the centre lives, if the count is all that matters.
+    fn counts(&self, centre: u16, around: Around) -> Option<String> {
+        let mut verdicts = [None; 9];
+        for window in (0..512).filter(|window| window & CENTRE == centre) {
+            if *verdicts[around.count(window) as usize].get_or_insert(self.lives(window)) != self.lives(window) {
+                return None;
+            }
+        }
+        Some(('0'..='8').zip(verdicts).filter(|&(_, lives)| lives == Some(true)).map(|(digit, _)| digit).collect())
+    }
+}
