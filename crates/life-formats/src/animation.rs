@@ -10,8 +10,8 @@ use crate::{Image, ImageError};
 
 /// Browsers slow a frame down to a tenth of a second if it asks for fewer hundredths than this.
 const SHORTEST_DELAY: u128 = 2;
-/// The quantiser's trade of quality for speed, from 1 to 30, for frames with more than 256 colours.
-const QUANTISER_SPEED: i32 = 10;
+/// About how many pixels the quantiser learns from, in a frame with more than 256 colours.
+const SAMPLES: usize = 50_000;
 
 /// Writes an animation that loops for ever. Each frame stores only the rectangle that changed.
 pub struct GifWriter<W: Write> {
@@ -52,9 +52,10 @@ impl<W: Write> GifWriter<W> {
         let rows = self.shown.pixels.chunks(self.shown.width).skip(part.y as usize).take(part.height as usize);
         let pixels: Vec<[u8; 3]> = rows.flat_map(|row| &row[part.x as usize..part.right() as usize]).copied().collect();
         let (width, height) = (part.width as u16, part.height as u16);
+        let stride = (pixels.len() / SAMPLES).clamp(1, 30) as i32;
         let mut frame = match indexed(&pixels) {
             Some((indices, palette)) => Frame::from_palette_pixels(width, height, indices, palette, None),
-            None => Frame::from_rgb_speed(width, height, pixels.as_flattened(), QUANTISER_SPEED),
+            None => Frame::from_rgb_speed(width, height, pixels.as_flattened(), stride),
         };
         (frame.left, frame.top) = (part.x as u16, part.y as u16);
         (frame.delay, frame.dispose) = (self.delay, DisposalMethod::Keep);
