@@ -1,17 +1,18 @@
 //! Animated GIFs.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use life_core::{Point, Rect};
+use rustc_hash::FxHashMap;
 
 use crate::{Image, ImageError};
 
 /// Browsers slow a frame down to a tenth of a second if it asks for fewer hundredths than this.
 const SHORTEST_DELAY: u128 = 2;
-/// About how many pixels the quantiser learns from, in a frame with more than 256 colours.
-const SAMPLES: usize = 50_000;
+const PALETTE_SIZE: usize = 256;
 
 /// Writes an animation that loops for ever. Each frame stores only the rectangle that changed.
 pub struct GifWriter<W: Write> {
@@ -52,11 +53,8 @@ impl<W: Write> GifWriter<W> {
         let rows = self.shown.pixels.chunks(self.shown.width).skip(part.y as usize).take(part.height as usize);
         let pixels: Vec<[u8; 3]> = rows.flat_map(|row| &row[part.x as usize..part.right() as usize]).copied().collect();
         let (width, height) = (part.width as u16, part.height as u16);
-        let stride = (pixels.len() / SAMPLES).clamp(1, 30) as i32;
-        let mut frame = match indexed(&pixels) {
-            Some((indices, palette)) => Frame::from_palette_pixels(width, height, indices, palette, None),
-            None => Frame::from_rgb_speed(width, height, pixels.as_flattened(), stride),
-        };
+        let (indices, palette) = indexed(&pixels);
+        let mut frame = Frame::from_palette_pixels(width, height, indices, palette, None);
         (frame.left, frame.top) = (part.x as u16, part.y as u16);
         (frame.delay, frame.dispose) = (self.delay, DisposalMethod::Keep);
         self.encoder.write_frame(&frame).map_err(failure)
@@ -74,17 +72,31 @@ fn difference(before: &Image, after: &Image) -> Option<Rect> {
     spans.reduce(Rect::union)
 }
 
-/// Each pixel's place in a palette, and the palette, if 256 colours are enough.
-fn indexed(pixels: &[[u8; 3]]) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (mut indices, mut palette) = (Vec::with_capacity(pixels.len()), Vec::new());
-    for run in pixels.chunk_by(|a, b| a == b) {
-        let index = palette.iter().position(|color| *color == run[0]).unwrap_or_else(|| {
-            palette.push(run[0]);
-            palette.len() - 1
-        });
-        indices.resize(indices.len() + run.len(), u8::try_from(index).ok()?);
+/// Each pixel's place in a palette, and the palette. With too many colours, near ones give way to the
+/// commonest among them, so that the background and other flat areas stay exact from frame to frame.
+fn indexed(pixels: &[[u8; 3]]) -> (Vec<u8>, Vec<u8>) {
+    let runs = || pixels.chunk_by(|a, b| a == b);
+    let mut counts: FxHashMap<[u8; 3], usize> = FxHashMap::default();
+    runs().for_each(|run| *counts.entry(run[0]).or_default() += run.len());
+    let mut colors: Vec<[u8; 3]> = counts.keys().copied().collect();
+    colors.sort_unstable_by_key(|color| (Reverse(counts[color]), *color));
+
+    let mut dropped_bits = 0;
+    loop {
+        let group = |color: [u8; 3]| color.map(|channel| channel >> dropped_bits);
+        let (mut places, mut palette) = (FxHashMap::default(), Vec::new());
+        for &color in &colors {
+            places.entry(group(color)).or_insert_with(|| {
+                palette.push(color);
+                palette.len() - 1
+            });
+        }
+        if palette.len() <= PALETTE_SIZE {
+            let indices = runs().flat_map(|run| std::iter::repeat_n(places[&group(run[0])] as u8, run.len()));
+            return (indices.collect(), palette.into_flattened());
+        }
+        dropped_bits += 1;
     }
-    Some((indices, palette.into_flattened()))
 }
 
 fn failure(error: gif::EncodingError) -> ImageError {

@@ -70,7 +70,8 @@ fn a_gif_with_too_many_colours_comes_close() {
     let bytes = GifWriter::new(Vec::new(), image.clone(), Duration::ZERO).unwrap().finish().unwrap();
     let (shown, wanted) = (gif_screens(&bytes).remove(0).0, png_pixels(&image).1);
     let errors = shown.as_flattened().iter().zip(wanted.as_flattened()).map(|(a, b)| usize::from(a.abs_diff(*b)));
-    assert!(errors.sum::<usize>() < 3 * wanted.as_flattened().len());
+    let mean_error = errors.sum::<usize>() / wanted.as_flattened().len();
+    assert!(mean_error < 3, "{mean_error}");
 }
 
 #[test]
