@@ -135,6 +135,5 @@ pub(crate) trait Engine: Send {
     fn render(&self, raster: &mut Raster);
     fn memory(&self) -> usize;
     /// A running count of the effort spent on stepping, in rough nanoseconds, from no clock.
-    #[allow(dead_code)]
     fn work(&self) -> u64;
 }

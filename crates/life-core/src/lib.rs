@@ -16,11 +16,13 @@
 //! # Ok::<(), life_core::WorldError>(())
 //! ```
 
+mod auto;
 mod backend;
 mod cells;
 mod chance;
 mod engine;
 mod geometry;
+mod hashlife;
 mod pattern;
 mod quadtree;
 mod raster;

@@ -2,7 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::cells::{Strip, low_bits, set_bits};
 use crate::{Cells, Point, Rect, State};
+
+/// The level of the squares in which [`Cells`] and tiles are stored.
+pub(crate) const BLOCK_LEVEL: u32 = 6;
+/// The bytes that such a square takes with a bit a cell.
+pub(crate) const LEAST_BLOCK_MEMORY: usize = 512;
 
 /// A square in a [`Quadtree`] or its builder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,9 +76,18 @@ impl Quadtree {
     /// The same cells as a tree centred on `(0, 0)`.
     pub fn from_cells(cells: &Cells) -> Self {
         let mut leaves: FxHashMap<Point, [State; 64]> = FxHashMap::default();
-        for (Point { x, y }, state) in cells.iter() {
-            leaves.entry(Point::new(x >> 3, y >> 3)).or_insert([0; 64])[((y & 7) * 8 + (x & 7)) as usize] = state;
-        }
+        cells.for_each_strip(|Point { x, y }, strip| {
+            let mut live = strip.live();
+            while live != 0 {
+                let first = x + i64::from(live.trailing_zeros());
+                let in_leaf = live & low_bits(((first | 7) - x + 1).min(64) as usize);
+                let leaf = leaves.entry(Point::new(first >> 3, y >> 3)).or_insert([0; 64]);
+                for column in set_bits(in_leaf) {
+                    leaf[((y & 7) * 8 + ((x + column as i64) & 7)) as usize] = strip.state(column);
+                }
+                live ^= in_leaf;
+            }
+        });
         let mut builder = QuadtreeBuilder::default();
         let mut squares: FxHashMap<Point, NodeId> =
             leaves.into_iter().map(|(key, leaf)| (key, builder.add(Node::Leaf(leaf)))).collect();
@@ -122,6 +137,14 @@ impl Quadtree {
         self.origin = self.origin + by;
     }
 
+    /// The cells in the square `2^level` wide whose top-left cell is `origin`, as a tree with that
+    /// square for its root. Nothing is expanded, and equal cells give equal [`nodes`](Self::nodes).
+    pub fn reframed(&self, origin: Point, level: u32) -> Self {
+        let mut reframer = Reframer { source: self, builder: QuadtreeBuilder::default(), known: FxHashMap::default() };
+        let root = reframer.square(origin, level);
+        reframer.builder.finish(root, level, origin)
+    }
+
     /// The number of cells whose state is not 0.
     pub fn population(&self) -> u128 {
         self.fold(0, |leaf| leaf.iter().filter(|&&state| state != 0).count() as u128, |four| four.iter().sum())
@@ -136,12 +159,12 @@ impl Quadtree {
     pub fn bounds(&self) -> Option<Rect> {
         let of_leaf = |leaf: &[State; 64]| {
             let live = Rect::new(0, 0, 8, 8).points().zip(leaf).filter(|(_, state)| **state != 0);
-            Some((8, live.map(|(at, _)| Rect::spanning(at, at)).reduce(Rect::union)?))
+            Some((Self::LEAF_LEVEL, live.map(|(at, _)| Rect::spanning(at, at)).reduce(Rect::union)?))
         };
-        let of_branch = |four: [Option<(i64, Rect)>; 4]| {
-            let half = four.iter().flatten().next()?.0;
-            let placed = (0..4).filter_map(|index| Some(four[index]?.1.translated(quarter_offset(index, half))));
-            Some((2 * half, placed.reduce(Rect::union)?))
+        let of_branch = |four: [Option<(u32, Rect)>; 4]| {
+            let level = four.iter().flatten().next()?.0 + 1;
+            let placed = (0..4).filter_map(|index| Some(four[index]?.1.translated(quarter_offset(index, level))));
+            Some((level, placed.reduce(Rect::union)?))
         };
         self.fold(None, of_leaf, of_branch).map(|(_, bounds)| bounds.translated(self.origin))
     }
@@ -159,24 +182,47 @@ impl Quadtree {
 
     /// The cells inside `area`, unless they need more than `memory` bytes.
     pub fn to_cells(&self, area: Rect, memory: usize) -> Option<Cells> {
+        if area.encloses(self.area()) && self.blocks() > (memory / LEAST_BLOCK_MEMORY) as u128 {
+            return None;
+        }
         let mut cells = Cells::new();
-        let mut pending = vec![(self.root, self.origin, 1u64 << self.level)];
-        while let Some((id, at, side)) = pending.pop() {
-            match self.node(id).filter(|_| area.intersection(Rect::new(at.x, at.y, side, side)).is_some()) {
+        let mut pending = vec![(self.root, self.origin, self.level)];
+        while let Some((id, at, level)) = pending.pop() {
+            match self.node(id).filter(|_| area.intersection(square(at, level)).is_some()) {
                 None => {}
                 Some(Node::Leaf(leaf)) => {
                     for (y, row) in (at.y..).zip(leaf.chunks(8)) {
-                        cells.write_within(area, Point::new(at.x, y), crate::cells::Strip::Bytes(row));
+                        cells.write_within(area, Point::new(at.x, y), Strip::Bytes(row));
                     }
                 }
-                Some(Node::Branch(four)) => pending
-                    .extend((0..4).map(|index| (four[index], at + quarter_offset(index, side as i64 / 2), side / 2))),
+                Some(Node::Branch(four)) => {
+                    pending.extend((0..4).map(|index| (four[index], at + quarter_offset(index, level), level - 1)));
+                }
             }
             if cells.memory() > memory {
                 return None;
             }
         }
         Some(cells)
+    }
+
+    /// The cells that the root covers.
+    pub(crate) const fn area(&self) -> Rect {
+        square(self.origin, self.level)
+    }
+
+    /// The quarters of a square that is not a leaf.
+    pub(crate) fn quarters(&self, id: NodeId) -> [NodeId; 4] {
+        if let Some(Node::Branch(four)) = self.node(id) { *four } else { [NodeId::EMPTY; 4] }
+    }
+
+    /// The number of 64×64 squares that are not empty.
+    pub(crate) fn blocks(&self) -> u128 {
+        let of_branch = |four: [(u32, u128); 4]| {
+            let level = four.iter().fold(0, |level, quarter| quarter.0.max(level)) + 1;
+            (level, if level > BLOCK_LEVEL { four.iter().map(|quarter| quarter.1).sum() } else { 1 })
+        };
+        self.fold((0, 0), |_| (Self::LEAF_LEVEL, 1), of_branch).1
     }
 
     /// Computes a value for the root from one for each distinct square.
@@ -192,6 +238,90 @@ impl Quadtree {
     }
 }
 
-fn quarter_offset(index: usize, half: i64) -> Point {
-    Point::new((index % 2) as i64 * half, (index / 2) as i64 * half)
+/// Cuts squares out of a tree at any offset.
+struct Reframer<'a> {
+    source: &'a Quadtree,
+    builder: QuadtreeBuilder,
+    /// The offset is the same all over a level, so four squares always give the same one.
+    known: FxHashMap<[NodeId; 4], NodeId>,
+}
+
+impl Reframer<'_> {
+    fn square(&mut self, corner: Point, level: u32) -> NodeId {
+        if square(corner, level).intersection(self.source.area()).is_none() {
+            return NodeId::EMPTY;
+        }
+        if level > self.source.level {
+            let quarters = std::array::from_fn(|index| self.square(corner + quarter_offset(index, level), level - 1));
+            return self.builder.add(Node::Branch(quarters));
+        }
+        let offset = corner - self.source.origin;
+        let under = std::array::from_fn(|index| self.source_square(offset + quarter_offset(index, level + 1), level));
+        self.cut(under, offset, level)
+    }
+
+    /// The source's square of this level that holds a point counted from its origin.
+    fn source_square(&self, at: Point, level: u32) -> NodeId {
+        let inside = square(Point::default(), self.source.level).contains(at);
+        let root = if inside { self.source.root } else { NodeId::EMPTY };
+        (level + 1..=self.source.level).rev().fold(root, |id, level| self.source.quarters(id)[quarter_at(at, level)])
+    }
+
+    /// The square that lies over four of its own size, at `offset` modulo that size.
+    fn cut(&mut self, mut under: [NodeId; 4], offset: Point, level: u32) -> NodeId {
+        let (x, y) = (offset.x & ((1 << level) - 1), offset.y & ((1 << level) - 1));
+        for (index, id) in under.iter_mut().enumerate() {
+            if (x == 0 && index % 2 == 1) || (y == 0 && index / 2 == 1) {
+                *id = NodeId::EMPTY;
+            }
+        }
+        if under == [NodeId::EMPTY; 4] {
+            return NodeId::EMPTY;
+        }
+        if let Some(&id) = self.known.get(&under) {
+            return id;
+        }
+        let node = if level == Quadtree::LEAF_LEVEL {
+            Node::Leaf(self.cut_leaf(under, x as usize, y as usize))
+        } else {
+            let quarters = under.map(|id| self.source.quarters(id));
+            let (column, row) = ((x >> (level - 1)) as usize, (y >> (level - 1)) as usize);
+            let part = |x: usize, y: usize| quarters[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+            Node::Branch(std::array::from_fn(|index| {
+                let (x, y) = (column + index % 2, row + index / 2);
+                self.cut([part(x, y), part(x + 1, y), part(x, y + 1), part(x + 1, y + 1)], offset, level - 1)
+            }))
+        };
+        let id = self.builder.add(node);
+        self.known.insert(under, id);
+        id
+    }
+
+    fn cut_leaf(&self, under: [NodeId; 4], x: usize, y: usize) -> [State; 64] {
+        let mut whole = [[0; 16]; 16];
+        for (index, id) in under.into_iter().enumerate() {
+            if let Some(Node::Leaf(cells)) = self.source.node(id) {
+                for (line, row) in whole[index / 2 * 8..].iter_mut().zip(cells.chunks_exact(8)) {
+                    line[index % 2 * 8..][..8].copy_from_slice(row);
+                }
+            }
+        }
+        let mut leaf = [0; 64];
+        leaf.chunks_exact_mut(8).zip(&whole[y..]).for_each(|(row, line)| row.copy_from_slice(&line[x..x + 8]));
+        leaf
+    }
+}
+
+const fn square(corner: Point, level: u32) -> Rect {
+    Rect::new(corner.x, corner.y, 1 << level, 1 << level)
+}
+
+/// How far a quarter's top-left cell is from that of its square, whose level is `level`.
+pub(crate) const fn quarter_offset(index: usize, level: u32) -> Point {
+    Point::new(((index % 2) as i64) << (level - 1), ((index / 2) as i64) << (level - 1))
+}
+
+/// Which quarter of its square of this level holds a point that is counted from the root's corner.
+pub(crate) const fn quarter_at(at: Point, level: u32) -> usize {
+    ((at.y >> (level - 1) & 1) * 2 + (at.x >> (level - 1) & 1)) as usize
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::auto::Engines;
 use crate::engine::{Clock, Engine};
 use crate::{
-    Cells, Decision, Dice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, Viewport,
-    WorldError,
+    Cells, Decision, Dice, EngineChoice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology,
+    Viewport, WorldError,
 };
 
 /// Cells, the rule and topology that they live under, and the generation that they have reached.
@@ -13,11 +14,10 @@ use crate::{
 /// Its future depends only on those and the seed. To change the rule or the topology, make a new
 /// universe and [`load`](Self::load) this one's [`pattern`](Self::pattern).
 pub struct Universe {
-    rule: Arc<Rule>,
-    topology: Topology,
-    options: EngineOptions,
+    /// The topology's extent, kept at hand for `get` and `set`.
+    extent: Rect,
     clock: Clock,
-    engine: Box<dyn Engine>,
+    engines: Engines,
 }
 
 impl Universe {
@@ -26,23 +26,28 @@ impl Universe {
         if !topology.is_finite() && !rule.keeps_background() {
             return Err(WorldError::EndlessBackground);
         }
-        let engine = empty_engine(&rule, topology, options)?;
-        Ok(Self { rule, topology, options, clock: Clock { seed: 0, generation: 0 }, engine })
+        let engines = Engines::new(rule, topology, options, empty_engine)?;
+        Ok(Self { extent: topology.extent(), clock: Clock { seed: 0, generation: 0 }, engines })
     }
 
     /// The rule.
     pub const fn rule(&self) -> &Arc<Rule> {
-        &self.rule
+        &self.engines.rule
     }
 
     /// The size and border.
     pub const fn topology(&self) -> Topology {
-        self.topology
+        self.engines.topology
     }
 
     /// How the universe may use the machine.
     pub const fn options(&self) -> EngineOptions {
-        self.options
+        self.engines.options
+    }
+
+    /// The engine that holds the cells now: tiles or HashLife.
+    pub const fn engine(&self) -> EngineChoice {
+        self.engines.kind()
     }
 
     /// The generation that the cells have reached.
@@ -68,31 +73,27 @@ impl Universe {
     /// Replaces every cell, and gives the number of the pattern's cells that lie outside the world.
     pub fn load(&mut self, pattern: &Pattern) -> Result<u128, WorldError> {
         self.check_state(pattern.highest_state())?;
-        let budget = self.options.memory;
-        let cells = pattern.to_cells(budget).ok_or(WorldError::Memory { budget })?;
-        let mut engine = empty_engine(&self.rule, self.topology, self.options)?;
-        engine.paste(&cells)?;
-        self.engine = engine;
+        self.engines.load(pattern)?;
         Ok(pattern.population() - self.population())
     }
 
     /// Every cell. Whether they come as a tree depends on the engine in use.
     pub fn pattern(&self) -> Pattern {
-        self.engine.pattern()
+        self.engines.current().pattern()
     }
 
     /// The state at a point; 0 outside the world. See [`Topology::resolve`] to look past an edge.
     #[inline]
     pub fn get(&self, at: Point) -> State {
-        if self.topology.extent().contains(at) { self.engine.get(at) } else { 0 }
+        if self.extent.contains(at) { self.engines.current().get(at) } else { 0 }
     }
 
     /// Sets one cell, and says whether it could: the point is in the world and the state in the rule.
     #[inline]
     pub fn set(&mut self, at: Point, state: State) -> bool {
-        let possible = self.topology.extent().contains(at) && usize::from(state) < self.rule.states();
+        let possible = self.extent.contains(at) && usize::from(state) < self.engines.rule.states();
         if possible {
-            self.engine.set(at, state);
+            self.engines.current_mut().set(at, state);
         }
         possible
     }
@@ -100,83 +101,87 @@ impl Universe {
     /// Lays live cells over the world, and gives the number of them that lie outside it.
     pub fn paste(&mut self, cells: &Cells) -> Result<u64, WorldError> {
         self.check_state(cells.highest_state())?;
-        self.engine.paste(cells)?;
-        let extent = self.topology.extent();
+        self.engines.current_mut().paste(cells)?;
         Ok(match cells.bounds() {
-            Some(bounds) if !extent.encloses(bounds) => cells.population() - cells.cropped(extent).population(),
+            Some(bounds) if !self.extent.encloses(bounds) => {
+                cells.population() - cells.cropped(self.extent).population()
+            }
             _ => 0,
         })
     }
 
     /// Sets every cell in `area` to state 0.
     pub fn clear(&mut self, area: Rect) {
-        if let Some(area) = area.intersection(self.topology.extent()) {
-            self.engine.clear(area);
+        if let Some(area) = area.intersection(self.extent) {
+            self.engines.current_mut().clear(area);
         }
     }
 
     /// The cells in `area`, where they are.
     pub fn copy(&self, area: Rect) -> Result<Cells, WorldError> {
-        area.intersection(self.topology.extent()).map_or_else(|| Ok(Cells::new()), |area| self.engine.copy(area))
+        area.intersection(self.extent).map_or_else(|| Ok(Cells::new()), |area| self.engines.current().copy(area))
     }
 
     /// Advances by `generations`. An interrupt or an error stops it early, at a whole generation:
     /// [`generation`](Self::generation) tells which.
     pub fn step(&mut self, generations: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
         let until = self.clock.generation.checked_add(generations).ok_or(WorldError::Generations)?;
-        self.engine.advance(&mut self.clock, until, interrupt)
+        self.engines.advance(&mut self.clock, until, interrupt)
     }
 
     /// What the next generation makes of one cell, and why.
     pub fn decide(&self, at: Point) -> Decision {
         let cell = |dx: i32, dy: i32| {
-            self.topology.resolve(at + Point::new(dx.into(), dy.into())).map_or(0, |seen| self.engine.get(seen))
+            self.engines
+                .topology
+                .resolve(at + Point::new(dx.into(), dy.into()))
+                .map_or(0, |seen| self.engines.current().get(seen))
         };
-        self.rule.decide(at, Dice::new(self.clock.seed, self.clock.generation), cell)
+        self.engines.rule.decide(at, Dice::new(self.clock.seed, self.clock.generation), cell)
     }
 
     /// Whether the last generation changed nothing and no later one will.
     pub fn is_still(&self) -> bool {
-        self.rule.is_deterministic() && self.engine.is_still()
+        self.engines.rule.is_deterministic() && self.engines.current().is_still()
     }
 
     /// The number of cells whose state is not 0.
     pub fn population(&self) -> u128 {
-        self.engine.population()
+        self.engines.current().population()
     }
 
     /// The number of cells in each of the rule's states. On an endless world, state 0 counts as none.
     pub fn state_counts(&self) -> Vec<u128> {
-        let mut counts = self.engine.state_counts()[..self.rule.states()].to_vec();
-        if self.topology.is_finite() {
-            counts[0] = self.topology.extent().area() - counts.iter().sum::<u128>();
+        let mut counts = self.engines.current().state_counts()[..self.engines.rule.states()].to_vec();
+        if self.engines.topology.is_finite() {
+            counts[0] = self.extent.area() - counts.iter().sum::<u128>();
         }
         counts
     }
 
     /// The smallest rectangle that holds every live cell.
     pub fn bounds(&self) -> Option<Rect> {
-        self.engine.bounds()
+        self.engines.current().bounds()
     }
 
     /// A picture of part of the world.
     pub fn render(&self, viewport: Viewport) -> Raster {
         let mut raster = Raster::blank(viewport);
-        self.engine.render(&mut raster);
+        self.engines.current().render(&mut raster);
         raster
     }
 
     /// The bytes that the engine holds.
     pub fn memory(&self) -> usize {
-        self.engine.memory()
+        self.engines.memory()
     }
 
     fn check_state(&self, state: State) -> Result<(), WorldError> {
-        let states = self.rule.states();
+        let states = self.engines.rule.states();
         if usize::from(state) < states { Ok(()) } else { Err(WorldError::NoSuchState { state, states }) }
     }
 }
 
 fn empty_engine(rule: &Arc<Rule>, topology: Topology, options: EngineOptions) -> Result<Box<dyn Engine>, WorldError> {
-    Ok(crate::tiles::new(rule, topology, options)?)
+    crate::tiles::new(rule, topology, options)
 }

@@ -220,7 +220,7 @@ pub(crate) fn count_states(counts: &mut [u128; 256], strip: Strip) {
 }
 
 /// The bounds of the set bits in rows that run down from `corner`. There are at most 64.
-fn bounds_of_rows(corner: Point, rows: impl Iterator<Item = u64>) -> Option<Rect> {
+pub(crate) fn bounds_of_rows(corner: Point, rows: impl Iterator<Item = u64>) -> Option<Rect> {
     let (columns, rows) = rows
         .enumerate()
         .fold((0u64, 0u64), |(columns, rows), (row, bits)| (columns | bits, rows | u64::from(bits != 0) << row));

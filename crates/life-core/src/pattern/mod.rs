@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Cells, Point, Quadtree, Rect, State};
+use crate::{Cells, Point, Quadtree, Raster, Rect, State, Viewport};
 
 /// What files hold and what a [`Universe`](crate::Universe) loads and gives back.
 #[derive(Clone, Debug)]
@@ -24,6 +24,24 @@ impl From<Cells> for Pattern {
         Self::Cells(cells)
     }
 }
+
+/// Patterns are equal if they have the same states in the same places, whatever their forms.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        if let (Self::Cells(these), Self::Cells(those)) = (self, other) {
+            return these == those;
+        }
+        let bounds = self.bounds();
+        bounds == other.bounds()
+            && bounds.is_none_or(|bounds| {
+                let level = bounds.width.max(bounds.height).next_power_of_two().ilog2().max(Quadtree::LEAF_LEVEL);
+                let [these, those] = [self, other].map(|pattern| pattern.to_tree().reframed(bounds.origin(), level));
+                these.nodes() == those.nodes()
+            })
+    }
+}
+
+impl Eq for Pattern {}
 
 impl Pattern {
     /// The number of cells whose state is not 0.
@@ -47,6 +65,18 @@ impl Pattern {
         match self {
             Self::Cells(cells) => cells.bounds(),
             Self::Tree(tree) => tree.bounds(),
+        }
+    }
+
+    /// A picture of the cells. A tree is not expanded.
+    pub fn render(&self, viewport: Viewport) -> Raster {
+        match self {
+            Self::Cells(cells) => cells.render(viewport),
+            Self::Tree(tree) => {
+                let mut raster = Raster::blank(viewport);
+                crate::hashlife::render(tree, &mut raster);
+                raster
+            }
         }
     }
 
@@ -90,3 +120,6 @@ impl Pattern {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

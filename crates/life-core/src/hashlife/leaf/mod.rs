@@ -1,0 +1,33 @@
+//! The smallest squares, which hold cells and are stepped by vector kernels.
+
+mod automaton;
+mod bits;
+mod bytes;
+mod diagram;
+
+use super::table::{Entry, Quad};
+use crate::State;
+use crate::cells::Strip;
+pub(super) use bits::{BitKernel, Bits};
+pub(super) use bytes::{ByteKernel, Bytes};
+
+pub(super) trait Leaf: Entry<Key = Self> + Eq + Send {
+    /// A leaf is `2^LEVEL` cells wide.
+    const LEVEL: u32;
+    const SIDE: usize = 1 << Self::LEVEL;
+    const TWO_STATES: bool;
+
+    /// A rule, made ready for these leaves.
+    type Kernel: Send;
+
+    fn get(&self, x: usize, y: usize) -> State;
+    fn row(&self, y: usize) -> Strip<'_>;
+    /// Writes the cells that the strip names, starting at column `x`. They all fit.
+    fn write(&mut self, x: usize, y: usize, strip: Strip);
+    /// The number of live cells in a square part, and the highest of their states.
+    fn tally(&self, x: usize, y: usize, side: usize) -> (u32, State);
+
+    /// Finds the middle of each quad of `leaves` after at most `SIDE / 2` generations, and gives the
+    /// work in rough nanoseconds.
+    fn step(kernel: &mut Self::Kernel, leaves: &[Self], quads: &[Quad], generations: u32, middles: &mut [Self]) -> u64;
+}

@@ -1,0 +1,312 @@
+//! HashLife: the world as a tree in which equal squares are stored once and remember their futures.
+
+mod collect;
+mod edit;
+mod exchange;
+mod forest;
+mod future;
+mod leaf;
+mod pages;
+mod survey;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use crate::engine::{Clock, Engine};
+use crate::{
+    Cells, EngineOptions, Interrupt, Pattern, Point, Quadtree, Raster, Rect, Rule, State, Topology, WorldError,
+};
+use collect::Keep;
+use forest::{Forest, LOWEST_ROOT, Square};
+use future::{Limits, Scratch, Stop};
+use leaf::{BitKernel, Bits, ByteKernel, Bytes, Leaf};
+use survey::{Census, Walk};
+use table::EMPTY;
+
+/// A long step is taken in leaps that double from this, so that an interrupt loses only the last.
+const FIRST_LEAP: u64 = 8;
+/// The root of a longer leap would need more than 63 levels.
+const LONGEST_LEAP: u64 = 1 << 59;
+/// With more memory, one table could run out of ids.
+const MOST_MEMORY: u64 = 32 << 30;
+/// Rough nanoseconds between looks at the interrupt and the memory.
+const CHECK_INTERVAL: u64 = 100_000;
+/// Rough nanoseconds that an edit takes for each level of the tree.
+const EDIT_WORK: u64 = 20;
+
+/// What HashLife offers beyond other engines.
+pub(crate) trait TreeEngine: Engine {
+    /// Replaces every cell, or changes nothing. What is known of futures is kept.
+    fn replace(&mut self, pattern: &Pattern) -> Result<(), WorldError>;
+    /// Like [`Engine::advance`], but also stops early once the count of work reaches `work`.
+    fn advance_within(
+        &mut self,
+        clock: &mut Clock,
+        until: u64,
+        interrupt: &Interrupt,
+        work: u64,
+    ) -> Result<(), WorldError>;
+    /// The number of 64×64 squares that are not empty, saturating.
+    fn blocks(&self) -> u64;
+}
+
+/// Whether HashLife can step such a world.
+pub(crate) fn supports(rule: &Rule, topology: Topology) -> bool {
+    rule.is_deterministic() && rule.range() == 1 && topology == Topology::UNBOUNDED
+}
+
+/// An empty world under a rule that HashLife [`supports`].
+pub(crate) fn empty(rule: &Arc<Rule>, options: EngineOptions) -> Box<dyn TreeEngine> {
+    let level = crate::backend::level(options);
+    match rule.life_table().filter(|_| rule.states() == 2) {
+        Some(table) => Box::new(HashLife::<Bits>::new(BitKernel::new(table, level), options.memory)),
+        None => Box::new(HashLife::<Bytes>::new(ByteKernel::new(rule.clone(), level), options.memory)),
+    }
+}
+
+/// Draws a tree without expanding it.
+pub(crate) fn render(tree: &Quadtree, raster: &mut Raster) {
+    let mut forest = Forest::<Bytes>::new();
+    let root = forest.import(tree);
+    Census::default().render(&forest, root, raster);
+}
+
+struct HashLife<L: Leaf> {
+    forest: Forest<L>,
+    kernel: L::Kernel,
+    scratch: Scratch<L>,
+    census: RefCell<Census>,
+    /// Centred on the origin, and no larger than it need be.
+    root: Square,
+    /// The root before the last leap.
+    earlier: Square,
+    /// The most generations in the next leap.
+    leap: u64,
+    still: bool,
+    budget: usize,
+    /// A running count of effort, in rough nanoseconds.
+    work: u64,
+    next_check: u64,
+}
+
+impl<L: Leaf> HashLife<L> {
+    fn new(kernel: L::Kernel, budget: usize) -> Self {
+        let root = Square { level: LOWEST_ROOT, id: EMPTY };
+        Self {
+            forest: Forest::new(),
+            kernel,
+            scratch: Scratch::new(),
+            census: RefCell::default(),
+            root,
+            earlier: root,
+            leap: FIRST_LEAP,
+            still: false,
+            budget,
+            work: 0,
+            next_check: 0,
+        }
+    }
+
+    fn check(&mut self, limits: &Limits) -> Result<(), Stop> {
+        if limits.interrupt.is_raised() || self.work >= limits.work {
+            return Err(Stop::Interrupted);
+        }
+        if self.make_room() { Ok(()) } else { Err(Stop::Memory) }
+    }
+
+    /// Collects garbage if memory is short, and says whether there is room to go on.
+    fn make_room(&mut self) -> bool {
+        // The last quarter is for a table that grows or is compacted.
+        let limit = (MOST_MEMORY.min(self.budget as u64) / 4 * 3) as usize;
+        self.next_check = self.work + CHECK_INTERVAL.min(limit as u64 / 32);
+        if self.memory() <= limit {
+            return true;
+        }
+        self.collect(Keep::Futures);
+        if self.memory() > limit / 2 {
+            self.collect(Keep::Nothing);
+        }
+        // With less room than this, collecting would take all the time.
+        self.memory() <= limit / 8 * 7
+    }
+
+    fn collect(&mut self, keep: Keep) {
+        self.census.take();
+        self.work += self.forest.memory() as u64 / 8;
+        let mut roots = [self.root, self.earlier];
+        self.forest.collect(&mut roots, keep);
+        [self.root, self.earlier] = roots;
+    }
+
+    fn edited(&mut self, root: Square) {
+        (self.root, self.earlier, self.leap, self.still) = (root, root, FIRST_LEAP, false);
+        self.work += EDIT_WORK * u64::from(root.level);
+        if self.work >= self.next_check && !self.make_room() {
+            // An edit cannot be refused, and the next step will say that the world is too large.
+            self.next_check = self.work + self.memory() as u64;
+        }
+    }
+
+    /// Takes a new root if it fits the budget.
+    fn adopt(&mut self, root: Square) -> Result<(), WorldError> {
+        (self.earlier, self.root) = (self.root, root);
+        let fits = self.make_room();
+        if !fits {
+            self.root = self.earlier;
+            self.collect(Keep::Nothing);
+            return Err(WorldError::Memory { budget: self.budget });
+        }
+        self.edited(self.root);
+        Ok(())
+    }
+
+    /// Whether the last generation of the leap that was just taken changed nothing.
+    fn ended_still(&mut self, generations: u64, limits: &Limits) -> Result<bool, Stop> {
+        if generations == 1 {
+            return Ok(self.root == self.earlier);
+        }
+        // Each root is read after the leap beside it, which may renumber it.
+        Ok(!self.sample_changes()
+            && self.future_of(self.root, 1, limits)? == self.root
+            && (self.root == self.earlier || self.future_of(self.earlier, generations - 1, limits)? == self.root))
+    }
+
+    /// Whether the next generation changes one of the first few squares: a quick proof of life.
+    fn sample_changes(&mut self) -> bool {
+        const SAMPLE: usize = 16;
+        let mut quads = Vec::new();
+        self.forest.walk(self.root, Rect::EVERYWHERE, |square, _| {
+            if square.level > L::LEVEL + 1 {
+                return Walk::Into;
+            }
+            quads.push(self.forest.quad(square));
+            if quads.len() < SAMPLE { Walk::Past } else { Walk::Stop }
+        });
+        let [now, next] = [0, 1].map(|generations| {
+            let mut middles = [L::zeroed(); SAMPLE];
+            L::step(&mut self.kernel, self.forest.leaves.entries(), &quads, generations, &mut middles);
+            middles
+        });
+        now != next
+    }
+}
+
+impl<L: Leaf> TreeEngine for HashLife<L> {
+    fn replace(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
+        let root = match pattern {
+            Pattern::Cells(cells) => self.forest.with_cells(Square { level: LOWEST_ROOT, id: EMPTY }, cells),
+            Pattern::Tree(tree) => self.forest.import(tree),
+        };
+        self.adopt(root)
+    }
+
+    fn advance_within(
+        &mut self,
+        clock: &mut Clock,
+        until: u64,
+        interrupt: &Interrupt,
+        work: u64,
+    ) -> Result<(), WorldError> {
+        let limits = Limits { interrupt, work };
+        while clock.generation < until && !interrupt.is_raised() {
+            if self.still {
+                clock.generation = until;
+                interrupt.report(until);
+                break;
+            }
+            let generations = self.leap.min(until - clock.generation);
+            self.work += EDIT_WORK * u64::from(self.root.level);
+            let error = match self.check(&limits).and_then(|()| self.future_of(self.root, generations, &limits)) {
+                Err(Stop::Interrupted) => break,
+                Err(Stop::Memory) => WorldError::Memory { budget: self.budget },
+                Ok(root) if root.level > Quadtree::MAX_LEVEL => WorldError::Coordinates,
+                Ok(root) => {
+                    (self.earlier, self.root) = (self.root, root);
+                    clock.generation += generations;
+                    interrupt.report(clock.generation);
+                    self.leap = self.leap.max(2 << generations.ilog2()).min(LONGEST_LEAP);
+                    let worth_asking = clock.generation == until || self.root == self.earlier;
+                    self.still = worth_asking && self.ended_still(generations, &limits) == Ok(true);
+                    continue;
+                }
+            };
+            if generations == 1 {
+                return Err(error);
+            }
+            self.leap = 1 << (generations - 1).ilog2();
+        }
+        Ok(())
+    }
+
+    fn blocks(&self) -> u64 {
+        self.census.borrow_mut().of_root(&self.forest, self.root).blocks
+    }
+}
+
+impl<L: Leaf> Engine for HashLife<L> {
+    fn get(&self, at: Point) -> State {
+        self.forest.get(self.root, at)
+    }
+
+    fn set(&mut self, at: Point, state: State) {
+        let root = self.forest.with_cell(self.root, at, state);
+        self.edited(root);
+    }
+
+    fn paste(&mut self, cells: &Cells) -> Result<(), WorldError> {
+        let root = self.forest.with_cells(self.root, cells);
+        self.adopt(root)
+    }
+
+    fn clear(&mut self, area: Rect) {
+        let root = self.forest.without(self.root, area);
+        self.edited(root);
+    }
+
+    fn copy(&self, area: Rect) -> Result<Cells, WorldError> {
+        let budget = self.budget;
+        self.census.borrow_mut().copy(&self.forest, self.root, area, budget).ok_or(WorldError::Memory { budget })
+    }
+
+    fn pattern(&self) -> Pattern {
+        Pattern::Tree(self.forest.export(self.root))
+    }
+
+    fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
+        self.advance_within(clock, until, interrupt, u64::MAX)
+    }
+
+    fn is_still(&self) -> bool {
+        self.still
+    }
+
+    fn population(&self) -> u128 {
+        self.census.borrow_mut().of_root(&self.forest, self.root).population
+    }
+
+    fn state_counts(&self) -> [u128; 256] {
+        if L::TWO_STATES {
+            return std::array::from_fn(|state| if state == 1 { self.population() } else { 0 });
+        }
+        self.forest.state_counts(self.root)
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.forest.bounds(self.root)
+    }
+
+    fn render(&self, raster: &mut Raster) {
+        self.census.borrow_mut().render(&self.forest, self.root, raster);
+    }
+
+    fn memory(&self) -> usize {
+        self.forest.memory() + self.census.borrow().memory()
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+}

@@ -1,0 +1,76 @@
+//! Zeroed arrays that sit on huge pages once they are large.
+//!
+//! HashLife reads memory at random, so with small pages most reads also miss the address cache.
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Arrays of this many bytes or more are mapped, and take memory only where they are written.
+pub(super) const MAPPED_FROM: usize = HUGE_PAGE / 2;
+
+pub(super) enum Pages<T> {
+    Heap(Vec<T>),
+    Mapped { map: MmapMut, length: usize },
+}
+
+impl<T: Pod> Pages<T> {
+    pub(super) fn zeroed(length: usize) -> Self {
+        let bytes = length * size_of::<T>();
+        let map = (bytes >= MAPPED_FROM).then(|| MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE)));
+        let Some(Ok(map)) = map else {
+            return Self::Heap(vec![T::zeroed(); length]);
+        };
+        // Without huge pages the array is only slower.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Self::Mapped { map, length }
+    }
+
+    /// The bytes taken when only the first `used` items have been written.
+    pub(super) fn memory(&self, used: usize) -> usize {
+        match self {
+            Self::Heap(items) => size_of_val(&items[..]),
+            Self::Mapped { .. } => (used * size_of::<T>()).next_multiple_of(HUGE_PAGE),
+        }
+    }
+}
+
+impl<T: Pod> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Heap(items) => items,
+            Self::Mapped { map, length } => bytemuck::cast_slice(&map[..length * size_of::<T>()]),
+        }
+    }
+}
+
+impl<T: Pod> DerefMut for Pages<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Heap(items) => items,
+            Self::Mapped { map, length } => bytemuck::cast_slice_mut(&mut map[..*length * size_of::<T>()]),
+        }
+    }
+}
+
+/// Starts to bring an item into the cache, if there is one at `index`.
+#[inline(always)]
+pub(super) fn prefetch<T: Pod>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code, reason = "there is no safe prefetch")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault whatever its address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(items.get(index).map(|item| bytemuck::bytes_of(item)[0]));
+}
