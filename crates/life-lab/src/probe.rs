@@ -1,0 +1,85 @@
+//! A universe that is stepped in small pieces and looked at often.
+
+use std::sync::Arc;
+
+use life_core::{Cells, EngineChoice, EngineOptions, Interrupt, Pattern, Rect, Rule, Topology, Universe, WorldError};
+
+/// Why an experiment ended before its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    Interrupted,
+    /// The population passed the probe's ceiling.
+    Overgrown,
+    World(WorldError),
+}
+
+impl From<WorldError> for Halt {
+    fn from(error: WorldError) -> Self {
+        Self::World(error)
+    }
+}
+
+pub(crate) struct Probe {
+    universe: Universe,
+    interrupt: Interrupt,
+    /// [`Probe::population`] halts above this.
+    pub(crate) ceiling: u64,
+}
+
+impl Probe {
+    pub(crate) fn new(rule: &Arc<Rule>, topology: Topology, interrupt: &Interrupt) -> Result<Self, WorldError> {
+        let mut options = EngineOptions::default();
+        (options.engine, options.threads) = (EngineChoice::Tiles, 1);
+        let universe = Universe::new(rule.clone(), topology, options)?;
+        Ok(Self { universe, interrupt: interrupt.clone(), ceiling: u64::MAX })
+    }
+
+    /// An empty probe with the same rule and topology.
+    pub(crate) fn sibling(&self) -> Result<Self, WorldError> {
+        Self::new(self.universe.rule(), self.universe.topology(), &self.interrupt)
+    }
+
+    /// A sibling that has run from `start` for so many generations.
+    pub(crate) fn replay(&self, start: &Pattern, generations: u64) -> Result<Self, Halt> {
+        let mut probe = self.sibling()?;
+        probe.load(start)?;
+        probe.step(generations)?;
+        Ok(probe)
+    }
+
+    /// Starts again from generation 0.
+    pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
+        self.universe.set_generation(0);
+        self.universe.load(pattern).map(drop)
+    }
+
+    pub(crate) fn step(&mut self, generations: u64) -> Result<(), Halt> {
+        self.universe.step(generations, &self.interrupt)?;
+        if self.interrupt.is_raised() { Err(Halt::Interrupted) } else { Ok(()) }
+    }
+
+    pub(crate) fn population(&self) -> Result<u64, Halt> {
+        u64::try_from(self.universe.population()).ok().filter(|&count| count <= self.ceiling).ok_or(Halt::Overgrown)
+    }
+
+    pub(crate) fn cells(&self) -> Result<Cells, WorldError> {
+        self.universe.copy(Rect::EVERYWHERE)
+    }
+
+    /// The cells of this generation and the `count - 1` after it.
+    pub(crate) fn phases(&mut self, count: u64) -> Result<Vec<Cells>, Halt> {
+        let phase = |_| {
+            let cells = self.cells()?;
+            self.step(1).map(|()| cells)
+        };
+        (0..count).map(phase).collect()
+    }
+
+    pub(crate) const fn universe(&self) -> &Universe {
+        &self.universe
+    }
+
+    pub(crate) const fn generation(&self) -> u64 {
+        self.universe.generation()
+    }
+}
