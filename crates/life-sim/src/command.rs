@@ -1,0 +1,167 @@
+//! Everything that can be done to a simulation.
+
+use std::path::PathBuf;
+
+use life_core::{Cells, Point, Rect, State, Topology};
+
+/// The three everyday borders. [`Topology`] can name the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BorderChoice {
+    /// The endless plane.
+    None,
+    /// Everything outside is state 0.
+    Closed,
+    /// Opposite edges meet.
+    Loop,
+}
+
+/// One change to a [`Simulation`](crate::Simulation). A command that fails changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Command {
+    /// Gives these cells a state. Points outside the world are skipped.
+    SetCells(Vec<Point>, State),
+    /// Paints a line with no gaps.
+    Stroke {
+        /// One end.
+        from: Point,
+        /// The other end.
+        to: Point,
+        /// The diameter of the round brush.
+        brush: u32,
+        /// The paint.
+        state: State,
+    },
+    /// Moves a cell on to the next state, or from the last to state 0.
+    NextState(Point),
+    /// Gives every cell in a rectangle a state; 0 clears it.
+    Fill(Rect, State),
+    /// Clears every cell outside a rectangle.
+    ClearOutside(Rect),
+    /// Gives a state to the connected cells that are in the same state as this one.
+    FloodFill(Point, State),
+    /// Replaces the cells of a rectangle with random ones.
+    RandomFill {
+        /// Where.
+        area: Rect,
+        /// The share of live cells, from 0 to 1.
+        density: f64,
+        /// The seed of this fill alone.
+        seed: u64,
+    },
+    /// Lays live cells over the world, where they are.
+    Paste(Cells),
+    /// Starts a new run with no cells and no agents.
+    Clear,
+    /// Starts a new run from random cells. Agents stay.
+    Randomize {
+        /// The share of live cells, from 0 to 1.
+        density: f64,
+        /// The seed of the fill and of the run.
+        seed: u64,
+    },
+    /// Starts a new run from the start that the rule suggests.
+    ShowRule,
+    /// Returns to the run's first cells and agents, keeping today's rule, species, border and seed.
+    Reset,
+    /// Opens a pattern or a snapshot.
+    Open(PathBuf),
+    /// Switches to a rulestring, a rule's name or a rule file, keeping the cells.
+    SetRule(String),
+    /// Sets a parameter of the rule, or of a species as `sheep.NAME`.
+    Set(String, f64),
+    /// Changes the border, keeping the cells.
+    SetBorder(BorderChoice),
+    /// Changes the width and the height, keeping the cells. An endless world becomes a looping one.
+    SetSize(u32, u32),
+    /// Changes the size and the border, keeping the cells.
+    SetTopology(Topology),
+    /// Changes the seed of all chance from here on.
+    SetSeed(u64),
+    /// Loads a species by name or file.
+    AddSpecies(String),
+    /// Removes a species and its agents.
+    RemoveSpecies(String),
+    /// Removes an agent of this species from a cell, or places one if there is none.
+    ToggleAgent {
+        /// The species, which is loaded if need be.
+        species: String,
+        /// The cell.
+        at: Point,
+    },
+    /// Places an agent on each of these cells.
+    PlaceAgents {
+        /// The species, which is loaded if need be.
+        species: String,
+        /// The cells.
+        at: Vec<Point>,
+    },
+    /// Places agents at random.
+    Scatter {
+        /// The species, which is loaded if need be.
+        species: String,
+        /// How many.
+        count: usize,
+        /// Where; by default the whole of a bounded world, or the pattern's surroundings.
+        area: Option<Rect>,
+    },
+    /// Removes the agents in a rectangle.
+    RemoveAgents {
+        /// Only those of this species, if given.
+        species: Option<String>,
+        /// Where.
+        area: Rect,
+    },
+    /// Places the sheep and wolves of a classic agent list.
+    ImportAgents(PathBuf),
+    /// Advances by this many generations.
+    Step(u64),
+    /// Moves to a generation, forward or back.
+    GoTo(u64),
+    /// Moves back one generation.
+    Back,
+    /// Returns to the moment before the last edit.
+    Undo,
+    /// Returns to the moment before the last undo.
+    Redo,
+}
+
+/// What an edit does to the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    /// It changes the rule, the species, the border or the seed.
+    Laws,
+    /// It changes cells or agents.
+    Contents,
+    /// It begins another run.
+    NewRun,
+}
+
+impl Command {
+    /// The name of the edit in an undo menu, and its effect; `None` for a move in time.
+    pub(crate) const fn edit(&self) -> Option<(&'static str, Effect)> {
+        Some(match self {
+            Self::SetCells(..) | Self::Stroke { .. } | Self::NextState(_) => ("drawing", Effect::Contents),
+            Self::Fill(_, 0) | Self::ClearOutside(_) => ("clear", Effect::Contents),
+            Self::Fill(..) | Self::FloodFill(..) => ("fill", Effect::Contents),
+            Self::RandomFill { .. } => ("random fill", Effect::Contents),
+            Self::Paste(_) => ("paste", Effect::Contents),
+            Self::Clear => ("clear", Effect::NewRun),
+            Self::Randomize { .. } => ("random fill", Effect::NewRun),
+            Self::ShowRule => ("new start", Effect::NewRun),
+            Self::Reset => ("reset", Effect::NewRun),
+            Self::Open(_) => ("open", Effect::NewRun),
+            Self::SetRule(_) => ("rule change", Effect::Laws),
+            Self::Set(..) => ("parameter change", Effect::Laws),
+            Self::SetBorder(_) | Self::SetTopology(_) => ("border change", Effect::Laws),
+            Self::SetSize(..) => ("size change", Effect::Laws),
+            Self::SetSeed(_) => ("seed change", Effect::Laws),
+            Self::AddSpecies(_) | Self::RemoveSpecies(_) => ("species change", Effect::Laws),
+            Self::ToggleAgent { .. } | Self::PlaceAgents { .. } | Self::Scatter { .. } | Self::ImportAgents(_) => {
+                ("agent placement", Effect::Contents)
+            }
+            Self::RemoveAgents { .. } => ("agent removal", Effect::Contents),
+            Self::Step(_) | Self::GoTo(_) | Self::Back | Self::Undo | Self::Redo => return None,
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! From what a user or a file calls a rule, a species or a pattern, to the thing itself.
+
+use std::path::{Path, PathBuf};
+
+use life_agents::Species;
+use life_core::Topology;
+use life_rules::{Compiled, is_rule_file, is_rulestring, name_key, split_grid};
+use life_source::Diagnostic;
+
+use super::{Entry, Library, RULE_EXTENSIONS, SPECIES_EXTENSIONS, absolute, has_extension};
+use crate::notice::failure;
+use crate::snapshot::is_snapshot;
+use crate::world::Law;
+
+impl Library {
+    /// The rule for a rulestring, a name or a file, and the world that its grid suffix names, if it has one.
+    pub fn rule(&self, text: &str) -> Result<(Compiled, Option<Topology>), Diagnostic> {
+        self.load_rule(text, None).map(|(law, grid)| (law.rule, grid))
+    }
+
+    /// As [`Self::rule`], also looking for a name in the folder `beside`.
+    pub(crate) fn load_rule(&self, text: &str, beside: Option<&Path>) -> Result<(Law, Option<Topology>), Diagnostic> {
+        if let Some(file) = self.named_file(text, RULE_EXTENSIONS) {
+            return Ok((self.rule_in(file)?, None));
+        }
+        let (name, grid) = split_grid(text)?;
+        let law = match self.named_file(name, RULE_EXTENSIONS) {
+            Some(file) => self.rule_in(file),
+            // A file without the usual extension is taken only if it is no rule's name.
+            None => self.rule_named(name, beside).or_else(|unknown| {
+                let file = Path::new(name);
+                if file.exists() && !file.is_dir() { self.rule_in(absolute(file)) } else { Err(unknown) }
+            }),
+        };
+        Ok((law?, grid))
+    }
+
+    fn rule_in(&self, file: PathBuf) -> Result<Law, Diagnostic> {
+        let rule = Compiled::from_source(&self.read_source(&file)?)?;
+        // A pipe cannot be read again, so there is nothing to follow.
+        Ok(Law { rule, file: Some(file).filter(|file| file.is_file() || !file.exists()) })
+    }
+
+    /// The rule for a rulestring or a name. The name is only ever compared with the listings of the rule
+    /// folders, never made into a path, so one that comes from a stranger's file cannot lead anywhere else.
+    pub(crate) fn rule_named(&self, name: &str, beside: Option<&Path>) -> Result<Law, Diagnostic> {
+        let faulty = match is_rulestring(name).then(|| Compiled::from_rulestring(name)) {
+            Some(Ok(rule)) => return Ok(Law { rule, file: None }),
+            other => other.and_then(Result::err),
+        };
+        let key = name_key(name);
+        // Beside a pattern, a file of the right name may well be a snapshot or a species.
+        let is_rule = |entry: &Entry| {
+            let is_beside = beside.is_some_and(|folder| entry.path.parent() == Some(&absolute(folder)));
+            !is_beside || self.read_source(&entry.path).is_ok_and(|text| is_rule_file(&text) && !is_snapshot(&text))
+        };
+        let calls_itself_so = |entry: &Entry| {
+            self.read_source(&entry.path).is_ok_and(|text| text.peek("name").is_some_and(|own| name_key(own) == key))
+        };
+        let by_file_name = self.rule_entries(beside).find(|entry| name_key(&entry.name) == key && is_rule(entry));
+        match by_file_name.or_else(|| self.rule_entries(None).find(calls_itself_so)) {
+            Some(entry) => self.rule_in(entry.path),
+            None => Err(faulty.unwrap_or_else(|| self.unknown_rule(name))),
+        }
+    }
+
+    fn unknown_rule(&self, name: &str) -> Diagnostic {
+        let help = match life_source::closest(name, self.rules().into_iter().map(|entry| entry.name)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "put its file in rules/, or name the folder that holds it with `--rule-dir`".to_owned(),
+        };
+        failure(format!("unknown rule `{name}`")).with_help(help)
+    }
+
+    /// The species for a name or a file.
+    pub fn one_species(&self, text: &str) -> Result<Species, Diagnostic> {
+        self.load_species(text).map(|(species, _)| species)
+    }
+
+    pub(crate) fn load_species(&self, text: &str) -> Result<(Species, PathBuf), Diagnostic> {
+        let by_name = || self.species_entries().find(|entry| name_key(&entry.name) == name_key(text));
+        let file = self.named_file(text, SPECIES_EXTENSIONS).or_else(|| by_name().map(|entry| entry.path));
+        let file = file.or_else(|| Path::new(text).is_file().then(|| absolute(text.as_ref()))).ok_or_else(|| {
+            let names = self.species().into_iter().map(|entry| entry.name);
+            failure(format!("unknown species `{text}`")).suggest(text, names)
+        })?;
+        Ok((Species::parse(&self.read_source(&file)?)?, file))
+    }
+
+    /// The file that `text` names, if it has one of these extensions. It need not exist.
+    fn named_file(&self, text: &str, extensions: &[&str]) -> Option<PathBuf> {
+        let path = Path::new(text);
+        if !has_extension(path, extensions) {
+            return None;
+        }
+        let folder = if extensions == RULE_EXTENSIONS { "rules" } else { "agents" };
+        let places = [absolute(path), self.at_home(text), self.home.join(folder).join(path)];
+        Some(places.iter().find(|place| self.has(place)).unwrap_or(&places[0]).clone())
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        path.exists() || self.built_in(path).is_some()
+    }
+
+    /// The path as given or, if nothing is there, what it names under home: `saves/wolf-sheep.ron`, or `glider`.
+    pub(crate) fn locate(&self, path: &Path) -> PathBuf {
+        if path.exists() {
+            return path.to_owned();
+        }
+        let is_bare = path.extension().is_none() && path.components().count() == 1;
+        let key = name_key(&path.to_string_lossy());
+        let by_name = || self.patterns(&[]).into_iter().find(|entry| name_key(&entry.name) == key);
+        let at_home = Some(self.at_home(&path.to_string_lossy())).filter(|place| self.has(place));
+        at_home.or_else(|| is_bare.then(by_name)?.map(|entry| entry.path)).unwrap_or_else(|| path.to_owned())
+    }
+}

@@ -1,0 +1,238 @@
+//! Where files are: the home folder, the rule folders and the built-ins.
+
+mod find;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use life_rules::{Compiled, name_key};
+use life_source::{AtomicFile, Diagnostic, Source, WriteError};
+
+use crate::notice::failure;
+
+const RULE_EXTENSIONS: &[&str] = &["ron", "json", "rule", "table", "tree"];
+const SPECIES_EXTENSIONS: &[&str] = &["ron", "json"];
+/// Boards usually have no extension.
+const PATTERN_EXTENSIONS: &[&str] = &["ron", "rle", "cells", "lif", "life", "mc", "mcl", "gz", "csv", "board", ""];
+/// How far below a pattern folder files are looked for.
+const MAX_DEPTH: usize = 8;
+const MAX_NAME_CHARS: usize = 60;
+
+/// A file that the library offers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The file's name without its extension.
+    pub name: String,
+    /// Where it is. For a built-in, where a file would replace it; the library opens that path all the same.
+    pub path: PathBuf,
+    /// Whether it is inside the program rather than on the disk.
+    pub built_in: bool,
+}
+
+impl Entry {
+    fn new(path: PathBuf, built_in: bool) -> Self {
+        let unzipped = if has_extension(&path, &["gz"]) { path.with_extension("") } else { path.clone() };
+        let stem = unzipped.file_stem().unwrap_or_default().to_string_lossy();
+        Self { name: life_source::terminal_safe(&stem).into_owned(), path, built_in }
+    }
+}
+
+/// The folders that hold the user's files. A file on the disk wins over the built-in of the same name.
+#[derive(Clone, Debug)]
+pub struct Library {
+    home: PathBuf,
+    rule_dirs: Vec<PathBuf>,
+}
+
+impl Library {
+    /// By default, home is the current folder if it is laid out as one, and otherwise the user's data folder.
+    pub fn new(home: Option<&Path>, rule_dirs: &[PathBuf]) -> Self {
+        let home = home.map_or_else(default_home, Path::to_owned);
+        Self { home: absolute(&home), rule_dirs: rule_dirs.iter().map(|folder| absolute(folder)).collect() }
+    }
+
+    /// The folder that holds `config/`, `rules/`, `agents/` and `saves/`. None of them need exist.
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    /// The folder of snapshots and patterns.
+    pub fn saves(&self) -> PathBuf {
+        self.home.join("saves")
+    }
+
+    /// The snapshot that is saved and loaded with one key.
+    pub fn quicksave(&self) -> PathBuf {
+        self.saves().join("quicksave.ron")
+    }
+
+    pub(crate) fn autosaves(&self) -> PathBuf {
+        self.saves().join(".autosave")
+    }
+
+    /// The folders whose files [`rules`](Self::rules) and [`species`](Self::species) list.
+    pub(crate) fn listed_folders(&self) -> Vec<PathBuf> {
+        self.rule_dirs.iter().cloned().chain(["rules", "agents"].map(|folder| self.home.join(folder))).collect()
+    }
+
+    /// Every rule that can be asked for by name, in order of name.
+    pub fn rules(&self) -> Vec<Entry> {
+        first_of_each_name(self.rule_entries(None))
+    }
+
+    /// Every species that can be asked for by name: sheep and wolf, then the others in order of name.
+    pub fn species(&self) -> Vec<Entry> {
+        let mut entries = first_of_each_name(self.species_entries());
+        entries.sort_by_key(|entry| crate::simulation::LISTED_SPECIES.map(|classic| name_key(&entry.name) != classic));
+        entries
+    }
+
+    /// The patterns and snapshots under `saves/` and these folders, and the built-in ones, in order of name.
+    pub fn patterns(&self, more_folders: &[PathBuf]) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for folder in std::iter::once(self.saves()).chain(more_folders.iter().map(|folder| self.expand(folder))) {
+            collect_files(&folder, PATTERN_EXTENSIONS, MAX_DEPTH, &mut entries);
+        }
+        entries.extend(self.built_ins("saves"));
+        entries.sort_by_cached_key(|entry| (entry.name.to_lowercase(), entry.path.clone()));
+        entries.dedup_by(|later, earlier| later.path == earlier.path);
+        entries
+    }
+
+    /// A folder from the settings: `~` is the user's folder, and a relative path starts at home.
+    fn expand(&self, folder: &Path) -> PathBuf {
+        match (folder.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(user)) => user.join(rest),
+            _ => self.home.join(folder),
+        }
+    }
+
+    /// In order of precedence. Each folder is read only if the search gets that far.
+    fn rule_entries(&self, beside: Option<&Path>) -> impl Iterator<Item = Entry> {
+        let folders = self.rule_dirs.iter().cloned().chain(beside.map(absolute)).chain([self.home.join("rules")]);
+        folders.flat_map(|folder| files_in(&folder, RULE_EXTENSIONS)).chain(self.built_ins("rules"))
+    }
+
+    fn species_entries(&self) -> impl Iterator<Item = Entry> {
+        files_in(&self.home.join("agents"), SPECIES_EXTENSIONS).into_iter().chain(self.built_ins("agents"))
+    }
+
+    fn built_ins(&self, folder: &'static str) -> impl Iterator<Item = Entry> {
+        life_builtins::in_folder(folder).map(|file| Entry::new(self.at_home(file.path()), true))
+    }
+
+    /// The path for a name with `/` between its parts, relative to home or absolute.
+    pub(crate) fn at_home(&self, name: &str) -> PathBuf {
+        self.home.join(name).components().collect()
+    }
+
+    /// The inverse of [`Self::at_home`], so that a file under home has the same name on every machine.
+    pub(crate) fn portable_name(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.home) {
+            Ok(inside) => inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
+            Err(_) => path.to_string_lossy().into_owned(),
+        }
+    }
+
+    /// The built-in that stands for a path under home, unless the disk has that file.
+    pub(crate) fn built_in(&self, path: &Path) -> Option<&'static str> {
+        life_builtins::get(&self.portable_name(path)).filter(|_| path.is_absolute() && !path.exists()).map(|f| f.text())
+    }
+
+    pub(crate) fn read_source(&self, path: &Path) -> Result<Source, Diagnostic> {
+        let built_in = self.built_in(path).map(|text| Source::new(label(path), text));
+        built_in.map_or_else(|| Source::read(shortened(path)), Ok)
+    }
+
+    /// Makes the missing folders of a file that is about to be written under home.
+    pub fn prepare(&self, path: &Path) {
+        if let Some(folder) = absolute(path).parent().filter(|folder| self.owns(folder)) {
+            // If the folder cannot be made, the write says so.
+            let _ = fs::create_dir_all(folder);
+        }
+    }
+
+    fn owns(&self, folder: &Path) -> bool {
+        ["config", "rules", "agents", "saves"].iter().any(|own| folder.starts_with(self.home.join(own)))
+    }
+
+    /// Writes an editable copy of a rule into `rules/`, and never over another file.
+    pub(crate) fn copy_rule(&self, rule: &Compiled, name: &str) -> Result<PathBuf, Diagnostic> {
+        let words: Vec<_> = name.split(|letter: char| !letter.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
+        let stem = words.join("-").to_lowercase();
+        if !(1..=MAX_NAME_CHARS).contains(&stem.chars().count()) {
+            return Err(failure(format!("a rule's name needs from 1 to {MAX_NAME_CHARS} letters or digits")));
+        }
+        let taken = || failure(format!("there is already a rule named `{stem}`")).with_help("choose another name");
+        if life_rules::is_rulestring(&stem) || self.rules().iter().any(|rule| name_key(&rule.name) == name_key(&stem)) {
+            return Err(taken());
+        }
+        let (extension, text) = rule.editable_copy(name.trim());
+        let path = self.home.join("rules").join(format!("{stem}.{extension}"));
+        self.prepare(&path);
+        let mut file = AtomicFile::create(&path).map_err(failure)?;
+        file.write_all(text.as_bytes()).map_err(|cause| failure(WriteError::new(&path, cause)))?;
+        file.commit_new()
+            .map_err(|error| if error.kind() == ErrorKind::AlreadyExists { taken() } else { failure(error) })?;
+        Ok(path)
+    }
+}
+
+fn default_home() -> PathBuf {
+    let has = |folder: &str| Path::new(folder).is_dir();
+    let is_here = Path::new("config/settings.ron").is_file() || has("rules") && (has("agents") || has("saves"));
+    let data = (!is_here).then(|| directories::ProjectDirs::from("", "", "life")).flatten();
+    data.map_or_else(|| ".".into(), |folders| folders.data_dir().to_owned())
+}
+
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The path from the current folder, if it is inside that.
+fn shortened(path: &Path) -> &Path {
+    std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
+}
+
+/// What messages call a file.
+pub(crate) fn label(path: &Path) -> String {
+    shortened(path).display().to_string()
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
+}
+
+fn files_in(folder: &Path, extensions: &[&str]) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    collect_files(folder, extensions, 0, &mut entries);
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
+    entries
+}
+
+/// Passes over hidden files, editors' leavings and folders that cannot be read.
+fn collect_files(folder: &Path, extensions: &[&str], depth: usize, entries: &mut Vec<Entry>) {
+    for item in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let (path, Ok(kind)) = (item.path(), item.file_type()) else { continue };
+        if matches!(item.file_name().as_encoded_bytes(), [b'.' | b'#', ..] | [.., b'~']) {
+            continue;
+        }
+        if kind.is_dir() && depth > 0 {
+            collect_files(&path, extensions, depth - 1, entries);
+        } else if has_extension(&path, extensions) && (kind.is_file() || path.is_file()) {
+            entries.push(Entry::new(path, false));
+        }
+    }
+}
+
+fn first_of_each_name(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
+    let mut named = BTreeMap::new();
+    for entry in entries {
+        named.entry(name_key(&entry.name)).or_insert(entry);
+    }
+    named.into_values().collect()
+}

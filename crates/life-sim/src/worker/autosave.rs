@@ -1,0 +1,149 @@
+//! A snapshot that outlives a crash.
+//!
+//! Each session has a file of its own and holds a lock beside it. The system drops the lock when the process dies,
+//! so an autosave whose lock is free was left behind.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant, SystemTime};
+
+use life_source::{Diagnostic, write_atomically};
+
+use super::Outbox;
+use crate::notice::failure;
+use crate::{Event, Notice, Simulation, fresh_seed, snapshot};
+
+/// The most autosaves of earlier sessions that are offered at one start.
+const MAX_OFFERED: usize = 5;
+
+/// An autosave that no other session may use.
+struct Claim {
+    path: PathBuf,
+    lock: Option<File>,
+}
+
+impl Claim {
+    /// Fails only if another session holds it. Where files cannot be locked, every claim succeeds.
+    fn new(path: PathBuf) -> Option<Self> {
+        let lock = File::options().create(true).append(true).open(path.with_extension("lock")).ok();
+        let is_held = lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
+        (!is_held).then_some(Self { path, lock })
+    }
+
+    fn delete(self) {
+        let _ = fs::remove_file(&self.path);
+        drop(self.lock);
+        let _ = fs::remove_file(self.path.with_extension("lock"));
+    }
+}
+
+pub(super) struct Autosave {
+    own: Option<Claim>,
+    offered: Vec<Claim>,
+    /// The revision and the generation that were last saved, or that the session began with.
+    saved: (u64, u64),
+    saved_at: Instant,
+    writer: Option<JoinHandle<()>>,
+    /// A failure is reported once, until a save succeeds again.
+    is_failing: Arc<AtomicBool>,
+    outbox: Arc<Outbox>,
+}
+
+fn stamp(simulation: &Simulation) -> (u64, u64) {
+    (simulation.revision(), simulation.generation())
+}
+
+impl Autosave {
+    pub(super) fn new(simulation: &Simulation, outbox: Arc<Outbox>) -> Self {
+        let offered = left_behind(&simulation.library().autosaves());
+        offered.iter().for_each(|claim| outbox.emit(Event::Recoverable(claim.path.clone())));
+        let (saved, saved_at) = (stamp(simulation), Instant::now());
+        Self { own: None, offered, saved, saved_at, writer: None, is_failing: Arc::default(), outbox }
+    }
+
+    /// When to save next, if there is anything new to save.
+    pub(super) fn due(&self, simulation: &Simulation) -> Option<Instant> {
+        let seconds = simulation.settings().autosave_seconds;
+        (seconds > 0 && stamp(simulation) != self.saved).then(|| self.saved_at + Duration::from_secs(seconds))
+    }
+
+    /// Copies the world, and leaves the rest to another thread. If the last save is still going, it waits a turn.
+    pub(super) fn save(&mut self, simulation: &Simulation) {
+        self.saved_at = Instant::now();
+        if self.writer.as_ref().is_some_and(|writer| !writer.is_finished()) {
+            return;
+        }
+        self.saved = stamp(simulation);
+        let (moment, library) = (simulation.world().moment(), simulation.library().clone());
+        let (path, outbox, is_failing) = (self.path(simulation), self.outbox.clone(), self.is_failing.clone());
+        let write = move || {
+            let saved = snapshot::write(&moment, &library)
+                .and_then(|text| write_atomically(&path, text.as_bytes()).map_err(failure));
+            let was_failing = is_failing.swap(saved.is_err(), Ordering::Relaxed);
+            saved.err().filter(|_| !was_failing).inspect(|error| outbox.notify(failed(error)));
+        };
+        let writer = thread::Builder::new().name("life-autosave".into()).spawn(write);
+        self.writer = writer.inspect_err(|error| self.outbox.notify(failed(&failure(error)))).ok();
+    }
+
+    fn path(&mut self, simulation: &Simulation) -> PathBuf {
+        let path = self.own.as_ref().map(|own| own.path.clone()).unwrap_or_else(|| {
+            simulation.library().autosaves().join(format!("{}-{}.ron", std::process::id(), fresh_seed()))
+        });
+        simulation.library().prepare(&path);
+        if self.own.is_none() {
+            self.own = Claim::new(path.clone());
+        }
+        path
+    }
+
+    /// Makes a recovered autosave this session's own, so that it is there until something newer replaces it.
+    pub(super) fn take_over(&mut self, path: &Path) {
+        if let Some(claim) = self.take_offer(path) {
+            self.wait();
+            self.own.replace(claim).into_iter().for_each(Claim::delete);
+        }
+    }
+
+    pub(super) fn discard(&mut self, path: &Path) {
+        self.take_offer(path).into_iter().for_each(Claim::delete);
+    }
+
+    fn take_offer(&mut self, path: &Path) -> Option<Claim> {
+        self.offered.iter().position(|claim| claim.path == path).map(|index| self.offered.remove(index))
+    }
+
+    /// Ends the session, leaving behind the given work or else nothing. Unanswered offers stay for next time.
+    pub(super) fn finish(mut self, unsaved: Option<&Simulation>) {
+        self.wait();
+        match unsaved {
+            Some(simulation) => {
+                self.is_failing.store(false, Ordering::Relaxed);
+                self.save(simulation);
+                self.wait();
+            }
+            None => self.own.into_iter().for_each(Claim::delete),
+        }
+    }
+
+    fn wait(&mut self) {
+        self.writer.take().map(JoinHandle::join);
+    }
+}
+
+fn failed(error: &Diagnostic) -> Notice {
+    Notice::warning(format!("autosave failed: {}", error.message()))
+}
+
+/// The autosaves of sessions that have ended, newest first.
+fn left_behind(folder: &Path) -> Vec<Claim> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|item| item.path());
+    let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "ron")).collect();
+    let modified =
+        |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
+    paths.sort_by_cached_key(|path| std::cmp::Reverse(modified(path)));
+    paths.into_iter().filter_map(Claim::new).take(MAX_OFFERED).collect()
+}

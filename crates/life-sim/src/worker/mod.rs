@@ -1,0 +1,182 @@
+//! A simulation on a thread of its own, for a front end that must never wait.
+
+mod autosave;
+mod cycle;
+mod files;
+mod frame;
+mod messages;
+mod motion;
+mod pace;
+mod runner;
+mod watch;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use life_core::Interrupt;
+
+use crate::{Simulation, Speed};
+pub use frame::{AgentMark, AgentView, Frame, Status};
+pub use messages::{Event, Listing, Request, View};
+use runner::Runner;
+
+/// The most events that wait for a front end. Past it, the oldest notices are dropped.
+const MAX_WAITING_EVENTS: usize = 256;
+
+/// How a [`Worker`] starts.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WorkerOptions {
+    /// Whether the world runs at once.
+    pub running: bool,
+    /// Whether to autosave, and to offer what earlier sessions left behind.
+    pub autosave: bool,
+    /// Overrides the speed in the settings.
+    pub speed: Option<Speed>,
+}
+
+enum Message {
+    Request(Request),
+    Question(Box<dyn FnOnce(&Simulation) + Send>),
+    /// A file has changed, or there is room for another frame.
+    Nudge,
+    Finish {
+        keep_unsaved: bool,
+    },
+}
+
+/// The way to the worker's thread.
+#[derive(Clone)]
+struct Inbox {
+    sender: Sender<Message>,
+    interrupt: Interrupt,
+}
+
+impl Inbox {
+    /// The thread clears the interrupt before it reads its messages, so none waits behind a long step.
+    fn post(&self, message: Message) {
+        let _ = self.sender.send(message);
+        self.interrupt.raise();
+    }
+}
+
+/// The way from the worker's thread.
+struct Outbox {
+    frame: Mutex<Option<Frame>>,
+    events: Mutex<Vec<Event>>,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Outbox {
+    fn emit(&self, event: Event) {
+        let mut events = lock(&self.events);
+        if events.len() >= MAX_WAITING_EVENTS {
+            let oldest = events.iter().position(|event| matches!(event, Event::Notice(_)));
+            events.remove(oldest.unwrap_or(0));
+        }
+        events.push(event);
+        drop(events);
+        (self.wake)();
+    }
+
+    fn notify(&self, notice: impl Into<crate::Notice>) {
+        self.emit(Event::Notice(notice.into()));
+    }
+
+    fn has_room(&self) -> bool {
+        lock(&self.frame).is_none()
+    }
+
+    fn show(&self, frame: Frame) {
+        *lock(&self.frame) = Some(frame);
+        (self.wake)();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs a [`Simulation`] with history, live reload and autosave. Only [`finish`](Self::finish) ever waits.
+///
+/// The thread sleeps while nothing changes. If it panics, it pauses, says so, and goes on serving requests.
+pub struct Worker {
+    inbox: Inbox,
+    outbox: Arc<Outbox>,
+    sent: AtomicU64,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Worker {
+    /// Starts the thread, which calls `wake` whenever a frame or an event is waiting.
+    ///
+    /// # Panics
+    /// If the system cannot start a thread.
+    pub fn start(simulation: Simulation, options: WorkerOptions, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let (sender, messages) = mpsc::channel();
+        let inbox = Inbox { sender, interrupt: Interrupt::new() };
+        let outbox = Arc::new(Outbox { frame: Mutex::default(), events: Mutex::default(), wake: Box::new(wake) });
+        let (own_inbox, own_outbox) = (inbox.clone(), outbox.clone());
+        let run = move || Runner::new(simulation, &options, own_inbox, own_outbox).run(&messages);
+        let thread = thread::Builder::new().name("life-worker".into()).spawn(run).expect("a thread can be started");
+        Self { inbox, outbox, sent: AtomicU64::new(0), thread: Some(thread) }
+    }
+
+    /// Queues a request or a [`Command`](crate::Command). A failure comes back as an [`Event::Notice`].
+    pub fn send(&self, request: impl Into<Request>) {
+        self.sent.fetch_add(1, Ordering::Relaxed);
+        self.inbox.post(Message::Request(request.into()));
+    }
+
+    /// The number of requests sent. A frame reflects them all once [`Frame::answered`] reaches it.
+    pub fn sent(&self) -> u64 {
+        self.sent.load(Ordering::Relaxed)
+    }
+
+    /// Asks something of the simulation, after the requests sent so far. The world stands still meanwhile, so give
+    /// a long job a [fork](Simulation::fork) instead.
+    pub fn ask<T: Send + 'static>(&self, question: impl FnOnce(&Simulation) -> T + Send + 'static) -> Receiver<T> {
+        let (reply, answer) = mpsc::channel();
+        let outbox = self.outbox.clone();
+        self.inbox.post(Message::Question(Box::new(move |simulation| {
+            let _ = reply.send(question(simulation));
+            (outbox.wake)();
+        })));
+        answer
+    }
+
+    /// Takes the waiting frame, if anything has changed. The next is not drawn until this one is taken.
+    pub fn frame(&self) -> Option<Frame> {
+        let frame = lock(&self.outbox.frame).take()?;
+        let _ = self.inbox.sender.send(Message::Nudge);
+        Some(frame)
+    }
+
+    /// Takes the events since the last call.
+    pub fn events(&self) -> Vec<Event> {
+        std::mem::take(&mut lock(&self.outbox.events))
+    }
+
+    /// Carries out the requests sent so far, ends the thread, and gives its last events.
+    /// With `keep_unsaved`, unsaved work stays behind as an autosave, to be offered next time.
+    pub fn finish(mut self, keep_unsaved: bool) -> Vec<Event> {
+        self.stop(keep_unsaved);
+        self.events()
+    }
+
+    fn stop(&mut self, keep_unsaved: bool) {
+        if let Some(thread) = self.thread.take() {
+            self.inbox.post(Message::Finish { keep_unsaved });
+            let _ = thread.join();
+        }
+    }
+}
+
+impl Drop for Worker {
+    /// Unsaved work is kept if the front end is going down in a panic.
+    fn drop(&mut self) {
+        self.stop(thread::panicking());
+    }
+}
