@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{env, fs, io};
 
 /// Folders that ship whole.
-const FOLDERS: [&str; 4] = ["agents", "config", "rules", "saves/patterns"];
+const FOLDERS: [&str; 5] = ["agents", "config", "rules", "saves/patterns", "schemas"];
 
 /// Named one by one, because the user's own saves lie beside them.
 const SNAPSHOTS: [&str; 4] =

@@ -1,4 +1,4 @@
-//! The files that ship inside `life`: `config/`, `rules/`, `agents/` and the examples in `saves/`.
+//! The files that ship inside `life`: `config/`, `rules/`, `agents/`, `schemas/` and the examples in `saves/`.
 //!
 //! ```
 //! for rule in life_builtins::in_folder("rules") {

@@ -1,0 +1,66 @@
+//! `life list`: what is known by name.
+
+use std::io::{self, Write};
+
+use life_sim::{Entry, Library};
+
+use crate::failure::Failure;
+use crate::report::one_line;
+use crate::world::FolderArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  life list
+  for rule in $(life list rules --names); do life run --rule $rule --gen 100 --out $rule.png; done";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// List only this kind
+    kind: Option<Kind>,
+    /// Print only the names, one a line
+    #[arg(long, requires = "kind")]
+    names: bool,
+    #[command(flatten)]
+    folders: FolderArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Rules,
+    Species,
+    Patterns,
+}
+
+pub(crate) fn main(args: &Args) -> Result<(), Failure> {
+    let library = args.folders.library();
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    if args.kind.is_none() {
+        writeln!(out, "Home: {}", one_line(library.home().display()))?;
+    }
+    for kind in args.kind.map_or(vec![Kind::Rules, Kind::Species, Kind::Patterns], |kind| vec![kind]) {
+        let (heading, entries) = match kind {
+            Kind::Rules => ("Rules, for --rule", library.rules()),
+            Kind::Species => ("Species, for --spawn and --species", library.species()),
+            Kind::Patterns => ("Patterns and snapshots, for FILE", library.patterns(&[])),
+        };
+        if args.kind.is_none() {
+            writeln!(out, "\n{heading}:")?;
+        }
+        let width = entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0);
+        for entry in &entries {
+            let name = one_line(&entry.name);
+            if args.names {
+                writeln!(out, "{name}")?;
+            } else {
+                writeln!(out, "{name:width$}  {}", place(entry, &library))?;
+            }
+        }
+    }
+    Ok(out.flush()?)
+}
+
+fn place(entry: &Entry, library: &Library) -> String {
+    let path = one_line(entry.path.strip_prefix(library.home()).unwrap_or(&entry.path).display());
+    if entry.built_in { format!("{path} (built in)") } else { path }
+}

@@ -1,0 +1,28 @@
+//! Stepping to the goal, with rows of statistics on the way.
+
+use life_sim::{Interrupt, Simulation, StatsFile};
+
+use crate::failure::Failure;
+use crate::progress;
+
+/// Steps to generation `goal` unless interrupted. `rows` gets the first generation, every so many after it, and the last.
+pub(super) fn to(
+    simulation: &mut Simulation,
+    goal: u64,
+    rows: Option<(&mut StatsFile, u64)>,
+    interrupt: &Interrupt,
+) -> Result<(), Failure> {
+    progress::following(interrupt, simulation.generation()..goal, || {
+        let Some((stats, every)) = rows else { return Ok(simulation.step(goal - simulation.generation(), interrupt)?) };
+        stats.record(simulation)?;
+        while simulation.generation() < goal && !interrupt.is_raised() {
+            let before = simulation.generation();
+            let stepped = simulation.step(every.min(goal - before), interrupt);
+            if simulation.generation() > before {
+                stats.record(simulation)?;
+            }
+            stepped?;
+        }
+        Ok(())
+    })
+}

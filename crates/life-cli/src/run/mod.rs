@@ -1,0 +1,133 @@
+//! `life run`: advance a world with no display.
+
+mod advance;
+mod output;
+mod summary;
+mod tally;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use life_sim::{Diagnostic, Simulation, StatsFile};
+
+use crate::failure::Failure;
+use crate::numbers::{parse_count, parse_positive};
+use crate::world::WorldArgs;
+use crate::{interrupt, report};
+use output::OutputArgs;
+use summary::Summary;
+use tally::Tally;
+
+const EXAMPLES: &str = "\
+Examples:
+  life run gun.rle --gen 1e9 --json
+  life run old.lif --gen 0 --out new.rle            convert
+  life run gun.rle --gen 120 --out gun.gif          animate
+  life run --size 64x64 --random 0.4 --gen 500 --out - | life term -
+  life run --rule meadow --size 100x100 --random 0.5 --spawn sheep=1000 --spawn wolf=500 \\
+           --seed 1 --gen 2000 --stats counts.csv --out end.ron
+
+Ctrl+C stops the run and still writes every output, for the generation reached.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A pattern or a snapshot; - is standard input
+    file: Option<PathBuf>,
+    /// Advance N more generations; 0 just converts. Also 1e9 and 2^40
+    #[arg(long = "gen", value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    generations: u64,
+    #[command(flatten)]
+    output: OutputArgs,
+    /// Write a row of counts for each state and species as the run goes
+    #[arg(long, value_name = "FILE.csv")]
+    stats: Option<PathBuf>,
+    /// Generations between rows of --stats, and between frames of a GIF
+    #[arg(long, value_name = "K", value_parser = parse_positive, allow_negative_numbers = true)]
+    every: Option<u64>,
+    /// Print one JSON object in place of the summary for people
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    world: WorldArgs,
+}
+
+pub(crate) fn main(args: &Args) -> Result<(), Failure> {
+    check_usage(args)?;
+    let mut simulation = args.world.open(args.file.as_deref())?;
+    report::say_all(simulation.take_notices());
+    let goal = goal(&simulation, args.generations)?;
+    args.outputs().for_each(|path| simulation.library().prepare(path));
+    args.output.check_targets()?;
+    let beginning = args.output.has_animation().then(|| simulation.fork()).transpose()?;
+    // Before any temporary file exists, which Ctrl+C would otherwise leave behind.
+    let interrupt = interrupt::on_ctrl_c();
+    let mut stats =
+        args.stats.as_deref().map(|path| StatsFile::create(output::device(path), &simulation)).transpose()?;
+
+    // Whatever goes wrong from here on, everything that can still be written is.
+    let mut tally = Tally::default();
+    let rows = stats.as_mut().map(|stats| (stats, args.every.unwrap_or(1)));
+    let advanced = advance::to(&mut simulation, goal, rows, &interrupt);
+    report::say_all(simulation.take_notices());
+    tally.note(advanced);
+    if let Some((path, stats)) = args.stats.as_deref().zip(stats) {
+        tally.note_file(path, stats.finish().map_err(Failure::from));
+    }
+    args.output.write(&simulation, beginning.as_ref(), args.every, &mut tally);
+    if simulation.generation() < goal && (tally.failed() || interrupt::requested() || !tally.files().is_empty()) {
+        report::say(stopped_early(&simulation, goal, tally.files()));
+    }
+    if !args.outputs().any(output::is_stdout) {
+        tally.note(Summary::of(&simulation).print(args.json, &mut io::stdout()).map_err(Failure::from));
+    }
+    if tally.failed() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+impl Args {
+    fn outputs(&self) -> impl Iterator<Item = &Path> {
+        self.stats.as_deref().into_iter().chain(self.output.paths())
+    }
+}
+
+fn check_usage(args: &Args) -> Result<(), Failure> {
+    args.output.check_usage(args.generations, args.every)?;
+    if args.every.is_some() && args.stats.is_none() && !args.output.has_animation() {
+        return Err(Failure::usage("--every has nothing to space out", "add --stats FILE.csv or --out FILE.gif"));
+    }
+    if args.outputs().filter(|path| output::is_stdout(path)).count() + usize::from(args.json) > 1 {
+        return Err(Failure::usage("two results would share standard output", "send all but one of them to files"));
+    }
+    let clash = |path: &Path| {
+        Err(Failure::usage(format!("{} is named for two things", path.display()), "give each result its own file"))
+    };
+    for (index, path) in args.outputs().enumerate() {
+        if args.outputs().take(index).any(|earlier| is_same_file(earlier, path)) {
+            return clash(path);
+        }
+    }
+    // A world may replace the one that it came from. A table or a list may not.
+    let mut tables = args.stats.as_deref().into_iter().chain(args.output.agent_list());
+    args.file.as_deref().filter(|input| tables.any(|table| is_same_file(table, input))).map_or(Ok(()), clash)
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    !output::is_stdout(one) && place(one) == place(other)
+}
+
+fn goal(simulation: &Simulation, generations: u64) -> Result<u64, Diagnostic> {
+    let start = simulation.generation();
+    start.checked_add(generations).ok_or_else(|| {
+        Diagnostic::error(format!("{generations} generations after generation {start} passes the limit of 2^64 - 1"))
+    })
+}
+
+fn stopped_early(simulation: &Simulation, goal: u64, files: &[String]) -> String {
+    let how = if interrupt::requested() { "interrupted" } else { "stopped" };
+    let mut message = format!("{how} at generation {} of {goal}", simulation.generation());
+    if !files.is_empty() {
+        message += &format!("; wrote {} for that generation", files.join(", "));
+    }
+    message
+}

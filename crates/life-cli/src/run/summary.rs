@@ -1,0 +1,75 @@
+//! What a run prints at its end.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use life_sim::{Rect, Simulation};
+use serde::Serialize;
+
+use crate::report::one_line;
+
+/// Its fields are the JSON that scripts rely on.
+#[derive(Serialize)]
+pub(super) struct Summary<'a> {
+    generation: u64,
+    population: u128,
+    rule: String,
+    seed: u64,
+    bounds: Option<Bounds>,
+    agents: BTreeMap<String, usize>,
+    agent_steps: u128,
+    #[serde(skip)]
+    simulation: &'a Simulation,
+}
+
+#[derive(Serialize)]
+struct Bounds {
+    x: i64,
+    y: i64,
+    width: u64,
+    height: u64,
+}
+
+impl<'a> Summary<'a> {
+    pub(super) fn of(simulation: &'a Simulation) -> Self {
+        let universe = simulation.universe();
+        Self {
+            generation: simulation.generation(),
+            population: universe.population(),
+            rule: simulation.rule_label(),
+            seed: simulation.seed(),
+            bounds: universe.bounds().map(|Rect { x, y, width, height }| Bounds { x, y, width, height }),
+            agents: simulation
+                .species()
+                .iter()
+                .map(|species| species.name().to_owned())
+                .zip(simulation.agent_counts())
+                .collect(),
+            agent_steps: simulation.agent_steps(),
+            simulation,
+        }
+    }
+
+    pub(super) fn print(&self, json: bool, out: &mut impl Write) -> io::Result<()> {
+        let text = if json { serde_json::to_string(self)? + "\n" } else { self.for_people() };
+        out.write_all(text.as_bytes())
+    }
+
+    fn for_people(&self) -> String {
+        let about = self.simulation.about();
+        let bounds =
+            self.bounds.as_ref().map(|Bounds { x, y, width, height }| format!("{width}x{height} at ({x}, {y})"));
+        let facts = [
+            ("name", about.name.clone()),
+            ("author", about.author.clone()),
+            ("rule", Some(self.rule.clone())),
+            ("seed", Some(self.seed.to_string())),
+            ("generation", Some(self.generation.to_string())),
+            ("population", Some(self.population.to_string())),
+            ("bounds", bounds),
+        ];
+        let agents = self.agents.iter().map(|(name, count)| (name.as_str(), Some(count.to_string())));
+        let lines = facts.into_iter().chain(agents);
+        lines.filter_map(|(label, value)| Some(format!("{:<11} {}\n", one_line(label), one_line(value?)))).collect()
+    }
+}

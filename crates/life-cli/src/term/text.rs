@@ -1,0 +1,95 @@
+//! The lines of words under the picture.
+
+use crossterm::style::{Attribute, Color, Stylize};
+use life_sim::{Frame, Speed};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::picture::Depth;
+use crate::report::one_line;
+
+const KEYS_HINT: &str = " ? keys  q quit ";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Tone {
+    Plain,
+    Status,
+    Trouble,
+}
+
+/// `text` made safe, cut or padded to exactly `width` columns, and styled.
+pub(super) fn line(text: &str, width: usize, tone: Tone, depth: Depth) -> String {
+    let text = fitted(&one_line(text), width);
+    match tone {
+        Tone::Status => format!("{}{text}", Attribute::Reverse),
+        Tone::Trouble if depth != Depth::None => text.with(Color::White).on(Color::DarkRed).to_string(),
+        Tone::Plain | Tone::Trouble => text,
+    }
+}
+
+/// The same for each line of `text`. Long lines go on in the next, since a message's end matters too.
+pub(super) fn paragraph(text: &str, width: usize, tone: Tone, depth: Depth) -> Vec<String> {
+    let mut rows = Vec::new();
+    for whole in text.lines().map(one_line) {
+        let mut rest = whole.as_str();
+        while let Some(start) = Some(start_of(rest, width)).filter(|start| !start.is_empty()) {
+            rows.push(line(start, width, tone, depth));
+            rest = &rest[start.len()..];
+        }
+    }
+    rows
+}
+
+/// As much of `text` as fits in `width` columns.
+fn start_of(text: &str, width: usize) -> &str {
+    let mut used = 0;
+    let overflows = |letter: char| {
+        used += letter.width().unwrap_or(0);
+        used > width
+    };
+    &text[..text.find(overflows).unwrap_or(text.len())]
+}
+
+fn fitted(text: &str, width: usize) -> String {
+    let start = start_of(text, width);
+    format!("{start}{}", " ".repeat(width.saturating_sub(start.width())))
+}
+
+/// What matters most comes first, since a narrow terminal cuts off the end.
+pub(super) fn status(frame: &Frame, scale: &str) -> String {
+    let mut parts = vec![
+        frame.status.to_string().to_lowercase(),
+        format!("gen {}", frame.generation),
+        format!("pop {}", frame.population),
+    ];
+    let agents = frame.species.iter().zip(&frame.agent_counts);
+    parts.extend(agents.map(|(species, count)| format!("{} {count}", species.name())));
+    parts.extend([speed(frame), scale.to_owned(), frame.rule_label.clone(), format!("seed {}", frame.seed)]);
+    one_line(parts.join("  "))
+}
+
+/// The status, with a pointer to the keys if there is room for it.
+pub(super) fn with_hint(status: &str, width: usize) -> String {
+    let hint = [KEYS_HINT, " ? "].into_iter().find(|hint| 1 + status.width() + hint.len() <= width).unwrap_or_default();
+    fitted(&format!(" {status}"), width - hint.len()) + hint
+}
+
+fn speed(frame: &Frame) -> String {
+    match frame.speed {
+        Speed::PerSecond(rate) => format!("{rate}/s"),
+        _ if frame.running => format!("max {:.0}/s", frame.rate),
+        _ => "max".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_fill_the_width_exactly_and_carry_no_escapes() {
+        assert_eq!(line("生命游戏", 5, Tone::Plain, Depth::None), "生命 ");
+        assert_eq!(line("ab", 4, Tone::Plain, Depth::None), "ab  ");
+        assert!(!line("\x1b[2J\n\u{9b}", 20, Tone::Plain, Depth::None).contains(char::is_control));
+        assert!((0..40).all(|width| with_hint("paused  gen 0", width).width() == width));
+    }
+}

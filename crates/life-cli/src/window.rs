@@ -1,0 +1,28 @@
+//! `life` with no command: the window.
+
+use std::path::PathBuf;
+
+use life_sim::Diagnostic;
+
+use crate::args;
+use crate::failure::Failure;
+use crate::world::WorldArgs;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A pattern or a snapshot; - is standard input
+    file: Option<PathBuf>,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    #[command(flatten)]
+    world: WorldArgs,
+}
+
+pub(crate) fn main(args: &Args) -> Result<(), Failure> {
+    let file = args.file.as_deref();
+    let simulation =
+        args.world.open(file).map_err(|failure| file.and_then(args::mistaken_command).unwrap_or(failure))?;
+    drop((simulation, args.paused));
+    Err(Diagnostic::error("this build has no window").with_help("use `life term` or `life run`").into())
+}

@@ -1,0 +1,130 @@
+//! The options that describe a world, which most commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ValueEnum, ValueHint};
+use life_sim::{BorderChoice, EngineChoice, Library, Simulation, WorldOptions};
+
+use crate::failure::Failure;
+use crate::numbers::{parse_count, parse_density, parse_real, parse_size};
+
+const HEADING: &str = "World options";
+
+#[derive(Clone, clap::Args)]
+pub(crate) struct WorldArgs {
+    /// A rulestring, a rule's name or a rule file; overrides the rule in FILE
+    #[arg(long, value_name = "R", value_hint = ValueHint::FilePath, help_heading = HEADING)]
+    rule: Option<String>,
+    /// A bounded world, looping unless --border says otherwise
+    #[arg(long, value_name = "WxH", value_parser = parse_size, help_heading = HEADING)]
+    size: Option<(u32, u32)>,
+    /// Overrides the border that FILE implies
+    #[arg(long, ignore_case = true, help_heading = HEADING)]
+    border: Option<Border>,
+    /// Fill at random, 0 to 1
+    #[arg(long, value_name = "DENSITY", value_parser = parse_density, allow_negative_numbers = true, help_heading = HEADING)]
+    random: Option<f64>,
+    /// The run's seed; chosen at random and reported if absent
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true, help_heading = HEADING)]
+    seed: Option<u64>,
+    /// A species name or file (repeatable)
+    #[arg(long, value_name = "S", value_hint = ValueHint::FilePath, help_heading = HEADING)]
+    species: Vec<String>,
+    /// Scatter agents (repeatable)
+    #[arg(long, value_name = "NAME=COUNT", value_parser = parse_spawn, help_heading = HEADING)]
+    spawn: Vec<(String, usize)>,
+    /// Place agents from a list
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    agents: Option<PathBuf>,
+    /// Set a rule parameter, or a species' as sheep.NAME (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting, help_heading = HEADING)]
+    set: Vec<(String, f64)>,
+    /// Changes speed, never results
+    #[arg(long, ignore_case = true, help_heading = HEADING)]
+    engine: Option<Engine>,
+    /// The most threads to use; 0 for one a core
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = HEADING)]
+    threads: Option<usize>,
+    #[command(flatten)]
+    folders: FolderArgs,
+}
+
+#[derive(Clone, clap::Args)]
+pub(crate) struct FolderArgs {
+    /// Also look for named rules here (repeatable)
+    #[arg(long = "rule-dir", value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Folders")]
+    rule_dirs: Vec<PathBuf>,
+    /// Holds config/, rules/, agents/ and saves/ [default: the current folder if it has that layout, else your data folder]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Folders")]
+    home: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Border {
+    None,
+    Closed,
+    Loop,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Engine {
+    Auto,
+    Tiles,
+    Hashlife,
+}
+
+impl WorldArgs {
+    pub(crate) fn options(&self, file: Option<&Path>) -> WorldOptions {
+        let mut options = WorldOptions::default();
+        options.file = file.map(Path::to_owned);
+        options.rule.clone_from(&self.rule);
+        options.rule_dirs.clone_from(&self.folders.rule_dirs);
+        options.size = self.size;
+        options.border = self.border.map(|border| match border {
+            Border::None => BorderChoice::None,
+            Border::Closed => BorderChoice::Closed,
+            Border::Loop => BorderChoice::Loop,
+        });
+        options.random = self.random;
+        options.seed = self.seed;
+        options.species.clone_from(&self.species);
+        options.spawn.clone_from(&self.spawn);
+        options.agents.clone_from(&self.agents);
+        options.set.clone_from(&self.set);
+        options.engine = self.engine.map(|engine| match engine {
+            Engine::Auto => EngineChoice::Auto,
+            Engine::Tiles => EngineChoice::Tiles,
+            Engine::Hashlife => EngineChoice::HashLife,
+        });
+        options.threads = self.threads;
+        options.home.clone_from(&self.folders.home);
+        options
+    }
+
+    pub(crate) fn open(&self, file: Option<&Path>) -> Result<Simulation, Failure> {
+        Ok(Simulation::open(&self.options(file))?)
+    }
+}
+
+impl FolderArgs {
+    pub(crate) fn library(&self) -> Library {
+        Library::new(self.home.as_deref(), &self.rule_dirs)
+    }
+}
+
+fn split_assignment<'a>(text: &'a str, example: &str) -> Result<(String, &'a str), String> {
+    match text.rsplit_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().to_owned(), value)),
+        _ => Err(format!("expected a name and a number, such as {example}")),
+    }
+}
+
+fn parse_spawn(text: &str) -> Result<(String, usize), String> {
+    let (name, count) = split_assignment(text, "sheep=100")?;
+    Ok((name, parse_count(count)?.try_into().unwrap_or(usize::MAX)))
+}
+
+fn parse_setting(text: &str) -> Result<(String, f64), String> {
+    let (name, value) = split_assignment(text, "growth=0.02")?;
+    Ok((name, parse_real(value)?))
+}
