@@ -2,6 +2,8 @@
 //!
 //! Saved runs depend on these exact numbers: they may never change.
 
+use fearless_simd::prelude::*;
+
 use crate::Point;
 
 /// A probability, in steps of 2^-32.
@@ -49,8 +51,7 @@ impl Dice {
 
     /// A cell's roll for the `draw`-th chance among its state's clauses.
     pub const fn roll(self, at: Point, draw: u32) -> u32 {
-        let row = self.row(at, draw);
-        row.roll_and_advance(&mut row.counter(at.x))
+        self.row(at, draw).roll(at.x)
     }
 
     /// The rolls of the stretch of 2^32 cells in a row, the middle one centred on 0, that holds `at`.
@@ -69,21 +70,39 @@ pub(crate) struct RowDice {
     salt: u32,
 }
 
-impl RowDice {
-    const STRIDE: u32 = 0x9e37_79b1;
+const STRIDE: u32 = 0x9e37_79b1;
+const MULTIPLIERS: [u32; 2] = [0x21f0_aaad, 0x735a_2d97];
 
-    /// The counter for the cell in column `x`.
-    #[inline(always)]
-    pub(crate) const fn counter(self, x: i64) -> u32 {
-        (x as u32).wrapping_mul(Self::STRIDE).wrapping_add(self.offset)
+impl RowDice {
+    const fn counter(self, x: i64) -> u32 {
+        (x as u32).wrapping_mul(STRIDE).wrapping_add(self.offset)
     }
 
-    /// Rolls for one cell, and moves the counter on to the cell to its right.
+    const fn roll(self, x: i64) -> u32 {
+        let counter = self.counter(x);
+        let once = (counter ^ counter >> 16).wrapping_mul(MULTIPLIERS[0]);
+        (once ^ once >> 15 ^ self.salt).wrapping_mul(MULTIPLIERS[1])
+    }
+
+    /// The same rolls a vector at a time, from column `x` rightwards.
     #[inline(always)]
-    pub(crate) const fn roll_and_advance(self, counter: &mut u32) -> u32 {
-        let once = (*counter ^ *counter >> 16).wrapping_mul(0x21f0_aaad);
-        *counter = counter.wrapping_add(Self::STRIDE);
-        (once ^ once >> 15 ^ self.salt).wrapping_mul(0x735a_2d97)
+    pub(crate) fn rolls<S: Simd>(self, simd: S, x: i64) -> Rolls<S> {
+        let steps = S::u32s::from_fn(simd, |lane| (lane as u32).wrapping_mul(STRIDE));
+        Rolls { counters: steps + self.counter(x), salt: self.salt }
+    }
+}
+
+pub(crate) struct Rolls<S: Simd> {
+    counters: S::u32s,
+    salt: u32,
+}
+
+impl<S: Simd> Rolls<S> {
+    #[inline(always)]
+    pub(crate) fn next(&mut self) -> S::u32s {
+        let once = (self.counters ^ self.counters >> 16) * MULTIPLIERS[0];
+        self.counters += STRIDE.wrapping_mul(S::u32s::LEN as u32);
+        (once ^ once >> 15 ^ self.salt) * MULTIPLIERS[1]
     }
 }
 

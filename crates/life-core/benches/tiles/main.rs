@@ -8,7 +8,9 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
 
-use life_core::{Backend, Border, Cells, Dice, EngineChoice, EngineOptions, Interrupt, Rule, State, Topology, Universe, reference};
+use life_core::{
+    Backend, Border, Cells, Dice, EngineChoice, EngineOptions, Interrupt, Rule, State, Topology, Universe, reference,
+};
 
 const REPEATS: usize = 3;
 
@@ -93,7 +95,9 @@ fn scaling() {
         let (time, memory) = Soup::new(Rule::conway(), side).run(128, 1, None);
         print!("{side:5}x{side:<5} {time:.4} s, {:.1} MB", memory as f64 / 1e6);
         match last.replace((time, memory)) {
-            Some(smaller) => println!(": {:.1}x the time, {:.1}x the memory", time / smaller.0, memory as f64 / smaller.1 as f64),
+            Some(smaller) => {
+                println!(": {:.1}x the time, {:.1}x the memory", time / smaller.0, memory as f64 / smaller.1 as f64)
+            }
             None => println!(),
         }
     }

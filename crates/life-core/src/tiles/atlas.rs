@@ -35,6 +35,8 @@ pub(super) struct Atlas {
     directory: Directory,
     unused: Vec<u32>,
     seam_memory: usize,
+    /// Whether every tile so far took the index of its place in reading order.
+    ordered: bool,
 }
 
 impl Atlas {
@@ -46,7 +48,7 @@ impl Atlas {
             }
             _ => Directory::Hashed(FxHashMap::default()),
         };
-        Self { grid, tiles: vec![Tile::default()], directory, unused: Vec::new(), seam_memory: 0 }
+        Self { grid, tiles: vec![Tile::default()], directory, unused: Vec::new(), seam_memory: 0, ordered: true }
     }
 
     /// The index of a tile inside the world; [`BLANK`] if it is absent.
@@ -68,6 +70,11 @@ impl Atlas {
         self.tiles.len() - 1 - self.unused.len()
     }
 
+    /// Whether all the world's tiles exist, in reading order.
+    pub(super) fn is_complete(&self) -> bool {
+        self.ordered && self.count() as u128 == self.grid.keys().area()
+    }
+
     /// The bytes in use if each tile's cells take `cells` more.
     pub(super) fn memory(&self, cells: usize) -> usize {
         const DIRECTORY_AND_SCHEDULE: usize = 48;
@@ -81,6 +88,7 @@ impl Atlas {
             self.tiles.len() as u32 - 1
         });
         self.enter(key, index);
+        self.ordered &= u128::from(index) == 1 + key.y as u128 * u128::from(self.grid.keys().width) + key.x as u128;
         let mut tile = Tile { key, seam: Seam::of(&self.grid, key), ..Tile::default() };
         for direction in 0..9 {
             let link = match self.grid.beside(key, direction) {

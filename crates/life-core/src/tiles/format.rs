@@ -11,11 +11,12 @@ pub(super) struct Batch<'a> {
     pub(super) dice: Dice,
     /// Ascending indices.
     pub(super) tiles: &'a [u32],
-    /// Every tile's present cells.
+    /// The present cells of the tiles from `first_present` on.
     pub(super) present: &'a [u64],
-    /// The cells of one generation ago, from the tile `first` on, to be replaced by the next.
+    pub(super) first_present: usize,
+    /// The cells of one generation ago, from the tile `first_other` on, to be replaced by the next.
     pub(super) other: &'a mut [u64],
-    pub(super) first: usize,
+    pub(super) first_other: usize,
     /// For each of `tiles`, to be set to the tiles that can see a replaced cell differ.
     pub(super) changes: &'a mut [Directions],
 }
@@ -23,6 +24,10 @@ pub(super) struct Batch<'a> {
 pub(super) trait Format: Send + Sync {
     /// Working memory for one thread.
     type Scratch: Default + Send;
+
+    /// Whether stepping is quick enough to wait on memory, and so is best done in waves. If not,
+    /// `first_present` is always 0. A format that is takes no dice.
+    const OUTRUNS_MEMORY: bool;
 
     /// A tile's side is `2^shift`.
     fn shift(&self) -> u32;

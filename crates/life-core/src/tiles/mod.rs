@@ -16,10 +16,11 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod wave;
 
 use crate::cells::{Strip, clip, count_states};
 use crate::engine::{Clock, Engine};
-use crate::{Cells, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, WorldError};
+use crate::{Cells, Dice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, WorldError};
 use format::Format;
 use store::Store;
 use threads::Crew;
@@ -50,6 +51,29 @@ impl<F: Format> Tiles<F> {
             store.cover_world()?;
         }
         Ok(Self { format, store, crew: Crew::new(options.threads), work: 0, stepped: false })
+    }
+
+    /// Takes from one to `most` generations, and says how many.
+    fn step(&mut self, dice: Dice, most: u64) -> u64 {
+        let depth = wave::DEPTH as u64;
+        if F::OUTRUNS_MEMORY
+            && most >= depth
+            && let Some((band, awake)) = self.store.band()
+        {
+            band.run(&self.format, &mut self.crew, dice, awake * self.format.cost());
+            self.work += depth * awake * self.format.cost();
+            return depth;
+        }
+        let batch = self.store.batch(dice);
+        if batch.tiles.is_empty() {
+            self.store.idle(most);
+            return most;
+        }
+        let effort = batch.tiles.len() as u64 * self.format.cost();
+        self.crew.step(&self.format, batch, effort);
+        self.store.end_generation();
+        self.work += effort;
+        1
     }
 
     /// Visits the live cells of every tile that touches `area`.
@@ -143,17 +167,7 @@ impl<F: Format> Engine for Tiles<F> {
     fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
         while clock.generation < until && !interrupt.is_raised() {
             self.store.begin_generation()?;
-            let awake = self.store.schedule.due().len() as u64;
-            if awake == 0 {
-                self.store.idle(until - clock.generation);
-                clock.generation = until;
-            } else {
-                let effort = awake * self.format.cost();
-                self.crew.step(&self.format, self.store.batch(clock), effort);
-                self.store.end_generation();
-                self.work += effort;
-                clock.generation += 1;
-            }
+            clock.generation += self.step(Dice::new(clock.seed, clock.generation), until - clock.generation);
             self.stepped = true;
             interrupt.report(clock.generation);
         }

@@ -1,91 +1,84 @@
 //! Which tiles are awake.
 
 use super::atlas::{BLANK, Tile};
-use super::grid::Directions;
+use super::grid::{Directions, HERE};
 use crate::cells::set_bits;
 
-/// Flags are scanned this many at a time.
-const GROUP: usize = 64;
+/// A change whose watchers are absent or across a seam: the tile, and the directions.
+pub(super) type Undelivered = (u32, Directions);
 
-#[derive(Default)]
-pub(super) struct Schedule {
-    /// 1 for each tile to step in the coming generation. Setting a flag needs no branch, and
-    /// scanning them gives the tiles in the order of memory.
-    flags: Vec<u8>,
-    due: Vec<u32>,
-    changes: Vec<Directions>,
+/// 1 for each tile, from `first` on, that is to be stepped. Setting a flag needs no branch, and
+/// scanning them gives the tiles in the order of memory.
+pub(super) struct Flags<'a> {
+    pub(super) flags: &'a mut [u8],
+    pub(super) first: usize,
 }
 
-impl Schedule {
-    pub(super) fn grow_to(&mut self, tiles: usize) {
-        self.flags.resize(tiles.next_multiple_of(GROUP), 0);
-    }
-
-    pub(super) fn wake(&mut self, index: usize) {
-        self.flags[index] = 1;
-    }
-
-    pub(super) fn is_awake(&self, index: usize) -> bool {
-        self.flags[index] != 0
-    }
-
-    /// Makes the awake tiles due, and lets them sleep unless woken again.
-    pub(super) fn collect(&mut self) {
-        self.due.clear();
-        self.flags[BLANK] = 0;
-        for (group, flags) in self.flags.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
-            let words = flags.as_chunks::<8>().0.iter().map(|&eight| u64::from_le_bytes(eight));
-            if words.clone().fold(0, |any, word| any | word) != 0 {
-                let awake =
-                    words.rev().fold(0, |awake, word| awake << 8 | word.wrapping_mul(0x0102_0408_1020_4080) >> 56);
-                self.due.extend(set_bits(awake).map(|offset| (group * GROUP + offset) as u32));
-                *flags = [0; GROUP];
-            }
-        }
-        self.changes.resize(self.due.len(), 0);
-    }
-
-    pub(super) fn due(&self) -> &[u32] {
-        &self.due
-    }
-
-    /// The due tiles, and where to note which tiles see each of them change.
-    pub(super) fn worksheet(&mut self) -> (&[u32], &mut [Directions]) {
-        (&self.due, &mut self.changes)
-    }
-
-    /// Wakes the tiles that saw a change, and lists the changes that links do not carry.
-    pub(super) fn spread(&mut self, tiles: &[Tile], undelivered: &mut Vec<(u32, Directions)>) {
-        for (&index, &change) in self.due.iter().zip(&self.changes) {
-            wake_linked(&mut self.flags, tiles, index, change, undelivered);
-        }
-    }
-
-    /// As [`Schedule::spread`], for one change.
+impl Flags<'_> {
+    /// Wakes the tiles that see a change, and notes it if links do not reach them all.
+    #[inline(always)]
     pub(super) fn announce(
         &mut self,
         tiles: &[Tile],
         index: u32,
         change: Directions,
-        undelivered: &mut Vec<(u32, Directions)>,
+        undelivered: &mut Vec<Undelivered>,
     ) {
-        wake_linked(&mut self.flags, tiles, index, change, undelivered);
+        let tile = &tiles[index as usize];
+        self.flags[index as usize - self.first] |= (change >> HERE & 1) as u8;
+        if change & !(1 << HERE) != 0 {
+            for direction in [0, 1, 2, 3, 5, 6, 7, 8] {
+                // A change that is seen from outside wakes its own tile, so waking that again is idle.
+                let link = tile.links[direction];
+                let woken = std::hint::select_unpredictable(
+                    change >> direction & 1 == 1 && link as usize != BLANK,
+                    link,
+                    index,
+                );
+                self.flags[woken as usize - self.first] = 1;
+            }
+        }
+        if change & tile.unlinked != 0 {
+            undelivered.push((index, change & tile.unlinked));
+        }
     }
 }
 
-#[inline(always)]
-fn wake_linked(
-    flags: &mut [u8],
-    tiles: &[Tile],
-    index: u32,
-    change: Directions,
-    undelivered: &mut Vec<(u32, Directions)>,
-) {
-    let tile = &tiles[index as usize];
-    for (direction, &link) in tile.links.iter().enumerate() {
-        flags[link as usize] |= (change >> direction & 1) as u8;
+/// The tiles of one step.
+#[derive(Default)]
+pub(super) struct Worksheet {
+    pub(super) tiles: Vec<u32>,
+    /// For each of them, the tiles that see it change.
+    pub(super) changes: Vec<Directions>,
+}
+
+impl Worksheet {
+    pub(super) fn clear(&mut self) {
+        self.tiles.clear();
     }
-    if change & tile.unlinked != 0 {
-        undelivered.push((index, change & tile.unlinked));
+
+    /// Adds the awake tiles, which then sleep unless woken again.
+    pub(super) fn collect(&mut self, Flags { flags, first }: Flags) {
+        const GROUP: usize = 32;
+        let (groups, rest) = flags.as_chunks_mut::<GROUP>();
+        let rest_start = first + groups.len() * GROUP;
+        for (group, flags) in groups.iter_mut().enumerate().filter(|(_, flags)| **flags != [0; GROUP]) {
+            let words = flags.as_chunks::<8>().0.iter().map(|&eight| u64::from_le_bytes(eight));
+            let awake = words.rev().fold(0, |awake, word| awake << 8 | word.wrapping_mul(0x0102_0408_1020_4080) >> 56);
+            let mut offsets = set_bits(awake);
+            let indices = (0..awake.count_ones()).map(|_| (first + group * GROUP + offsets.next().unwrap_or(0)) as u32);
+            self.tiles.extend(indices);
+            *flags = [0; GROUP];
+        }
+        self.tiles.extend(
+            (rest_start as u32..).zip(rest).filter_map(|(index, flag)| (std::mem::take(flag) != 0).then_some(index)),
+        );
+        self.changes.resize(self.tiles.len(), 0);
+    }
+
+    pub(super) fn announce(&self, tiles: &[Tile], mut flags: Flags, undelivered: &mut Vec<Undelivered>) {
+        for (&index, &change) in self.tiles.iter().zip(&self.changes) {
+            flags.announce(tiles, index, change, undelivered);
+        }
     }
 }

@@ -3,11 +3,12 @@
 use super::atlas::{Atlas, BLANK, Tile};
 use super::format::Batch;
 use super::grid::{Beside, Directions, Grid, HERE};
-use super::schedule::Schedule;
+use super::schedule::{Flags, Undelivered, Worksheet};
 use super::slab::Slab;
+use super::wave::{self, Band};
 use crate::cells::set_bits;
-use crate::engine::Clock;
-use crate::{Dice, Point, Rect, WorldError};
+
+use crate::{Border, Dice, Point, Rect, WorldError};
 
 /// Kernels may read this many words past the last tile.
 const SLACK: usize = 8;
@@ -16,13 +17,14 @@ const MIN_GROWTH: usize = 64;
 
 pub(super) struct Store {
     pub(super) atlas: Atlas,
-    pub(super) schedule: Schedule,
+    /// The tiles to step in the coming generation; in a wave, also those for the one after.
+    awake: [Vec<u8>; 2],
+    sheet: Worksheet,
     words: usize,
     present: Slab<u64>,
     other: Slab<u64>,
     edited: Vec<u32>,
-    /// Changes whose watchers are absent or across a seam.
-    undelivered: Vec<(u32, Directions)>,
+    undelivered: Vec<Undelivered>,
     /// The number of tiles at which empty ones are next dropped.
     sweep_at: usize,
     budget: usize,
@@ -32,7 +34,8 @@ impl Store {
     pub(super) fn new(grid: Grid, words: usize, budget: usize) -> Self {
         let mut store = Self {
             atlas: Atlas::new(grid),
-            schedule: Schedule::default(),
+            awake: Default::default(),
+            sheet: Worksheet::default(),
             words,
             present: Slab::default(),
             other: Slab::default(),
@@ -103,11 +106,16 @@ impl Store {
         *self.present == *self.other
     }
 
-    /// Settles which tiles are due. After an error it can be tried again.
+    /// Wakes or adds every tile that the next generation can change. After an error it can be tried again.
     pub(super) fn begin_generation(&mut self) -> Result<(), WorldError> {
         for &index in &self.edited {
             let watchers = std::mem::take(&mut self.atlas.tiles[index as usize].edited);
-            self.schedule.announce(&self.atlas.tiles, index, watchers, &mut self.undelivered);
+            Flags { flags: &mut self.awake[0], first: 0 }.announce(
+                &self.atlas.tiles,
+                index,
+                watchers,
+                &mut self.undelivered,
+            );
         }
         if self.atlas.count() >= self.sweep_at {
             self.sweep();
@@ -123,20 +131,46 @@ impl Store {
                 self.undelivered.pop();
             }
         }
-        self.schedule.collect();
+
         Ok(())
     }
 
-    pub(super) fn batch(&mut self, clock: &Clock) -> Batch<'_> {
-        let (tiles, changes) = self.schedule.worksheet();
-        let dice = Dice::new(clock.seed, clock.generation);
-        Batch { atlas: &self.atlas, dice, tiles, present: &self.present, other: &mut self.other, first: 0, changes }
+    /// The whole world, if it is large and mostly awake and its rows see only the rows beside them.
+    pub(super) fn band(&mut self) -> Option<(Band<'_>, u64)> {
+        const MIN_TILES: usize = if cfg!(test) { 0 } else { 2048 };
+        let Grid { topology, .. } = self.atlas.grid;
+        let suits = self.atlas.count() >= MIN_TILES
+            && self.edited.is_empty()
+            && self.atlas.is_complete()
+            && matches!(topology.border(), Border::Closed | Border::Loop)
+            && self.atlas.grid.keys().height >= wave::MIN_ROWS as u64;
+        let awake = suits.then(|| self.awake[0].iter().map(|&flag| u64::from(flag)).sum::<u64>());
+        let awake = awake.filter(|&awake| awake as usize > self.atlas.count() / 8)?;
+        let flags = self.awake.each_mut().map(Vec::as_mut_slice);
+        Some((Band { atlas: &self.atlas, first: 0, cells: [&mut self.present, &mut self.other], flags }, awake))
+    }
+
+    /// The awake tiles.
+    pub(super) fn batch(&mut self, dice: Dice) -> Batch<'_> {
+        self.sheet.clear();
+        self.sheet.collect(Flags { flags: &mut self.awake[0], first: 0 });
+        let Worksheet { tiles, changes } = &mut self.sheet;
+        Batch {
+            atlas: &self.atlas,
+            dice,
+            tiles,
+            present: &self.present,
+            first_present: 0,
+            other: &mut self.other,
+            first_other: 0,
+            changes,
+        }
     }
 
     pub(super) fn end_generation(&mut self) {
-        self.schedule.spread(&self.atlas.tiles, &mut self.undelivered);
+        self.sheet.announce(&self.atlas.tiles, Flags { flags: &mut self.awake[0], first: 0 }, &mut self.undelivered);
         // An edited generation does not follow from the one before, so it cannot be reused.
-        self.edited.drain(..).for_each(|index| self.schedule.wake(index as usize));
+        self.edited.drain(..).for_each(|index| self.awake[0][index as usize] = 1);
         std::mem::swap(&mut self.present, &mut self.other);
     }
 
@@ -170,7 +204,7 @@ impl Store {
             BLANK => self.afford(1).map(|()| self.add(key))?,
             index => index,
         };
-        self.schedule.wake(index);
+        self.awake[0][index] = 1;
         Ok(())
     }
 
@@ -185,7 +219,7 @@ impl Store {
         let tiles = self.atlas.tiles.len();
         self.present.grow_to(tiles * self.words + SLACK);
         self.other.grow_to(tiles * self.words + SLACK);
-        self.schedule.grow_to(tiles);
+        self.awake.iter_mut().for_each(|flags| flags.resize(tiles.next_multiple_of(32), 0));
     }
 
     fn afford(&self, tiles: u128) -> Result<(), WorldError> {
@@ -209,7 +243,7 @@ impl Store {
         let is_empty =
             |slab: &[u64], index: usize| slab[index * self.words..][..self.words].iter().all(|&word| word == 0);
         let spare = |&index: &usize| {
-            !self.schedule.is_awake(index) && is_empty(&self.present, index) && is_empty(&self.other, index)
+            self.awake[0][index] == 0 && is_empty(&self.present, index) && is_empty(&self.other, index)
         };
         let mut spare: Vec<usize> = self.atlas.iter().map(|(index, _)| index).filter(spare).collect();
         while let Some(index) = spare.pop() {

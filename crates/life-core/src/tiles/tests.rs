@@ -105,6 +105,40 @@ fn very_long_ranges_match_the_reference() {
     }
 }
 
+#[test]
+fn waves_match_the_reference() {
+    let brain = Rule::from_windows(3, Rule::conway().neighbourhood().clone(), |window| {
+        window.count_ones() == 2 && window & 16 == 0
+    })
+    .unwrap();
+    for (rule, width, border) in
+        [(Rule::conway(), 3, Border::Loop), (Rule::conway(), 66, Border::Closed), (brain, 5, Border::Loop)]
+    {
+        let topology = Topology::bounded(width, 64 * 2 * wave::MIN_ROWS as u32 + 1, border).unwrap();
+        // Soup across every join between rows of tiles, and no more, keeps the reference quick.
+        let near_join = |at: Point| {
+            (at.y - topology.extent().y + 4) % 64 < 8
+                && (at.x - topology.extent().x > 56 || at.x - topology.extent().x < 5)
+        };
+        let mut cells: Cells =
+            Cells::random(topology.extent(), &[(1, 0.4)], 9).iter().filter(|&(at, _)| near_join(at)).collect();
+        (0..=2 * wave::MIN_ROWS as i64).for_each(|row| {
+            [0, i64::from(width) - 1]
+                .into_iter()
+                .for_each(|x| cells.set(topology.extent().origin() + Point::new(x, 64 * row), 1))
+        });
+        let mut engines = engines(&rule, topology);
+        engines.iter_mut().for_each(|engine| engine.paste(&cells).unwrap());
+        let generations = 3 * wave::DEPTH as u64 + 2;
+        let expected =
+            (0..generations).fold(cells, |cells, _| reference::step(&rule, &topology, &cells, Dice::new(0, 0)));
+        for engine in &mut engines {
+            engine.advance(&mut Clock { seed: 0, generation: 0 }, generations, &Interrupt::new()).unwrap();
+            assert!(engine.copy(Rect::EVERYWHERE).unwrap() == expected, "{topology:?}");
+        }
+    }
+}
+
 fn conway_with(cells: &Cells, options: EngineOptions) -> (Box<dyn Engine>, Clock) {
     let mut engine = new(&Rule::conway(), Topology::UNBOUNDED, options).unwrap();
     engine.paste(cells).unwrap();

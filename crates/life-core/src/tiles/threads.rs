@@ -25,19 +25,29 @@ impl<S: Default + Send> Crew<S> {
         if shares < 2 {
             return format.step(batch, &mut self.scratches[0]);
         }
-        self.scratches.resize_with(shares.max(self.scratches.len()), S::default);
-        let (own, others) = self.scratches[..shares].split_at_mut(1);
+        let share = batch.tiles.len() / shares;
+        let mut batches: Vec<_> =
+            (1..shares).rev().map(|before| split_off(&mut batch, before * share, format.words())).collect();
+        batches.push(batch);
+        self.each(batches, |batch, scratch| format.step(batch, scratch));
+    }
+
+    /// Does each job on a thread of its own, the last on this one.
+    pub(super) fn each<J: Send>(&mut self, jobs: Vec<J>, work: impl Fn(J, &mut S) + Sync) {
+        self.scratches.resize_with(jobs.len().max(self.scratches.len()), S::default);
+        let mut jobs = jobs.into_iter().rev().zip(&mut self.scratches);
+        let (Some((own, own_scratch)), work) = (jobs.next(), &work) else { return };
+        if jobs.len() == 0 {
+            return work(own, own_scratch);
+        }
         rayon::in_place_scope(|scope| {
-            for (done, scratch) in others.iter_mut().enumerate() {
-                let keep = batch.tiles.len() - batch.tiles.len() / (shares - done);
-                let share = split_off(&mut batch, keep, format.words());
-                scope.spawn(move |_| format.step(share, scratch));
-            }
-            format.step(batch, &mut own[0]);
+            jobs.for_each(|(job, scratch)| scope.spawn(move |_| work(job, scratch)));
+            work(own, own_scratch);
         });
     }
 
-    fn shares(&mut self, effort: u64) -> usize {
+    /// The number of threads that `effort` nanoseconds of work are worth.
+    pub(super) fn shares(&mut self, effort: u64) -> usize {
         let worthwhile = (effort / MIN_SHARE) as usize;
         if worthwhile > 1 && self.threads == 0 {
             self.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
@@ -52,6 +62,6 @@ fn split_off<'a>(batch: &mut Batch<'a>, keep: usize, words: usize) -> Batch<'a> 
     first = batch.tiles[keep] as usize;
     (batch.tiles, tiles) = batch.tiles.split_at(keep);
     (batch.changes, changes) = std::mem::take(&mut batch.changes).split_at_mut(keep);
-    (batch.other, other) = std::mem::take(&mut batch.other).split_at_mut((first - batch.first) * words);
-    Batch { tiles, changes, other, first, ..*batch }
+    (batch.other, other) = std::mem::take(&mut batch.other).split_at_mut((first - batch.first_other) * words);
+    Batch { tiles, changes, other, first_other: first, ..*batch }
 }

@@ -5,7 +5,7 @@
 
 use fearless_simd::Simd;
 
-use super::sums::{Line, Rows, count, line_above, line_at};
+use super::sums::{Line, Rows, count, for_each_pair};
 use super::synthesis::{COUNT, INPUTS, Logic, MIDDLE, Netlist, ONES, Wire, ZEROS, synthesise};
 use super::{Plane, SIDE};
 use crate::rule::LifeTable;
@@ -139,17 +139,25 @@ fn store<S: Simd, V: Rows<S>>(registers: &[V; REGISTERS], words: &mut [u64]) {
 #[inline(always)]
 fn set_inputs<S: Simd, V: Rows<S>, const NEIGHBOURS: bool>(simd: S, around: &[&Plane; 9], wires: &mut [u64]) {
     let wires = &mut wires[..position(ZEROS, V::LEN)];
-    let (mut above, mut here) = (line_above::<S, V>(simd, around), line_at(simd, around, 0));
-    put_cells::<S, V, NEIGHBOURS>(&above, wires, 0);
-    put_cells::<S, V, NEIGHBOURS>(&here, wires, 1);
-    for line in 0..V::LINES {
-        let below = line_at(simd, around, line + 1);
-        put_cells::<S, V, NEIGHBOURS>(&below, wires, line + 2);
-        for (place, digit) in count(&above, &here, &below).iter().enumerate() {
-            digit.put(&mut wires[position(COUNT + place, V::LEN)..], line);
-        }
-        (above, here) = (here, below);
-    }
+    for_each_pair::<S, V>(
+        simd,
+        around,
+        #[inline(always)]
+        |line, lines| {
+            if NEIGHBOURS && line == 0 {
+                put_cells::<S, V, true>(lines[0], wires, 0);
+            }
+            if NEIGHBOURS && line == V::LINES - 2 {
+                put_cells::<S, V, true>(lines[3], wires, line + 3);
+            }
+            for step in 0..2 {
+                put_cells::<S, V, NEIGHBOURS>(lines[step + 1], wires, line + step + 1);
+                for (place, digit) in count(lines[step], lines[step + 1], lines[step + 2]).iter().enumerate() {
+                    digit.put(&mut wires[position(COUNT + place, V::LEN)..], line + step);
+                }
+            }
+        },
+    );
 }
 
 #[inline(always)]

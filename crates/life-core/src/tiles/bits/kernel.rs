@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::sums::{Rows, conway, line_above, line_at};
+use super::sums::{Rows, conway, for_each_pair};
 use super::{Bits, Plane, SIDE};
 use crate::Point;
 use crate::cells::low_bits;
@@ -23,16 +23,17 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
     scratch.grow_to(10 * SIDE + bits.circuit.as_ref().map_or(0, |circuit| circuit.memory()));
     let (planes, wires) = scratch.split_at_mut(10 * SIDE);
     let [stitched @ .., lives] = planes.as_chunks_mut::<SIDE>().0.first_chunk_mut::<10>().expect("split above");
-    let (present, other) = (batch.present.as_chunks::<SIDE>().0, batch.other.as_chunks_mut::<SIDE>().0);
+    let present = Present { planes: batch.present.as_chunks::<SIDE>().0, first: batch.first_present };
+    let other = batch.other.as_chunks_mut::<SIDE>().0;
     for (&index, change) in batch.tiles.iter().zip(batch.changes) {
         let (index, planes) = (index as usize, bits.planes);
         let tile = &batch.atlas.tiles[index];
         if bits.circuit.is_none() && tile.seam.is_none() {
-            let around = linked(present, &tile.links, 1);
-            *change = step_conway::<S, V>(simd, &around, &mut other[index - batch.first]);
+            let around = present.around(&tile.links, 1);
+            *change = step_conway::<S, V>(simd, &around, &mut other[index - batch.first_other]);
             continue;
         }
-        let mut around = linked(present, &tile.links, planes);
+        let mut around = present.around(&tile.links, planes);
         if let Some(seam) = tile.seam.as_deref().filter(|seam| !seam.ghosts.is_empty()) {
             stitch(bits, batch.atlas, present, &around, seam, stitched);
             around = stitched.each_ref();
@@ -44,8 +45,10 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
         if let Some(seam) = &tile.seam {
             trim(bits, seam, lives);
         }
-        let (now, next) =
-            (&present[index * planes..][..planes], &mut other[(index - batch.first) * planes..][..planes]);
+        let (now, next) = (
+            &present.planes[(index - present.first) * planes..][..planes],
+            &mut other[(index - batch.first_other) * planes..][..planes],
+        );
         // Constant lengths let the loops over planes unroll for the common rules.
         *change = match planes {
             1 => commit::<S, V>(simd, bits.states, lives, &now[..1], &mut next[..1]),
@@ -56,30 +59,44 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
     }
 }
 
-#[inline(always)]
-fn linked<'a>(present: &'a [Plane], links: &[u32; 9], planes: usize) -> [&'a Plane; 9] {
-    let mut around = [&present[0]; 9];
-    for (plane, &link) in around.iter_mut().zip(links) {
-        *plane = &present[link as usize * planes];
+#[derive(Clone, Copy)]
+struct Present<'a> {
+    planes: &'a [Plane],
+    first: usize,
+}
+
+impl<'a> Present<'a> {
+    /// A tile's plane of live cells. The blank tile is the only one that may be out of reach.
+    #[inline(always)]
+    fn live(self, index: usize, planes: usize) -> &'a Plane {
+        self.planes.get(index.wrapping_sub(self.first).wrapping_mul(planes)).unwrap_or(&[0; SIDE])
     }
-    around
+
+    #[inline(always)]
+    fn around(self, links: &[u32; 9], planes: usize) -> [&'a Plane; 9] {
+        let mut around = [&[0; SIDE]; 9];
+        for (plane, &link) in around.iter_mut().zip(links) {
+            *plane = self.live(link as usize, planes);
+        }
+        around
+    }
 }
 
 #[inline(always)]
 fn step_conway<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], next: &mut Plane) -> Directions {
     let (top, bottom) = (next[0], next[SIDE - 1]);
     let mut changed = V::splat(simd, 0);
-    let (mut above, mut here) = (line_above::<S, V>(simd, around), line_at(simd, around, 0));
-    // Eight lines to a turn keep the sums in place instead of moving them between registers.
-    for turn in 0..V::LINES / 8 {
-        for line in (0..8).map(|line| 8 * turn + line) {
-            let below = line_at(simd, around, line + 1);
-            let lives = conway(&above, &here, &below);
-            changed |= lives ^ V::line(simd, next, line);
-            lives.put(next, line);
-            (above, here) = (here, below);
-        }
-    }
+    for_each_pair::<S, V>(
+        simd,
+        around,
+        #[inline(always)]
+        |line, lines| {
+            let [upper, lower] = conway(lines);
+            changed |= (upper ^ V::line(simd, next, line)) | (lower ^ V::line(simd, next, line + 1));
+            upper.put(next, line);
+            lower.put(next, line + 1);
+        },
+    );
     watchers(top ^ next[0], changed.or_lanes(), bottom ^ next[SIDE - 1])
 }
 
@@ -122,12 +139,12 @@ fn commit<S: Simd, V: Rows<S>>(simd: S, states: usize, lives: &Plane, now: &[Pla
 
 /// Copies the nine tiles around, and lays what is seen across the seam over them.
 #[inline(always)]
-fn stitch(bits: &Bits, atlas: &Atlas, present: &[Plane], around: &[&Plane; 9], seam: &Seam, stitched: &mut [Plane; 9]) {
+fn stitch(bits: &Bits, atlas: &Atlas, present: Present, around: &[&Plane; 9], seam: &Seam, stitched: &mut [Plane; 9]) {
     for (copy, plane) in stitched.iter_mut().zip(around) {
         *copy = **plane;
     }
     for ghost in &seam.ghosts {
-        lay_ghost(bits, ghost, &present[atlas.find(ghost.source) * bits.planes], stitched);
+        lay_ghost(bits, ghost, present.live(atlas.find(ghost.source), bits.planes), stitched);
     }
 }
 

@@ -78,6 +78,8 @@ const fn encode(state: State) -> u16 {
 impl Format for Bits {
     type Scratch = Slab<u64>;
 
+    const OUTRUNS_MEMORY: bool = true;
+
     fn shift(&self) -> u32 {
         SIDE.ilog2()
     }

@@ -51,7 +51,7 @@ impl<V> Line<V> {
 
 /// The line above the tile's first.
 #[inline(always)]
-pub(super) fn line_above<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9]) -> Line<V> {
+fn line_above<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9]) -> Line<V> {
     Line::new([shifted_down(simd, around, 0), shifted_down(simd, around, 1), shifted_down(simd, around, 2)])
 }
 
@@ -67,7 +67,7 @@ fn shifted_down<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], column: usiz
 
 /// One of the tile's lines or, at `V::LINES`, the one below its last.
 #[inline(always)]
-pub(super) fn line_at<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], line: usize) -> Line<V> {
+fn line_at<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], line: usize) -> Line<V> {
     Line::new([cells_at(simd, around, 3, line), cells_at(simd, around, 4, line), cells_at(simd, around, 5, line)])
 }
 
@@ -93,11 +93,35 @@ pub(super) fn count<S: Simd, V: Rows<S>>(above: &Line<V>, here: &Line<V>, below:
     [ones, twos ^ carry, fours ^ twos & carry, fours & twos & carry]
 }
 
-/// The next generation under B3/S23: the count is 2 or 3 when exactly one of its four twos is set.
+/// The next generation of the middle two of four lines under B3/S23. Their sum is found once.
 #[inline(always)]
-pub(super) fn conway<S: Simd, V: Rows<S>>(above: &Line<V>, here: &Line<V>, below: &Line<V>) -> V {
-    let (ones, carry) = full_add(above.three[0], below.three[0], here.sides[0]);
-    let (a, b, c) = (above.three[1], below.three[1], here.sides[1]);
-    let one_two = ((a ^ b) ^ (c ^ carry)) & ((a | b) ^ (c | carry));
-    one_two & (ones | here.cells[1])
+pub(super) fn conway<S: Simd, V: Rows<S>>([above, upper, lower, below]: [&Line<V>; 4]) -> [V; 2] {
+    let carry = upper.three[0] & lower.three[0];
+    let (twos, fours) = full_add(upper.three[1], lower.three[1], carry);
+    let shared = [upper.three[0] ^ lower.three[0], twos, fours];
+    [three_or_own_four(shared, above.three, upper.cells[1]), three_or_own_four(shared, below.three, lower.cells[1])]
+}
+
+/// Whether two numbers add up to 3, or to 4 where `own` is set.
+#[inline(always)]
+fn three_or_own_four<S: Simd, V: Rows<S>>([ones, twos, fours]: [V; 3], other: [V; 2], own: V) -> V {
+    let one_or_two_twos = fours ^ (twos | other[1]);
+    let single_two_iff_any_ones = !((ones | other[0]) ^ twos ^ other[1]);
+    one_or_two_twos & single_two_iff_any_ones & ((ones ^ other[0]) | own)
+}
+
+/// Calls `visit` with the number of each even line, and the four lines from the one above it on.
+#[inline(always)]
+pub(super) fn for_each_pair<S: Simd, V: Rows<S>>(
+    simd: S,
+    around: &[&Plane; 9],
+    mut visit: impl FnMut(usize, [&Line<V>; 4]),
+) {
+    let (mut above, mut upper) = (line_above::<S, V>(simd, around), line_at(simd, around, 0));
+    for line in (0..V::LINES / 2 - 1).map(|pair| 2 * pair) {
+        let (lower, below) = (line_at(simd, around, line + 1), line_at(simd, around, line + 2));
+        visit(line, [&above, &upper, &lower, &below]);
+        (above, upper) = (lower, below);
+    }
+    visit(V::LINES - 2, [&above, &upper, &line_at(simd, around, V::LINES - 1), &line_at(simd, around, V::LINES)]);
 }

@@ -95,6 +95,7 @@ enum Join {
 pub(super) fn synthesise(table: &LifeTable) -> Netlist {
     const COUNT_ORDERS: [[Wire; 5]; 4] =
         [[12, 11, 10, 9, 4], [4, 12, 11, 10, 9], [12, 9, 4, 10, 11], [12, 10, 4, 11, 9]];
+    const JOINS: [Join; 3] = [Join::Select, Join::CorrectWhereSet, Join::CorrectWhereClear];
     const CELL_ORDER: [Wire; 8] = [1, 7, 3, 5, 0, 8, 2, 6];
     let neighbours = |window: u16| (window & !CENTRE).count_ones();
     let cells = (0..9).map(|cell| Truth::of(|window| window >> cell & 1 == 1));
@@ -103,26 +104,42 @@ pub(super) fn synthesise(table: &LifeTable) -> Netlist {
     let target = Truth(table.words());
     let nearest = nearest_totalistic(target, &inputs);
 
-    let mut searches = Vec::new();
-    for join in [Join::Select, Join::CorrectWhereSet, Join::CorrectWhereClear] {
-        for counts in COUNT_ORDERS {
-            let mut search = Search { wires: inputs.clone(), gates: Vec::new(), order: counts.to_vec(), join };
-            let mut output = search.realise(nearest, !Truth::NEVER);
-            if nearest != target {
-                search.order.extend(CELL_ORDER);
-                let correction = search.realise(nearest ^ target, !Truth::NEVER);
-                output = search.gate(Logic::Xor, output, correction);
-            }
-            searches.push(Netlist { gates: search.gates, output });
+    let start = |order: &[Wire], join| Search {
+        wires: inputs.clone(),
+        gates: Vec::new(),
+        order: order.to_vec(),
+        join,
+        limit: usize::MAX,
+    };
+    let starts = JOINS.into_iter().flat_map(|join| COUNT_ORDERS.map(|order| start(&order, join)));
+    let (totalistic, base) = smallest(starts, |search| search.realise(nearest, !Truth::NEVER));
+    if nearest == target {
+        return Netlist { gates: totalistic.gates, output: base };
+    }
+    let order = [&totalistic.order[..], &CELL_ORDER].concat();
+    let corrected = JOINS.map(|join| Search { order: order.clone(), join, ..totalistic.clone() });
+    let direct = JOINS.map(|join| start(&[&[MIDDLE][..], &CELL_ORDER].concat(), join));
+    let (best, output) = smallest(corrected.into_iter().chain(direct), |search| match search.order.contains(&COUNT) {
+        true => {
+            let correction = search.realise(nearest ^ target, !Truth::NEVER);
+            search.gate(Logic::Xor, base, correction)
         }
-        if nearest != target {
-            let order = [MIDDLE].into_iter().chain(CELL_ORDER).collect();
-            let mut search = Search { wires: inputs.clone(), gates: Vec::new(), order, join };
-            let output = search.realise(target, !Truth::NEVER);
-            searches.push(Netlist { gates: search.gates, output });
+        false => search.realise(target, !Truth::NEVER),
+    });
+    Netlist { gates: best.gates, output }
+}
+
+/// The search that ends with the fewest gates, and its output. Each gives up once it cannot win.
+fn smallest(starts: impl Iterator<Item = Search>, run: impl Fn(&mut Search) -> Wire) -> (Search, Wire) {
+    let mut best: Option<(Search, Wire)> = None;
+    for mut search in starts {
+        search.limit = best.as_ref().map_or(usize::MAX, |(best, _)| best.gates.len());
+        let output = run(&mut search);
+        if search.gates.len() < search.limit {
+            best = Some((search, output));
         }
     }
-    searches.into_iter().min_by_key(|netlist| netlist.gates.len()).expect("some searches ran")
+    best.expect("the first search has no limit")
 }
 
 /// For each count and centre, what the target does in most arrangements.
@@ -136,17 +153,23 @@ fn nearest_totalistic(target: Truth, inputs: &[Truth]) -> Truth {
     (0..32).map(class).filter(|&class| 2 * (class & target).size() > class.size()).fold(Truth::NEVER, BitOr::bitor)
 }
 
+#[derive(Clone)]
 struct Search {
     wires: Vec<Truth>,
     gates: Vec<(Logic, Wire, Wire)>,
     /// The inputs that may be used, in the order in which to split on them.
     order: Vec<Wire>,
     join: Join,
+    /// The number of gates at which to give up.
+    limit: usize,
 }
 
 impl Search {
     /// A wire that equals `target` wherever `care` holds.
     fn realise(&mut self, target: Truth, care: Truth) -> Wire {
+        if self.gates.len() >= self.limit {
+            return ZEROS;
+        }
         let (on, off) = (target & care, !target & care);
         if let Some(wire) = self.within_one_gate(on, off) {
             return wire;

@@ -2,205 +2,246 @@
 
 use fearless_simd::prelude::*;
 
-use super::lookup::{Table, translate};
-use super::measure::{Lane, Measurer, buffer};
+use super::lookup::Table;
 use super::patch::Shape;
-use super::program::{Interval, Measure, Program, Step, Test};
+use super::program::{Interval, Measure, Op, Outcome, Program, Use};
+use super::taps::{ABREAST, Fold, Lane, Taps, buffer, load, merge, store};
 use crate::tiles::slab::Slab;
 use crate::{Dice, Point, Probability, State};
 
 /// A mask has this where its condition holds, and 0 elsewhere.
-const HOLDS: u8 = u8::MAX;
+pub(super) const HOLDS: u8 = u8::MAX;
+
+/// The first buffers of bytes. The stack of masks follows, and then partial results.
+const PATCH: usize = 0;
+const NEXT: usize = 1;
+const MASKS: usize = 2;
 
 #[derive(Default)]
-pub(super) struct Workspace {
-    masks: Vec<Slab<u8>>,
-    gauge: Gauge,
-}
-
-/// Finds measures, and keeps the latest.
-#[derive(Default)]
-struct Gauge {
-    measurer: Measurer,
-    translated: Slab<u8>,
-    widened: Slab<u32>,
-    reading: Slab<u32>,
-    offsets: Vec<usize>,
+pub(in crate::tiles) struct Workspace {
+    bytes: Slab<u8>,
+    halves: Slab<u16>,
+    words: Slab<u32>,
+    taps: Taps,
 }
 
 impl Workspace {
+    /// The patch, and the next states that [`Workspace::run`] finds from it.
     #[inline(always)]
-    pub(super) fn run<S: Simd>(
-        &mut self,
-        simd: S,
-        program: &Program,
-        shape: Shape,
-        dice: Dice,
-        patch: &[State],
-        next: &mut [State],
-    ) {
-        let length = shape.length();
-        let (own, next) = (&patch[shape.offset(0, 0)..][..length], &mut next[..length]);
-        translate(simd, &program.otherwise, own, next);
-        let mut latest = None;
-        for step in &program.steps {
-            let mut depth = 0;
-            for test in &step.test {
-                depth += usize::from(matches!(test, Test::Within { .. } | Test::Chance(..) | Test::Constant(_)));
-                if self.masks.len() < depth {
-                    self.masks.push(Slab::default());
+    pub(super) fn buffers(&mut self, shape: Shape) -> (&mut [State], &mut [State]) {
+        let next = buffer(&mut self.bytes, shape, NEXT);
+        self.bytes.split_at_mut(next)
+    }
+
+    #[inline(always)]
+    pub(super) fn run<S: Simd>(&mut self, simd: S, program: &Program, shape: Shape, dice: Dice) {
+        let (mut top, mut started) = (MASKS - 1, false);
+        for op in &program.ops {
+            top += usize::from(op.pushes());
+            let mask = buffer(&mut self.bytes, shape, top);
+            match op {
+                Op::Read(measure, purpose) => {
+                    self.prepare(simd, program, measure, shape, top);
+                    let sought = if let Measure::Matching(sought) = measure { Some(sought) } else { None };
+                    let sweep = Sweep { taps: &self.taps, sought, shape };
+                    sweep.run(simd, &mut self.bytes, purpose, mask, (!started).then_some(&program.otherwise));
+                    started |= matches!(purpose, Use::Decide(_));
                 }
-                let (top, under) = self.masks[..depth].split_last_mut().expect("a test starts by pushing");
-                top.grow_to(shape.capacity());
-                match test {
-                    Test::Within { measure, spread, intervals } => {
-                        if latest.replace((measure, spread)) != Some((measure, spread)) {
-                            self.gauge.read(simd, program, measure, *spread, shape, patch);
-                        }
-                        self.gauge.compare(*spread, intervals, &mut top[..length]);
+                Op::WideTotal { values, spread, intervals } => {
+                    let source = self.translate(simd, values.as_ref(), shape, top + 1) * shape.capacity();
+                    let wide = WideTotal { program, shape, intervals, source, mask };
+                    match *spread {
+                        ..=0xffff => wide.run::<S, S::u16s>(simd, &mut self.taps, &mut self.bytes, &mut self.halves),
+                        _ => wide.run::<S, S::u32s>(simd, &mut self.taps, &mut self.bytes, &mut self.words),
                     }
-                    Test::Chance(odds, draw) => roll(dice, *odds, *draw, shape, top),
-                    Test::Constant(holds) => top[..length].fill(if *holds { HOLDS } else { 0 }),
-                    Test::Not => top[..length].iter_mut().for_each(|mask| *mask = !*mask),
-                    Test::And => under[depth - 2].iter_mut().zip(&top[..length]).for_each(|(mask, top)| *mask &= top),
-                    Test::Or => under[depth - 2].iter_mut().zip(&top[..length]).for_each(|(mask, top)| *mask |= top),
                 }
-                depth -= usize::from(matches!(test, Test::And | Test::Or));
+                Op::Chance(odds, draw) => roll(simd, dice, *odds, *draw, shape, &mut self.bytes[mask..]),
+                Op::Constant(holds) => self.bytes[mask..][..shape.length()].fill(if *holds { HOLDS } else { 0 }),
+                Op::Not => self.bytes[mask..][..shape.length()].iter_mut().for_each(|mask| *mask = !*mask),
+                Op::And | Op::Or => {
+                    let (under, top) = self.bytes[mask - shape.capacity()..].split_at_mut(shape.capacity());
+                    let pairs = under.iter_mut().zip(&top[..shape.length()]);
+                    match op {
+                        Op::And => pairs.for_each(|(under, top)| *under &= top),
+                        _ => pairs.for_each(|(under, top)| *under |= top),
+                    }
+                }
             }
-            apply(simd, step, &self.masks[0], own, next);
+            top -= usize::from(op.pops());
         }
+    }
+
+    /// Sets the taps that give a measure. `top` is the buffer of the topmost mask.
+    #[inline(always)]
+    fn prepare<S: Simd>(&mut self, simd: S, program: &Program, measure: &Measure, shape: Shape, top: usize) {
+        let (fold, values) = match measure {
+            Measure::Mask => return self.taps.set([top * shape.capacity()]),
+            Measure::Neighbour(dx, dy) => return self.taps.set([shape.offset(*dx, *dy)]),
+            Measure::Matching(_) => {
+                let spans = program.spans.iter();
+                return self
+                    .taps
+                    .set(spans.flat_map(|span| (span.first..=span.last).map(|dx| shape.offset(dx, span.dy))));
+            }
+            Measure::Highest => (Fold::Highest, PATCH),
+            Measure::Total(values) => (Fold::Sum, self.translate(simd, values.as_ref(), shape, top + 1)),
+        };
+        let spare = values.max(top) + 1;
+        self.taps.prepare::<S, S::u8s>(simd, (program, shape, fold), &mut self.bytes, [values, spare]);
+    }
+
+    /// The buffer that has a value for each cell of the patch: `spare`, or with no table the patch.
+    #[inline(always)]
+    fn translate<S: Simd>(&mut self, simd: S, table: Option<&Table>, shape: Shape, spare: usize) -> usize {
+        let Some(table) = table else { return PATCH };
+        let to = buffer(&mut self.bytes, shape, spare);
+        let bytes = &mut *self.bytes;
+        for at in (0..shape.patch_length()).step_by(ABREAST * S::u8s::LEN) {
+            store(&table.get(simd, load(simd, bytes, at)), bytes, to + at);
+        }
+        spare
     }
 }
 
-impl Gauge {
-    #[inline(always)]
-    fn read<S: Simd>(
-        &mut self,
-        simd: S,
-        program: &Program,
-        measure: &Measure,
-        spread: u32,
-        shape: Shape,
-        patch: &[State],
-    ) {
-        let length = shape.length();
-        let narrow = &mut buffer::<u8>(&mut self.reading, shape)[..length];
-        match measure {
-            Measure::Neighbour(dx, dy) => narrow.copy_from_slice(&patch[shape.offset(*dx, *dy)..][..length]),
-            Measure::Highest => self.measurer.highest(program, shape, patch, narrow),
-            Measure::Matching(sought) => {
-                self.offsets.clear();
-                for span in &program.spans {
-                    self.offsets.extend((span.first..=span.last).map(|dx| shape.offset(dx, span.dy)));
-                }
-                count_matching(simd, sought, shape.offset(0, 0), &self.offsets, patch, narrow);
-            }
-            Measure::Total(table) => {
-                let mut values = patch;
-                if let Some(table) = table {
-                    self.translated.grow_to(shape.capacity());
-                    translate(simd, table, patch, &mut self.translated[..shape.patch_length()]);
-                    values = &self.translated;
-                }
-                match spread {
-                    ..=0xff => self.measurer.total(program, shape, values, narrow),
-                    0x100..=0xffff => wide_total::<u16>(
-                        &mut self.measurer,
-                        program,
-                        shape,
-                        values,
-                        &mut self.widened,
-                        &mut self.reading,
-                    ),
-                    _ => wide_total::<u32>(
-                        &mut self.measurer,
-                        program,
-                        shape,
-                        values,
-                        &mut self.widened,
-                        &mut self.reading,
-                    ),
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn compare(&self, spread: u32, intervals: &[Interval], mask: &mut [u8]) {
-        match spread {
-            ..=0xff => mark_within::<u8>(bytemuck::cast_slice(&self.reading), intervals, mask),
-            0x100..=0xffff => mark_within::<u16>(bytemuck::cast_slice(&self.reading), intervals, mask),
-            _ => mark_within::<u32>(&self.reading, intervals, mask),
-        }
-    }
-}
-
-#[inline(always)]
-fn wide_total<T: Lane>(
-    measurer: &mut Measurer,
-    program: &Program,
+/// One pass that finishes a measure and uses it while it is in registers.
+struct Sweep<'a> {
+    taps: &'a Taps,
+    sought: Option<&'a Table>,
     shape: Shape,
-    values: &[u8],
-    widened: &mut Slab<u32>,
-    totals: &mut Slab<u32>,
-) {
-    let widened = buffer::<T>(widened, shape);
-    widened.iter_mut().zip(&values[..shape.patch_length()]).for_each(|(wide, &value)| *wide = value.into());
-    measurer.total(program, shape, widened, &mut buffer::<T>(totals, shape)[..shape.length()]);
 }
 
-#[inline(always)]
-fn mark_within<T: Lane>(values: &[T], intervals: &[Interval], mask: &mut [u8]) {
-    for (index, interval) in intervals.iter().enumerate() {
-        let (start, extra) = (T::wrap(interval.start), T::wrap(interval.extra));
-        let marks = values.iter().map(|value| if value.minus(start) <= extra { HOLDS } else { 0 });
-        match index {
-            0 => mask.iter_mut().zip(marks).for_each(|(mask, mark)| *mask = mark),
-            _ => mask.iter_mut().zip(marks).for_each(|(mask, mark)| *mask |= mark),
-        }
-    }
-}
-
-#[inline(always)]
-fn count_matching<S: Simd>(simd: S, sought: &Table, own: usize, offsets: &[usize], patch: &[State], counts: &mut [u8]) {
-    let (sought, lanes, length) = (sought.reader(simd), S::u8s::LEN, counts.len());
-    let from = |offset: usize| patch[offset..][..length].chunks_exact(lanes);
-    let (none, one) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, 1));
-    for (turn, four) in offsets.chunks(4).enumerate() {
-        // A short turn repeats its first neighbour, and gives the repeats no weight.
-        let [a, b, c, d] = [0, 1, 2, 3].map(|tap| from(*four.get(tap).unwrap_or(&four[0])));
-        let weights = [0, 1, 2, 3].map(|tap| if tap < four.len() { one } else { none });
-        for ((counts, own), ((a, b), (c, d))) in
-            counts.chunks_exact_mut(lanes).zip(from(own)).zip(a.zip(b).zip(c.zip(d)))
-        {
-            let sought = sought.get(simd, S::u8s::from_slice(simd, own));
-            let mut count = if turn == 0 { none } else { S::u8s::from_slice(simd, counts) };
-            for (neighbours, weight) in [a, b, c, d].into_iter().zip(weights) {
-                count += S::u8s::from_slice(simd, neighbours).simd_eq(sought).select(weight, none);
+impl Sweep<'_> {
+    /// With `otherwise`, no next states have been written yet, and it gives them.
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, bytes: &mut [u8], purpose: &Use, mask: usize, otherwise: Option<&Table>) {
+        let (centre, next) = (self.shape.offset(0, 0), NEXT * self.shape.capacity());
+        let (none, all) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, HOLDS));
+        for at in (0..self.shape.length()).step_by(ABREAST * S::u8s::LEN) {
+            let readings = match self.sought {
+                Some(sought) => {
+                    count_matching(simd, sought.get(simd, load(simd, bytes, centre + at)), self.taps, bytes, at)
+                }
+                None => self.taps.read::<S, S::u8s>(simd, bytes, at),
+            };
+            match purpose {
+                Use::Push(intervals) => {
+                    let mut marks = [none; ABREAST];
+                    replace_within(simd, &mut marks, [all; ABREAST], readings, intervals);
+                    store(&marks, bytes, mask + at);
+                }
+                Use::Decide(outcomes) => {
+                    let own = load(simd, bytes, centre + at);
+                    let mut states = match otherwise {
+                        Some(otherwise) => otherwise.get(simd, own),
+                        None => load(simd, bytes, next + at),
+                    };
+                    for outcome in outcomes {
+                        decide(simd, &mut states, outcome, own, readings);
+                    }
+                    store(&states, bytes, next + at);
+                }
             }
-            count.store_slice(counts);
+        }
+    }
+}
+
+type Block<S> = [<S as Simd>::u8s; ABREAST];
+
+#[inline(always)]
+fn decide<S: Simd>(simd: S, states: &mut Block<S>, outcome: &Outcome, own: Block<S>, readings: Block<S>) {
+    let (mut to, exempt) = (outcome.to.get(simd, own), outcome.exempt.get(simd, own));
+    for index in 0..ABREAST {
+        to[index] |= states[index] & exempt[index];
+    }
+    replace_within(simd, states, to, readings, &outcome.intervals);
+}
+
+#[inline(always)]
+fn replace_within<S: Simd>(simd: S, values: &mut Block<S>, with: Block<S>, readings: Block<S>, intervals: &[Interval]) {
+    for interval in intervals {
+        let (start, extra) = (S::u8s::splat(simd, interval.start as u8), S::u8s::splat(simd, interval.extra as u8));
+        for index in 0..ABREAST {
+            values[index] = (readings[index] - start).simd_le(extra).select(with[index], values[index]);
         }
     }
 }
 
 #[inline(always)]
-fn roll(dice: Dice, odds: Probability, draw: u32, shape: Shape, mask: &mut [u8]) {
-    let (threshold, width) = (odds.threshold(), shape.width.next_multiple_of(32));
+fn count_matching<S: Simd>(simd: S, sought: Block<S>, taps: &Taps, bytes: &[u8], at: usize) -> Block<S> {
+    let (none, minus_one) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, u8::MAX));
+    let mut counts = [none; ABREAST];
+    for &tap in &taps.plain {
+        let mut matches = load::<S, S::u8s>(simd, bytes, tap + at);
+        merge(
+            &mut matches,
+            sought,
+            #[inline(always)]
+            |state, sought| state.simd_eq(sought).select(minus_one, none),
+        );
+        merge(
+            &mut counts,
+            matches,
+            #[inline(always)]
+            |count, minus| count - minus,
+        );
+    }
+    counts
+}
+
+/// Marks where a total that does not fit a byte lies in one of the intervals.
+struct WideTotal<'a> {
+    program: &'a Program,
+    shape: Shape,
+    intervals: &'a [Interval],
+    source: usize,
+    mask: usize,
+}
+
+impl WideTotal<'_> {
+    #[inline(always)]
+    fn run<S: Simd, V>(&self, simd: S, taps: &mut Taps, bytes: &mut [u8], wide: &mut Slab<V::Element>)
+    where
+        V: SimdInt<S, Element: Lane + PartialEq>,
+    {
+        let (shape, zero) = (self.shape, V::Element::default());
+        let marks = buffer(wide, shape, 1);
+        wide.iter_mut()
+            .zip(&bytes[self.source..][..shape.patch_length()])
+            .for_each(|(wide, &value)| *wide = value.into());
+        taps.prepare::<S, V>(simd, (self.program, shape, Fold::Sum), wide, [0, 2]);
+        let (wide, one) = (&mut **wide, V::splat(simd, 1.into()));
+        for at in (0..shape.length()).step_by(ABREAST * V::LEN) {
+            let (totals, mut within) = (taps.read::<S, V>(simd, wide, at), [V::splat(simd, zero); ABREAST]);
+            for interval in self.intervals {
+                let (start, extra) =
+                    (V::Element::wrap(interval.start), V::splat(simd, V::Element::wrap(interval.extra)));
+                merge(
+                    &mut within,
+                    totals,
+                    #[inline(always)]
+                    |within, total| (total - start).simd_le(extra).select(one, within),
+                );
+            }
+            store(&within, wide, marks + at);
+        }
+        for (mask, &mark) in bytes[self.mask..][..shape.length()].iter_mut().zip(&wide[marks..]) {
+            *mask = if mark == zero { 0 } else { HOLDS };
+        }
+    }
+}
+
+#[inline(always)]
+fn roll<S: Simd>(simd: S, dice: Dice, odds: Probability, draw: u32, shape: Shape, mask: &mut [u8]) {
+    let threshold = S::u32s::splat(simd, odds.threshold());
     for row in 0..shape.height {
-        let dice = dice.row(shape.corner + Point::new(0, row as i64), draw);
-        let mut counter = dice.counter(shape.corner.x);
-        for mask in &mut mask[row * shape.pitch()..][..width] {
-            *mask = if dice.roll_and_advance(&mut counter) < threshold { HOLDS } else { 0 };
+        let mut rolls = dice.row(shape.corner + Point::new(0, row as i64), draw).rolls(simd, shape.corner.x);
+        for left in (0..shape.width).step_by(S::u8s::LEN) {
+            let mut hits = [S::i32s::splat(simd, 0); 4];
+            for hits in &mut hits {
+                *hits = rolls.next().simd_lt(threshold).select(S::i32s::splat(simd, -1), *hits);
+            }
+            let hits = hits[0].saturating_narrow(hits[1]).saturating_narrow(hits[2].saturating_narrow(hits[3]));
+            hits.to_bytes().store_slice(&mut mask[row * shape.pitch() + left..][..S::u8s::LEN]);
         }
-    }
-}
-
-#[inline(always)]
-fn apply<S: Simd>(simd: S, step: &Step, mask: &[u8], own: &[State], next: &mut [State]) {
-    let (applies, to, lanes) = (step.applies.reader(simd), step.to.reader(simd), S::u8s::LEN);
-    for ((next, own), mask) in next.chunks_exact_mut(lanes).zip(own.chunks_exact(lanes)).zip(mask.chunks_exact(lanes)) {
-        let (own, before) = (S::u8s::from_slice(simd, own), S::u8s::from_slice(simd, next));
-        let fires = S::u8s::from_slice(simd, mask) & applies.get(simd, own);
-        (before ^ (before ^ to.get(simd, own)) & fires).store_slice(next);
     }
 }

@@ -3,46 +3,42 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
+use super::taps::{ABREAST, merge};
 use crate::State;
 
-/// A byte for each state.
+/// A byte for each state, in pages of the sixteen that one shuffle can look up.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Table(Vec<[u8; 16]>);
+pub(super) struct Table {
+    first: [u8; 16],
+    rest: Vec<[u8; 16]>,
+}
 
 impl Table {
     pub(super) fn new(states: usize, entry: impl Fn(State) -> u8) -> Self {
         let entry = |state: usize| if state < states { entry(state as State) } else { 0 };
-        Self((0..states).step_by(16).map(|first| std::array::from_fn(|offset| entry(first + offset))).collect())
+        let page = |first: usize| std::array::from_fn(|offset| entry(first + offset));
+        Self { first: page(0), rest: (16..states).step_by(16).map(page).collect() }
     }
 
     /// The shuffles that a look-up takes.
     pub(super) fn pages(&self) -> usize {
-        self.0.len()
+        1 + self.rest.len()
     }
 
     #[inline(always)]
-    pub(super) fn reader<S: Simd>(&self, simd: S) -> Reader<'_, S> {
-        Reader { first: page::<S>(simd, &self.0[0]), rest: &self.0[1..] }
-    }
-}
-
-/// A table with its first sixteen entries in a register.
-#[derive(Clone, Copy)]
-pub(super) struct Reader<'a, S: Simd> {
-    first: S::u8s,
-    rest: &'a [[u8; 16]],
-}
-
-impl<S: Simd> Reader<'_, S> {
-    #[inline(always)]
-    pub(super) fn get(self, simd: S, states: S::u8s) -> S::u8s {
-        let mut entries = self.first.swizzle_dyn_within_blocks(states);
-        if !self.rest.is_empty() {
-            let (low, high) = (states & 0x0f, states & 0xf0);
-            for (number, entries_of_page) in self.rest.iter().enumerate() {
-                let on_page = high.simd_eq(S::u8s::splat(simd, 16 * (number as u8 + 1)));
-                entries = on_page.select(page::<S>(simd, entries_of_page).swizzle_dyn_within_blocks(low), entries);
-            }
+    pub(super) fn get<S: Simd>(&self, simd: S, states: [S::u8s; ABREAST]) -> [S::u8s; ABREAST] {
+        let (mut entries, first) = (states, page(simd, &self.first));
+        for entry in &mut entries {
+            *entry = first.swizzle_dyn_within_blocks(*entry);
+        }
+        for (number, rest) in self.rest.iter().enumerate() {
+            let (page, start) = (page(simd, rest), S::u8s::splat(simd, 16 * (number as u8 + 1)));
+            merge(
+                &mut entries,
+                states,
+                #[inline(always)]
+                |entry, state| state.simd_ge(start).select(page.swizzle_dyn_within_blocks(state - start), entry),
+            );
         }
         entries
     }
@@ -51,13 +47,4 @@ impl<S: Simd> Reader<'_, S> {
 #[inline(always)]
 fn page<S: Simd>(simd: S, entries: &[u8; 16]) -> S::u8s {
     S::u8s::block_splat(u8x16::from_slice(simd, entries))
-}
-
-/// Writes the entry of each state.
-#[inline(always)]
-pub(super) fn translate<S: Simd>(simd: S, table: &Table, states: &[State], entries: &mut [u8]) {
-    let table = table.reader(simd);
-    for (entries, states) in entries.chunks_exact_mut(S::u8s::LEN).zip(states.chunks_exact(S::u8s::LEN)) {
-        table.get(simd, S::u8s::from_slice(simd, states)).store_slice(entries);
-    }
 }

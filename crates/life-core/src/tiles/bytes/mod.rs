@@ -5,15 +5,16 @@
 
 mod evaluate;
 mod lookup;
-mod measure;
+
 mod patch;
 mod program;
+mod taps;
 
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::format::{Batch, Format};
 use super::grid::HERE;
-use super::slab::Slab;
+
 use crate::cells::{Strip, overlay};
 use crate::rule::Transition;
 use crate::{DecisionTree, Rule, State};
@@ -34,13 +35,6 @@ pub(super) struct Bytes {
     keeps_background: bool,
 }
 
-#[derive(Default)]
-pub(super) struct Scratch {
-    patch: Slab<State>,
-    next: Slab<State>,
-    workspace: Workspace,
-}
-
 impl Bytes {
     pub(super) fn new(rule: &Rule, level: Level) -> Self {
         let method = match rule.transition() {
@@ -54,31 +48,27 @@ impl Bytes {
     }
 
     #[inline(always)]
-    fn step_with<S: Simd>(&self, simd: S, batch: Batch, scratch: &mut Scratch) {
+    fn step_with<S: Simd>(&self, simd: S, batch: Batch, scratch: &mut Workspace) {
         let (present, other): (&[State], &mut [State]) =
             (bytemuck::cast_slice(batch.present), bytemuck::cast_slice_mut(batch.other));
         let area = 1 << (2 * self.shift);
         for (&index, change) in batch.tiles.iter().zip(batch.changes) {
             let tile = &batch.atlas.tiles[index as usize];
             let shape = Shape::of(&batch.atlas.grid, tile);
-            scratch.patch.grow_to(shape.capacity());
-            scratch.next.grow_to(shape.capacity());
-            patch::gather(batch.atlas, tile, present, shape, &mut scratch.patch);
+            patch::gather(batch.atlas, tile, present, shape, scratch.buffers(shape).0);
             match &self.method {
-                Method::Clauses(program) => {
-                    scratch.workspace.run(simd, program, shape, batch.dice, &scratch.patch, &mut scratch.next)
-                }
-                Method::Tree(tree) => walk_tree(tree, self.keeps_background, shape, &scratch.patch, &mut scratch.next),
+                Method::Clauses(program) => scratch.run(simd, program, shape, batch.dice),
+                Method::Tree(tree) => walk_tree(tree, self.keeps_background, shape, scratch.buffers(shape)),
             }
-            let cells = &mut other[(index as usize - batch.first) * area..][..area];
+            let cells = &mut other[(index as usize - batch.first_other) * area..][..area];
             // Under chance, equal surroundings promise nothing: whatever could change stays awake.
-            *change = patch::commit(simd, shape, &scratch.next, cells, !self.deterministic)
+            *change = patch::commit(simd, shape, scratch.buffers(shape).1, cells, !self.deterministic)
                 | u16::from(!self.deterministic && !self.keeps_background) << HERE;
         }
     }
 }
 
-fn walk_tree(tree: &DecisionTree, keeps_background: bool, shape: Shape, patch: &[State], next: &mut [State]) {
+fn walk_tree(tree: &DecisionTree, keeps_background: bool, shape: Shape, (patch, next): (&mut [State], &mut [State])) {
     /// Cells that walk side by side, so that their look-ups overlap.
     const ABREAST: usize = 8;
     let mut offsets = [0; 9];
@@ -103,7 +93,9 @@ fn walk_tree(tree: &DecisionTree, keeps_background: bool, shape: Shape, patch: &
 }
 
 impl Format for Bytes {
-    type Scratch = Scratch;
+    type Scratch = Workspace;
+
+    const OUTRUNS_MEMORY: bool = false;
 
     fn shift(&self) -> u32 {
         self.shift
@@ -148,7 +140,7 @@ impl Format for Bytes {
         }
     }
 
-    fn step(&self, batch: Batch, scratch: &mut Scratch) {
+    fn step(&self, batch: Batch, scratch: &mut Workspace) {
         dispatch!(self.level, simd => self.step_with(simd, batch, scratch));
     }
 }

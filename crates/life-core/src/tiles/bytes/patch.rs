@@ -3,13 +3,18 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
+use super::taps::ABREAST;
 use crate::tiles::atlas::{Atlas, Tile};
 use crate::tiles::grid::{Directions, Grid, directions};
 use crate::tiles::seam::Ghost;
 use crate::{Point, State};
 
 /// Passes and copies go in blocks of this many cells, and may run past what they need.
-pub(super) const BLOCK: usize = 64;
+const BLOCK: usize = 64;
+/// The greatest range of a tile that is one block wide.
+const MARGIN: usize = 16;
+/// The most cells that a pass takes at once.
+const LONGEST_PASS: usize = ABREAST * BLOCK;
 
 /// The layout of one tile's patch.
 ///
@@ -57,30 +62,54 @@ impl Shape {
     /// Enough for any buffer, with room to run over.
     #[inline(always)]
     pub(super) const fn capacity(self) -> usize {
-        self.patch_length() + 4 * self.range + 4 * BLOCK
+        self.patch_length() + (2 * self.range).next_multiple_of(BLOCK) + LONGEST_PASS + BLOCK
     }
 }
 
 #[inline(always)]
 pub(super) fn gather(atlas: &Atlas, tile: &Tile, present: &[State], shape: Shape, patch: &mut [State]) {
     let Shape { side, range, width, height, .. } = shape;
-    let middle = side.min(width + range);
-    let east = width + range - middle;
     let own_rows = side.min(height + range);
     let bands = [side - range..side, 0..own_rows, 0..height + range - own_rows];
     let mut at = 0;
     for (links, rows) in tile.links.as_chunks::<3>().0.iter().zip(bands) {
-        let starts = links.map(|link| link as usize * side * side);
-        for row in rows.map(|row| row * side) {
-            // Each copy mends what the one before ran over.
-            copy_blocks::<16>(&mut patch[at..], &present[starts[0] + row + side - range..], range);
-            copy_blocks::<BLOCK>(&mut patch[at + range..], &present[starts[1] + row..], middle);
-            copy_blocks::<16>(&mut patch[at + range + middle..], &present[starts[2] + row..], east);
-            at += shape.pitch();
+        let from = |column: usize| &present[(links[column] as usize * side + rows.start) * side..];
+        let (sources, to) = ([&from(0)[side - range..], from(1), from(2)], &mut patch[at..]);
+        match width == BLOCK && side == BLOCK {
+            true => copy_whole_rows(sources, to, rows.len(), range),
+            false => copy_rows(sources, to, rows.len(), shape),
         }
+        at += rows.len() * shape.pitch();
     }
     for ghost in tile.seam.iter().flat_map(|seam| &seam.ghosts) {
         lay_ghost(ghost, &present[atlas.find(ghost.source) * side * side..], shape, patch);
+    }
+}
+
+/// Lays the rows of three tiles side by side. Each copy mends what the one before ran over.
+#[inline(always)]
+fn copy_rows([west, own, east]: [&[State]; 3], to: &mut [State], rows: usize, shape: Shape) {
+    let Shape { side, range, width, .. } = shape;
+    let middle = side.min(width + range);
+    for row in 0..rows {
+        let (from, at) = (row * side, row * shape.pitch());
+        copy_blocks::<MARGIN>(&mut to[at..], &west[from..], range);
+        copy_blocks::<BLOCK>(&mut to[at + range..], &own[from..], middle);
+        copy_blocks::<MARGIN>(&mut to[at + range + middle..], &east[from..], width + range - middle);
+    }
+}
+
+/// [`copy_rows`] for whole tiles of the smallest size, with nothing left to check in the loop.
+#[inline(always)]
+fn copy_whole_rows(sources: [&[State]; 3], to: &mut [State], rows: usize, range: usize) {
+    assert!(range <= MARGIN);
+    let (west, own, east) =
+        (sources[0].as_chunks::<BLOCK>().0, sources[1].as_chunks::<BLOCK>().0, sources[2].as_chunks::<BLOCK>().0);
+    for (row, ((west, own), east)) in west[..rows].iter().zip(&own[..rows]).zip(&east[..rows]).enumerate() {
+        let to = &mut to[row * (BLOCK + 2 * range)..][..BLOCK + 2 * MARGIN];
+        to[..MARGIN].copy_from_slice(&west[..MARGIN]);
+        to[range..][..BLOCK].copy_from_slice(own);
+        to[range + BLOCK..][..MARGIN].copy_from_slice(&east[..MARGIN]);
     }
 }
 
@@ -131,11 +160,13 @@ pub(super) fn commit<S: Simd>(
         let (west, east) = (columns_before(range), !columns_before(side - range));
         for (seen, rows) in seen.iter_mut().zip([0..range, range..side - range, side - range..side]) {
             let mut differences = u8x64::splat(simd, 0);
-            for row in rows.start..rows.end.min(height) {
-                let new = u8x64::from_slice(simd, &results[row * shape.pitch() + left..][..BLOCK]) & inside;
-                let cells = &mut cells[row * side + left..][..BLOCK];
+            let mut at = rows.start * shape.pitch() + left;
+            for cells in cells[rows.start * side..rows.end.min(height).max(rows.start) * side].chunks_exact_mut(side) {
+                let new = u8x64::from_slice(simd, &results[at..at + BLOCK]) & inside;
+                let cells = &mut cells[left..left + BLOCK];
                 differences |= (new ^ u8x64::from_slice(simd, cells)) | new & restless;
                 new.store_slice(cells);
+                at += shape.pitch();
             }
             let columns = !differences.simd_eq(0).to_bitmask();
             *seen |=

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::evaluate::HOLDS;
 use super::lookup::Table;
 use crate::rule::Span;
 use crate::{Clause, Condition, Neighbourhood, Probability, State, StateSet, ValueSet};
@@ -18,6 +19,8 @@ pub(super) enum Measure {
     Matching(Table),
     Highest,
     Neighbour(i32, i32),
+    /// The topmost mask, which is popped.
+    Mask,
 }
 
 /// The values from `start` to `start + extra`, in wrapping arithmetic.
@@ -27,12 +30,32 @@ pub(super) struct Interval {
     pub(super) extra: u32,
 }
 
+/// Where a measure lies in one of the intervals, cells become what `to` gives for their state.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Outcome {
+    pub(super) intervals: Vec<Interval>,
+    /// 0 for the states that are exempt.
+    pub(super) to: Table,
+    /// All bits set for the states that this outcome leaves alone.
+    pub(super) exempt: Table,
+}
+
+/// What is done with a measure.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Use {
+    /// Pushes whether it lies in one of the intervals.
+    Push(Vec<Interval>),
+    /// Sets next states. Later outcomes overrule earlier ones, here and across the program.
+    Decide(Vec<Outcome>),
+}
+
 /// One instruction of a stack machine whose values are masks.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Test {
-    /// Pushes whether a measure, whose values span `spread`, lies in one of the intervals.
-    Within {
-        measure: Measure,
+pub(super) enum Op {
+    Read(Measure, Use),
+    /// As pushing a [`Measure::Total`], for one whose values span more than a byte.
+    WideTotal {
+        values: Option<Table>,
         spread: u32,
         intervals: Vec<Interval>,
     },
@@ -44,11 +67,14 @@ pub(super) enum Test {
     Not,
 }
 
-/// Where the test holds, cells in a state marked in `applies` become what `to` gives.
-pub(super) struct Step {
-    pub(super) test: Vec<Test>,
-    pub(super) applies: Table,
-    pub(super) to: Table,
+impl Op {
+    pub(super) const fn pushes(&self) -> bool {
+        matches!(self, Self::Read(_, Use::Push(_)) | Self::WideTotal { .. } | Self::Chance(..) | Self::Constant(_))
+    }
+
+    pub(super) const fn pops(&self) -> bool {
+        matches!(self, Self::Read(Measure::Mask, _) | Self::And | Self::Or)
+    }
 }
 
 pub(super) struct Program {
@@ -57,8 +83,8 @@ pub(super) struct Program {
     pub(super) square: Option<usize>,
     /// What each state becomes when no test holds.
     pub(super) otherwise: Table,
-    /// Later steps overrule earlier ones.
-    pub(super) steps: Vec<Step>,
+    /// At least one of them decides.
+    pub(super) ops: Vec<Op>,
 }
 
 impl Program {
@@ -69,46 +95,60 @@ impl Program {
             clauses[usize::from(state)].get(tested(state.into())).map_or(state, |clause| clause.to)
         });
         let mut draws = vec![0; states];
-        let mut steps = Vec::new();
+        let mut groups = Vec::new();
         for place in 0..(0..states).map(tested).max().unwrap_or(0) {
             let here: Vec<_> = (0..states)
                 .filter(|&state| place < tested(state))
                 .map(|state| (state, &clauses[state][place]))
                 .collect();
-            let compiler = Compiler::new(neighbourhood, states, &here);
-            let mut groups: Vec<(Vec<Test>, Vec<Option<State>>)> = Vec::new();
-            let mut numbers = FxHashMap::default();
-            for &(state, clause) in &here {
-                let mut test = Vec::new();
-                compiler.compile(&clause.when, state, &mut draws[state], &mut test);
-                let number = *numbers.entry(test.clone()).or_insert(groups.len());
-                if number == groups.len() {
-                    groups.push((test, vec![None; states]));
-                }
-                groups[number].1[state] = Some(clause.to);
-            }
-            steps.extend(groups.into_iter().map(|(test, to)| Step {
-                test,
-                applies: Table::new(states, |state| to[usize::from(state)].map_or(0, |_| u8::MAX)),
-                to: Table::new(states, |state| to[usize::from(state)].unwrap_or(0)),
-            }));
+            groups.extend(Compiler::new(neighbourhood, states, &here).group(&here, &mut draws));
         }
-        steps.reverse();
+        let mut ops = Vec::new();
+        groups.into_iter().rev().for_each(|group| group.emit(&mut ops));
+        if ops.is_empty() {
+            ops.push(Op::Read(Measure::Neighbour(0, 0), Use::Decide(Vec::new())));
+        }
         let range = neighbourhood.range();
         let is_square = Neighbourhood::moore(range).is_ok_and(|moore| moore.spans() == neighbourhood.spans());
-        Self { spans: neighbourhood.spans().to_vec(), square: is_square.then_some(range as usize), otherwise, steps }
+        Self { spans: neighbourhood.spans().to_vec(), square: is_square.then_some(range as usize), otherwise, ops }
     }
 
     /// Roughly how many times a patch is gone over.
     pub(super) fn passes(&self) -> u64 {
         let measuring = if self.square.is_some() { 4 } else { self.spans.len() };
-        let of_test = |test: &Test| match test {
-            Test::Within { intervals, .. } => measuring + intervals.len(),
-            Test::Chance(..) => 10,
+        let of_op = |op: &Op| match op {
+            Op::Read(_, Use::Decide(outcomes)) => measuring + outcomes.len() * self.otherwise.pages(),
+            Op::Read(..) => measuring,
+            Op::WideTotal { .. } => 4 * measuring,
+            Op::Chance(..) => 10,
             _ => 1,
         };
-        self.steps.iter().map(|step| step.test.iter().map(of_test).sum::<usize>() + step.to.pages()).sum::<usize>()
-            as u64
+        self.ops.iter().map(of_op).sum::<usize>() as u64
+    }
+}
+
+/// Clauses of different states that have the same test.
+struct Group {
+    test: Vec<Op>,
+    to: Vec<Option<State>>,
+}
+
+impl Group {
+    fn emit(self, ops: &mut Vec<Op>) {
+        let (measure, intervals) = match &self.test[..] {
+            [Op::Read(measure, Use::Push(intervals))] => (measure.clone(), intervals.clone()),
+            test => {
+                ops.extend_from_slice(test);
+                (Measure::Mask, vec![Interval { start: HOLDS.into(), extra: 0 }])
+            }
+        };
+        let to = Table::new(self.to.len(), |state| self.to[usize::from(state)].unwrap_or(0));
+        let exempt = Table::new(self.to.len(), |state| self.to[usize::from(state)].map_or(u8::MAX, |_| 0));
+        let outcome = Outcome { intervals, to, exempt };
+        match ops.last_mut() {
+            Some(Op::Read(last, Use::Decide(outcomes))) if *last == measure => outcomes.push(outcome),
+            _ => ops.push(Op::Read(measure, Use::Decide(vec![outcome]))),
+        }
     }
 }
 
@@ -137,7 +177,22 @@ impl<'a> Compiler<'a> {
         Self { neighbourhood, states, sought }
     }
 
-    fn compile(&self, condition: &Condition, state: usize, draws: &mut u32, code: &mut Vec<Test>) {
+    /// `draws` counts each state's chances so far.
+    fn group(&self, clauses: &[(usize, &Clause)], draws: &mut [u32]) -> Vec<Group> {
+        let (mut groups, mut numbers) = (Vec::new(), FxHashMap::default());
+        for &(state, clause) in clauses {
+            let mut test = Vec::new();
+            self.compile(&clause.when, state, &mut draws[state], &mut test);
+            let number = *numbers.entry(test.clone()).or_insert(groups.len());
+            if number == groups.len() {
+                groups.push(Group { test, to: vec![None; self.states] });
+            }
+            groups[number].to[state] = Some(clause.to);
+        }
+        groups
+    }
+
+    fn compile(&self, condition: &Condition, state: usize, draws: &mut u32, code: &mut Vec<Op>) {
         let top = self.states as i32 - 1;
         let (fewest, most) = self.neighbourhood.count_limits();
         let values = |states: &StateSet| states.iter().map(i32::from).collect::<ValueSet>();
@@ -147,19 +202,19 @@ impl<'a> Compiler<'a> {
             Condition::Highest(is) => code.push(within(Measure::Highest, 0, top, &values(is))),
             Condition::Neighbour { dx, dy, is } => code.push(within(Measure::Neighbour(*dx, *dy), 0, top, &values(is))),
             Condition::Chance(odds) => {
-                code.push(odds.foregone().map_or(Test::Chance(*odds, *draws), Test::Constant));
+                code.push(odds.foregone().map_or(Op::Chance(*odds, *draws), Op::Constant));
                 *draws += 1;
             }
             Condition::Not(inner) => {
                 self.compile(inner, state, draws, code);
-                code.push(Test::Not);
+                code.push(Op::Not);
             }
             Condition::All(parts) | Condition::Any(parts) => {
                 let all = matches!(condition, Condition::All(_));
-                code.extend(parts.is_empty().then_some(Test::Constant(all)));
+                code.extend(parts.is_empty().then_some(Op::Constant(all)));
                 for (index, part) in parts.iter().enumerate() {
                     self.compile(part, state, draws, code);
-                    code.extend((index > 0).then_some(if all { Test::And } else { Test::Or }));
+                    code.extend((index > 0).then_some(if all { Op::And } else { Op::Or }));
                 }
             }
         }
@@ -182,15 +237,15 @@ fn only_state(set: StateSet, states: usize) -> Option<State> {
 }
 
 /// The test that a measure, which runs from `lowest` to `highest`, is in a set.
-fn within(measure: Measure, lowest: i32, highest: i32, set: &ValueSet) -> Test {
+fn within(measure: Measure, lowest: i32, highest: i32, set: &ValueSet) -> Op {
     let possible = set.ranges().iter().map(|range| (lowest.max(*range.start()), highest.min(*range.end())));
     let intervals: Vec<_> = possible
         .filter(|(start, end)| start <= end)
         .map(|(start, end)| Interval { start: start as u32, extra: end.abs_diff(start) })
         .collect();
-    if intervals.is_empty() {
-        Test::Constant(false)
-    } else {
-        Test::Within { measure, spread: highest.abs_diff(lowest), intervals }
+    match (measure, highest.abs_diff(lowest)) {
+        _ if intervals.is_empty() => Op::Constant(false),
+        (Measure::Total(values), spread @ 0x100..) => Op::WideTotal { values, spread, intervals },
+        (measure, _) => Op::Read(measure, Use::Push(intervals)),
     }
 }
