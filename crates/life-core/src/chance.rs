@@ -98,11 +98,18 @@ pub(crate) struct Rolls<S: Simd> {
 }
 
 impl<S: Simd> Rolls<S> {
+    /// Four vectors at once, a stage at a time, so that their multiplications overlap.
     #[inline(always)]
-    pub(crate) fn next(&mut self) -> S::u32s {
-        let once = (self.counters ^ self.counters >> 16) * MULTIPLIERS[0];
-        self.counters += STRIDE.wrapping_mul(S::u32s::LEN as u32);
-        (once ^ once >> 15 ^ self.salt) * MULTIPLIERS[1]
+    pub(crate) fn next_four(&mut self) -> [S::u32s; 4] {
+        let mut rolls = [self.counters; 4];
+        for roll in &mut rolls {
+            *roll = (self.counters ^ self.counters >> 16) * MULTIPLIERS[0];
+            self.counters += STRIDE.wrapping_mul(S::u32s::LEN as u32);
+        }
+        for roll in &mut rolls {
+            *roll = (*roll ^ *roll >> 15 ^ self.salt) * MULTIPLIERS[1];
+        }
+        rolls
     }
 }
 

@@ -132,10 +132,7 @@ impl Cells {
 
     /// The smallest rectangle that holds every live cell.
     pub fn bounds(&self) -> Option<Rect> {
-        let of_block = |(&key, block): (&Point, &Block)| {
-            bounds_of_rows(self.corner(key), (0..SIDE).map(|row| block.row(row).live()))
-        };
-        self.blocks.iter().filter_map(of_block).reduce(Rect::union)
+        self.patches().reduce(Rect::union)
     }
 
     /// Every live cell, in no particular order. [`Cells::for_each_run`] goes in reading order.
@@ -152,8 +149,18 @@ impl Cells {
         raster
     }
 
+    /// Small rectangles that together hold every live cell.
+    pub(crate) fn patches(&self) -> impl Iterator<Item = Rect> {
+        self.blocks.iter().filter_map(|(&key, block)| bounds_of_rows(self.corner(key), (0..SIDE).map(|row| block.row(row).live())))
+    }
+
     pub(crate) fn for_each_strip(&self, mut visit: impl FnMut(Point, Strip)) {
-        self.strips().filter(|(_, strip)| strip.live() != 0).for_each(|(at, strip)| visit(at, strip));
+        for (&key, block) in &self.blocks {
+            let corner = self.corner(key);
+            for (y, strip) in (corner.y..).zip((0..SIDE).map(|row| block.row(row))).filter(|(_, strip)| strip.live() != 0) {
+                visit(Point::new(corner.x, y), strip);
+            }
+        }
     }
 
     /// Writes the part of a strip that lies inside `area`.

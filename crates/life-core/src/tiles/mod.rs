@@ -89,27 +89,26 @@ impl<F: Format> Tiles<F> {
         });
     }
 
-    /// Calls `visit` with the tile, column and row of each part of a strip inside the world.
-    fn split(grid: &grid::Grid, at: Point, strip: Strip, mut visit: impl FnMut(Point, usize, usize, Strip)) {
+    /// Writes the part of a strip that lies inside the world.
+    fn write(&mut self, at: Point, strip: Strip) {
+        let grid = &self.store.atlas.grid;
         let Some((at, strip)) = clip(grid.extent, at, strip) else { return };
         let (key, column, row) = grid.locate(at);
         let room = (grid.side() - column).min(64);
-        if strip.slice(0, room).live() != 0 {
-            visit(key, column, row, strip.slice(0, room));
+        self.write_in_tile(key, column, row, strip.slice(0, room));
+        if room < 64 {
+            self.write_in_tile(key + Point::new(1, 0), 0, row, strip.slice(room, 64));
         }
-        if room < 64 && strip.slice(room, 64).live() != 0 {
-            visit(key + Point::new(1, 0), 0, row, strip.slice(room, 64));
-        }
+        self.stepped = false;
     }
 
-    fn write(&mut self, at: Point, strip: Strip) {
-        let grid = self.store.atlas.grid;
-        Self::split(&grid, at, strip, |key, column, row, strip| {
-            let (first, last) = (strip.live().trailing_zeros() as usize, strip.live().ilog2() as usize);
-            let cells = self.store.edit(key, grid.watchers(column + first, column + last, row));
-            self.format.write(cells, column, row, strip);
-        });
-        self.stepped = false;
+    #[inline(always)]
+    fn write_in_tile(&mut self, key: Point, column: usize, row: usize, strip: Strip) {
+        let live = strip.live();
+        if let Some(last) = live.checked_ilog2() {
+            let watchers = self.store.atlas.grid.watchers(column + live.trailing_zeros() as usize, column + last as usize, row);
+            self.format.write(self.store.edit(key, watchers), column, row, strip);
+        }
     }
 }
 
@@ -129,14 +128,12 @@ impl<F: Format> Engine for Tiles<F> {
     }
 
     fn paste(&mut self, cells: &Cells) -> Result<(), WorldError> {
-        let mut keys = Vec::new();
-        cells.for_each_strip(|at, strip| {
-            Self::split(&self.store.atlas.grid, at, strip, |key, _, _, _| {
-                if !keys.iter().rev().take(2).any(|&recent| recent == key) {
-                    keys.push(key);
-                }
-            });
-        });
+        let grid = self.store.atlas.grid;
+        let tiles_under = |area: Rect| {
+            let last = Point::new(area.right() - 1, area.bottom() - 1);
+            Rect::spanning(grid.locate(area.origin()).0, grid.locate(last).0).points()
+        };
+        let keys = cells.patches().filter_map(|area| area.intersection(grid.extent)).flat_map(tiles_under).collect();
         self.store.add_all(keys)?;
         cells.for_each_strip(|at, strip| self.write(at, strip));
         Ok(())

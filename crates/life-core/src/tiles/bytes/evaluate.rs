@@ -232,13 +232,15 @@ impl WideTotal<'_> {
 
 #[inline(always)]
 fn roll<S: Simd>(simd: S, dice: Dice, odds: Probability, draw: u32, shape: Shape, mask: &mut [u8]) {
-    let threshold = S::u32s::splat(simd, odds.threshold());
+    // Signed comparisons are the cheap ones; flipping the top bits makes them agree with unsigned.
+    const TOP: u32 = 1 << 31;
+    let threshold = S::u32s::splat(simd, odds.threshold() ^ TOP).cast_signed();
     for row in 0..shape.height {
         let mut rolls = dice.row(shape.corner + Point::new(0, row as i64), draw).rolls(simd, shape.corner.x);
         for left in (0..shape.width).step_by(S::u8s::LEN) {
             let mut hits = [S::i32s::splat(simd, 0); 4];
-            for hits in &mut hits {
-                *hits = rolls.next().simd_lt(threshold).select(S::i32s::splat(simd, -1), *hits);
+            for (hits, roll) in hits.iter_mut().zip(rolls.next_four()) {
+                *hits = (roll ^ TOP).cast_signed().simd_lt(threshold).select(S::i32s::splat(simd, -1), *hits);
             }
             let hits = hits[0].saturating_narrow(hits[1]).saturating_narrow(hits[2].saturating_narrow(hits[3]));
             hits.to_bytes().store_slice(&mut mask[row * shape.pitch() + left..][..S::u8s::LEN]);

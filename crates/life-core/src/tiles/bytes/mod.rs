@@ -54,15 +54,17 @@ impl Bytes {
         let area = 1 << (2 * self.shift);
         for (&index, change) in batch.tiles.iter().zip(batch.changes) {
             let tile = &batch.atlas.tiles[index as usize];
-            let shape = Shape::of(&batch.atlas.grid, tile);
-            patch::gather(batch.atlas, tile, present, shape, scratch.buffers(shape).0);
+            let whole = Shape::of(&batch.atlas.grid, tile);
+            let patch = scratch.buffers(whole).0;
+            patch::gather(batch.atlas, tile, present, whole, patch);
+            let shape = if self.keeps_background { whole.without_empty_rows(patch) } else { whole };
             match &self.method {
                 Method::Clauses(program) => scratch.run(simd, program, shape, batch.dice),
                 Method::Tree(tree) => walk_tree(tree, self.keeps_background, shape, scratch.buffers(shape)),
             }
             let cells = &mut other[(index as usize - batch.first_other) * area..][..area];
             // Under chance, equal surroundings promise nothing: whatever could change stays awake.
-            *change = patch::commit(simd, shape, scratch.buffers(shape).1, cells, !self.deterministic)
+            *change = patch::commit(simd, shape, whole.height, scratch.buffers(shape).1, cells, !self.deterministic)
                 | u16::from(!self.deterministic && !self.keeps_background) << HERE;
         }
     }

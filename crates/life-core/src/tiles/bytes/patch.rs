@@ -22,9 +22,12 @@ const LONGEST_PASS: usize = ABREAST * BLOCK;
 /// result `i` has its neighbours at `i + offset(dx, dy)` in the patch.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
-    pub(super) corner: Point,
+    /// The cell of the first result.
+ pub(super) corner: Point,
     pub(super) width: usize,
-    pub(super) height: usize,
+    /// The first row of the tile to compute, and how many.
+ top: usize,
+ pub(super) height: usize,
     pub(super) range: usize,
     side: usize,
 }
@@ -34,7 +37,7 @@ impl Shape {
     pub(super) fn of(grid: &Grid, tile: &Tile) -> Self {
         let side = grid.side();
         let (width, height) = tile.seam.as_ref().map_or((side, side), |seam| (seam.width, seam.height));
-        Self { corner: grid.square(tile.key).origin(), width, height, range: grid.range as usize, side }
+        Self { corner: grid.square(tile.key).origin(), width, top: 0, height, range: grid.range as usize, side }
     }
 
     #[inline(always)]
@@ -44,7 +47,7 @@ impl Shape {
 
     #[inline(always)]
     pub(super) const fn offset(self, dx: i32, dy: i32) -> usize {
-        self.range.wrapping_add_signed(dy as isize) * self.pitch() + self.range.wrapping_add_signed(dx as isize)
+        (self.top + self.range).wrapping_add_signed(dy as isize) * self.pitch() + self.range.wrapping_add_signed(dx as isize)
     }
 
     /// The results to compute, in whole blocks.
@@ -56,13 +59,26 @@ impl Shape {
     /// The cells of the patch that results depend on, in whole blocks.
     #[inline(always)]
     pub(super) const fn patch_length(self) -> usize {
-        ((self.height + 2 * self.range) * self.pitch()).next_multiple_of(BLOCK)
+        ((self.top + self.height + 2 * self.range) * self.pitch()).next_multiple_of(BLOCK)
     }
 
     /// Enough for any buffer, with room to run over.
     #[inline(always)]
     pub(super) const fn capacity(self) -> usize {
-        self.patch_length() + (2 * self.range).next_multiple_of(BLOCK) + LONGEST_PASS + BLOCK
+        let largest = (self.side + 2 * self.range) * self.pitch();
+        (largest + 2 * self.range).next_multiple_of(BLOCK) + LONGEST_PASS + BLOCK
+    }
+
+    /// Leaves out the rows at the top and the bottom that see nothing but empty space.
+    #[inline(always)]
+    pub(super) fn without_empty_rows(self, patch: &[State]) -> Self {
+        let blocks = patch[..self.patch_length()].as_chunks::<BLOCK>().0;
+        let is_live = |block: &[State; BLOCK]| block.iter().fold(0, |any, state| any | state) != 0;
+        let first = blocks.iter().position(is_live).unwrap_or(0);
+        let end = blocks[first..].iter().rposition(is_live).map_or(0, |last| first + last + 1);
+        let top = (first * BLOCK / self.pitch()).saturating_sub(2 * self.range).min(self.height - 1);
+        let bottom = (end * BLOCK).div_ceil(self.pitch()).clamp(top + 1, self.height);
+        Self { corner: self.corner + Point::new(0, top as i64), top, height: bottom - top, ..self }
     }
 }
 
@@ -141,17 +157,15 @@ fn lay_ghost(ghost: &Ghost, source: &[State], shape: Shape, patch: &mut [State])
 }
 
 /// Replaces a tile's cells with the results, and gives the tiles that see a difference. If
-/// `restless`, every live cell counts as one.
+/// `restless`, every live cell counts as one. Rows that were not computed become empty.
 #[inline(always)]
 pub(super) fn commit<S: Simd>(
     simd: S,
-    shape: Shape,
-    results: &[State],
+    shape: Shape, inside_rows: usize, results: &[State],
     cells: &mut [State],
     restless: bool,
 ) -> Directions {
-    let Shape { side, range, width, height, .. } = shape;
-    let restless = u8x64::splat(simd, if restless { State::MAX } else { 0 });
+    let Shape { side, range, width, top, height, .. } = shape; let restless = u8x64::splat(simd, if restless { State::MAX } else { 0 });
     let mut seen = [0; 3];
     for left in (0..width).step_by(BLOCK) {
         let inside = u8x64::from_fn(simd, |column| column as u8).simd_lt((width - left).min(BLOCK) as u8);
@@ -160,8 +174,14 @@ pub(super) fn commit<S: Simd>(
         let (west, east) = (columns_before(range), !columns_before(side - range));
         for (seen, rows) in seen.iter_mut().zip([0..range, range..side - range, side - range..side]) {
             let mut differences = u8x64::splat(simd, 0);
-            let mut at = rows.start * shape.pitch() + left;
-            for cells in cells[rows.start * side..rows.end.min(height).max(rows.start) * side].chunks_exact_mut(side) {
+            let computed = top.clamp(rows.start, rows.end)..(top + height).clamp(rows.start, rows.end);
+            for row in (rows.start..computed.start).chain(computed.end..rows.end.min(inside_rows)) {
+                let cells = &mut cells[row * side + left..][..BLOCK];
+                differences |= u8x64::from_slice(simd, cells);
+                cells.fill(0);
+            }
+            let mut at = computed.start.saturating_sub(top) * shape.pitch() + left;
+            for cells in cells[computed.start * side..computed.end * side].chunks_exact_mut(side) {
                 let new = u8x64::from_slice(simd, &results[at..at + BLOCK]) & inside;
                 let cells = &mut cells[left..left + BLOCK];
                 differences |= (new ^ u8x64::from_slice(simd, cells)) | new & restless;

@@ -97,10 +97,8 @@ impl Program {
         let mut draws = vec![0; states];
         let mut groups = Vec::new();
         for place in 0..(0..states).map(tested).max().unwrap_or(0) {
-            let here: Vec<_> = (0..states)
-                .filter(|&state| place < tested(state))
-                .map(|state| (state, &clauses[state][place]))
-                .collect();
+            let here = clauses.iter().enumerate().filter(|&(state, _)| place < tested(state));
+            let here: Vec<_> = here.map(|(state, clauses)| (state, &clauses[place])).collect();
             groups.extend(Compiler::new(neighbourhood, states, &here).group(&here, &mut draws));
         }
         let mut ops = Vec::new();

@@ -187,7 +187,7 @@ impl Taps {
     fn take_digits(&mut self, source: usize, stride: usize) -> bool {
         const TAPS_PER_PASS: usize = 5;
         let saved: usize = self.windows.iter().map(|window| window.length / 3 * 2).sum();
-        let coarser = saved > TAPS_PER_PASS + 1;
+        let coarser = saved > TAPS_PER_PASS;
         for Window { offset, length, weight } in &mut self.windows {
             let digit = if coarser { *length % 3 } else { *length };
             let taps = (0..digit).map(|tap| source + *offset + tap * stride);
