@@ -121,3 +121,37 @@ const fn mix(value: u64) -> u64 {
     z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     z ^ z >> 31
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rect;
+
+    #[test]
+    fn rolls_never_change() {
+        let dice = Dice::new(42, 7);
+        let rolls = [(0, 0, 0), (-1, 5, 1), (1 << 40, -9, 2)].map(|(x, y, draw)| dice.roll(Point::new(x, y), draw));
+        assert_eq!(rolls, [2_609_542_890, 1_614_409_948, 3_495_584_787]);
+    }
+
+    #[test]
+    fn chances_are_fair_and_independent_of_their_neighbours_in_space_time_and_draw() {
+        let odds = Probability::new(0.25).unwrap();
+        let happens = |at: Point, generation: u64, draw: u32| odds.happens(Dice::new(1, generation).roll(at, draw));
+        let area = Rect::centred(400, 400);
+        for (offset, generation, draw, expected) in [
+            (Point::new(0, 0), 0, 0, 0.25f64),
+            (Point::new(1, 0), 0, 0, 0.0625),
+            (Point::new(0, 1), 0, 0, 0.0625),
+            (Point::new(0, 0), 1, 0, 0.0625),
+            (Point::new(0, 0), 0, 1, 0.0625),
+        ] {
+            let both = area.points().filter(|&at| happens(at, 0, 0) && happens(at + offset, generation, draw)).count();
+            let deviation = (expected * (1.0 - expected) / area.area() as f64).sqrt();
+            assert!(
+                (both as f64 / area.area() as f64 - expected).abs() < 4.0 * deviation,
+                "{offset:?} {generation} {draw}"
+            );
+        }
+    }
+}

@@ -3,6 +3,8 @@
 mod block;
 mod random;
 mod runs;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -151,13 +153,17 @@ impl Cells {
 
     /// Small rectangles that together hold every live cell.
     pub(crate) fn patches(&self) -> impl Iterator<Item = Rect> {
-        self.blocks.iter().filter_map(|(&key, block)| bounds_of_rows(self.corner(key), (0..SIDE).map(|row| block.row(row).live())))
+        self.blocks
+            .iter()
+            .filter_map(|(&key, block)| bounds_of_rows(self.corner(key), (0..SIDE).map(|row| block.row(row).live())))
     }
 
     pub(crate) fn for_each_strip(&self, mut visit: impl FnMut(Point, Strip)) {
         for (&key, block) in &self.blocks {
             let corner = self.corner(key);
-            for (y, strip) in (corner.y..).zip((0..SIDE).map(|row| block.row(row))).filter(|(_, strip)| strip.live() != 0) {
+            for (y, strip) in
+                (corner.y..).zip((0..SIDE).map(|row| block.row(row))).filter(|(_, strip)| strip.live() != 0)
+            {
                 visit(Point::new(corner.x, y), strip);
             }
         }

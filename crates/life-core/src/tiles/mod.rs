@@ -106,7 +106,8 @@ impl<F: Format> Tiles<F> {
     fn write_in_tile(&mut self, key: Point, column: usize, row: usize, strip: Strip) {
         let live = strip.live();
         if let Some(last) = live.checked_ilog2() {
-            let watchers = self.store.atlas.grid.watchers(column + live.trailing_zeros() as usize, column + last as usize, row);
+            let watchers =
+                self.store.atlas.grid.watchers(column + live.trailing_zeros() as usize, column + last as usize, row);
             self.format.write(self.store.edit(key, watchers), column, row, strip);
         }
     }

@@ -137,7 +137,7 @@ impl Store {
 
     /// The whole world, if it is large and mostly awake and its rows see only the rows beside them.
     pub(super) fn band(&mut self) -> Option<(Band<'_>, u64)> {
-        const MIN_TILES: usize = if cfg!(test) { 0 } else { 2048 };
+        const MIN_TILES: usize = if cfg!(test) { 2 } else { 2048 };
         let Grid { topology, .. } = self.atlas.grid;
         let suits = self.atlas.count() >= MIN_TILES
             && self.edited.is_empty()

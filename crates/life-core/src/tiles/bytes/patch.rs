@@ -23,11 +23,11 @@ const LONGEST_PASS: usize = ABREAST * BLOCK;
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     /// The cell of the first result.
- pub(super) corner: Point,
+    pub(super) corner: Point,
     pub(super) width: usize,
     /// The first row of the tile to compute, and how many.
- top: usize,
- pub(super) height: usize,
+    top: usize,
+    pub(super) height: usize,
     pub(super) range: usize,
     side: usize,
 }
@@ -47,7 +47,8 @@ impl Shape {
 
     #[inline(always)]
     pub(super) const fn offset(self, dx: i32, dy: i32) -> usize {
-        (self.top + self.range).wrapping_add_signed(dy as isize) * self.pitch() + self.range.wrapping_add_signed(dx as isize)
+        (self.top + self.range).wrapping_add_signed(dy as isize) * self.pitch()
+            + self.range.wrapping_add_signed(dx as isize)
     }
 
     /// The results to compute, in whole blocks.
@@ -161,11 +162,14 @@ fn lay_ghost(ghost: &Ghost, source: &[State], shape: Shape, patch: &mut [State])
 #[inline(always)]
 pub(super) fn commit<S: Simd>(
     simd: S,
-    shape: Shape, inside_rows: usize, results: &[State],
+    shape: Shape,
+    inside_rows: usize,
+    results: &[State],
     cells: &mut [State],
     restless: bool,
 ) -> Directions {
-    let Shape { side, range, width, top, height, .. } = shape; let restless = u8x64::splat(simd, if restless { State::MAX } else { 0 });
+    let Shape { side, range, width, top, height, .. } = shape;
+    let restless = u8x64::splat(simd, if restless { State::MAX } else { 0 });
     let mut seen = [0; 3];
     for left in (0..width).step_by(BLOCK) {
         let inside = u8x64::from_fn(simd, |column| column as u8).simd_lt((width - left).min(BLOCK) as u8);
