@@ -12,9 +12,9 @@ use crate::{check, init, list, run, term, window};
 const EXAMPLES: &str = "\
 Examples:
   life                                        open a demonstration
-  life gun.rle --paused                       open a pattern
+  life pulsar --paused                        open a pattern, by name or file
   life --rule B36/S23 --size 200x200 --random 0.3
-  life run gun.rle --gen 1e6 --out far.rle    jump ahead with no display
+  life run acorn --gen 1e6 --out far.rle      jump ahead with no display
   life term --rule forest-fire                watch in the terminal
   life list                                   see the rules, species and patterns on offer
 
@@ -24,11 +24,10 @@ The classic terminal flags:
 
 `life COMMAND --help` describes each command. In the window, F1 lists the keys.";
 
-/// A workbench for cellular automata and the creatures that live on them.
-///
-/// With no command, opens the window.
+/// A workbench for cellular automata and the creatures that live on them. With no command, opens the window
 #[derive(clap::Parser)]
-#[command(name = "life", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = "life", version, args_conflicts_with_subcommands = true, args_override_self = true)]
+#[command( after_help = EXAMPLES, max_term_width = 110)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) subcommand: Option<Subcommand>,

@@ -4,8 +4,9 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use life_sim::Diagnostic;
+use life_sim::rules::name_key;
 use life_sim::source::{AtomicFile, WriteError};
+use life_sim::{Diagnostic, Library};
 
 use crate::failure::Failure;
 use crate::report::one_line;
@@ -27,7 +28,13 @@ pub(crate) struct Args {
 
 pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     let (mut written, mut kept) = (0, 0);
+    let own = own_definitions(&args.dir);
     for file in life_builtins::all() {
+        // `highlife.json` must not be put beside the user's `highlife.ron`, which it could hide.
+        if own.iter().any(|(folder, key)| file.path().starts_with(folder) && *key == name_key(file.stem())) {
+            kept += 1;
+            continue;
+        }
         let path = args.dir.join(file.path());
         make_folder(path.parent().unwrap_or(&args.dir))?;
         match write_new(&path, file.text()) {
@@ -41,6 +48,14 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     let kept = if kept == 0 { String::new() } else { format!(" and kept {kept} already there") };
     writeln!(io::stdout(), "Wrote {written} {files} to {dir}{kept}.")?;
     Ok(writeln!(io::stdout(), "To use them, run `life` in that folder or name it with --home.")?)
+}
+
+/// The folder and the name of each rule and species that is on the disk.
+fn own_definitions(home: &Path) -> Vec<(&'static str, String)> {
+    let library = Library::new(Some(home), &[]);
+    let rules = library.rules().into_iter().map(|entry| ("rules/", entry));
+    let all = rules.chain(library.species().into_iter().map(|entry| ("agents/", entry)));
+    all.filter(|(_, entry)| !entry.built_in).map(|(folder, entry)| (folder, name_key(&entry.name))).collect()
 }
 
 fn make_folder(folder: &Path) -> Result<(), Diagnostic> {

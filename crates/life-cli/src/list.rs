@@ -53,14 +53,23 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
             if args.names {
                 writeln!(out, "{name}")?;
             } else {
-                writeln!(out, "{name:width$}  {}", place(entry, &library))?;
+                writeln!(out, "{name:width$}  {}", describe(kind, entry, &library))?;
             }
         }
     }
     Ok(out.flush()?)
 }
 
-fn place(entry: &Entry, library: &Library) -> String {
-    let path = one_line(entry.path.strip_prefix(library.home()).unwrap_or(&entry.path).display());
-    if entry.built_in { format!("{path} (built in)") } else { path }
+/// What a built-in is, or where a file of the user's lies.
+fn describe(kind: Kind, entry: &Entry, library: &Library) -> String {
+    if !entry.built_in {
+        return one_line(entry.path.strip_prefix(library.home()).unwrap_or(&entry.path).display());
+    }
+    let description = match kind {
+        Kind::Rules => library.rule(&entry.name).map(|(rule, _)| rule.description().to_owned()),
+        Kind::Species => library.one_species(&entry.name).map(|species| species.description().to_owned()),
+        Kind::Patterns => library.preview(&entry.path).map(|preview| preview.about.comments.join(" ")),
+    };
+    let description = one_line(description.unwrap_or_default());
+    description.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
 }

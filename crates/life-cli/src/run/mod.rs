@@ -20,9 +20,9 @@ use tally::Tally;
 
 const EXAMPLES: &str = "\
 Examples:
-  life run gun.rle --gen 1e9 --json
+  life run acorn --gen 1e9 --json
   life run old.lif --gen 0 --out new.rle            convert
-  life run gun.rle --gen 120 --out gun.gif          animate
+  life run pulsar --gen 30 --out pulsar.gif         animate
   life run --size 64x64 --random 0.4 --gen 500 --out - | life term -
   life run --rule meadow --size 100x100 --random 0.5 --spawn sheep=1000 --spawn wolf=500 \\
            --seed 1 --gen 2000 --stats counts.csv --out end.ron
@@ -32,7 +32,7 @@ Ctrl+C stops the run and still writes every output, for the generation reached."
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A pattern or a snapshot; - is standard input
+    /// A pattern or a snapshot, or a name from `life list`; - is standard input
     file: Option<PathBuf>,
     /// Advance N more generations; 0 just converts. Also 1e9 and 2^40
     #[arg(long = "gen", value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]

@@ -24,7 +24,7 @@ use session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
-  life term gun.rle
+  life term gosper-glider-gun
   life term --rule rules/forest-fire.ron     and edit that file while it runs
   life term gun.rle --paused > gun.txt       one picture as plain text
 
@@ -39,7 +39,7 @@ const DEFAULT_SIZE: (u16, u16) = (80, 24);
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A pattern or a snapshot; - is standard input
+    /// A pattern or a snapshot, or a name from `life list`; - is standard input
     file: Option<PathBuf>,
     /// Start paused
     #[arg(long)]

@@ -1,0 +1,9 @@
+//! The `life` binary, driven as people and scripts drive it, from a folder with no `rules/` near.
+
+mod classic;
+mod commands;
+mod faults;
+mod run;
+mod sandbox;
+#[cfg(unix)]
+mod terminal;
