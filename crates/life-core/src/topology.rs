@@ -130,7 +130,7 @@ impl Topology {
         let (laps_x, laps_y) = (x.div_euclid(width), y.div_euclid(height));
         let mirror = |at: i64, side: i64, laps: i64, shifted: bool| match laps % 2 {
             0 => at,
-            _ => side - 1 - at + i64::from(shifted),
+            _ => side - 1 - at - i64::from(shifted),
         };
         let slide = |at: i64, side: i64, laps: i64, shift: i32| at + laps % side * i64::from(shift);
         let (x, y) = match self.border {
