@@ -63,9 +63,10 @@ impl Side {
 /// Parses a suffix that [`cut`] gave.
 pub(crate) fn parse(suffix: &str) -> Result<Topology, String> {
     let sides = suffix[1..].replace(char::is_whitespace, "");
+    let sides = sides.trim_end_matches(',');
     let (across, down) = match sides.split_once(',') {
         Some((across, down)) => (Side::parse(across)?, Side::parse(down)?),
-        None => Side::parse(&sides).map(|side| (side, Side { twisted: false, shift: 0, ..side }))?,
+        None => Side::parse(sides).map(|side| (side, Side { twisted: false, shift: 0, ..side }))?,
     };
     let border = border(char::from(suffix.as_bytes()[0].to_ascii_uppercase()), across, down)?;
     Topology::new(across.length, down.length, border).map_err(|error| error.to_string())

@@ -7,8 +7,9 @@ use super::counts::{self, End};
 use super::file::{ClauseDef, RuleFile, Test};
 use super::placed;
 use super::scalars::{Scalar, Scalars};
+use crate::compiled::Parts;
 use crate::explain::{Reason, Reasons};
-use crate::{Param, StateInfo, param};
+use crate::{Param, StateInfo, param, rulestring};
 
 /// How many conditions and clauses one rule may have in all.
 const MAX_CONDITIONS: usize = 20_000;
@@ -27,7 +28,7 @@ pub(super) struct Lowering<'a> {
     states: &'a [StateInfo],
     neighbourhood: &'a Neighbourhood,
     /// Lowering finds out which of these are whole.
-    pub(super) params: Vec<Param>,
+    params: Vec<Param>,
     /// How often each parameter is used.
     pub(super) uses: Vec<usize>,
     /// Whether a test that depends on a parameter becomes the toss of a coin, as it can go either way.
@@ -50,10 +51,15 @@ impl<'a> Lowering<'a> {
         Self { states, neighbourhood, uses: vec![0; params.len()], params, for_any_values: false, conditions: 0 }
     }
 
-    pub(super) fn rule(&mut self, file: &RuleFile, source: &Source) -> Result<(Rule, Reasons), Diagnostic> {
-        let (clauses, reasons) = self.clauses(file, source)?.into_iter().map(|state| state.into_iter().unzip()).unzip();
+    /// The rule, with its parameters, reasons and rulestring.
+    pub(super) fn rule(mut self, file: &RuleFile, source: &Source) -> Result<Parts, Diagnostic> {
+        let states = self.clauses(file, source)?;
+        let (clauses, reasons): (Vec<_>, _) = states.into_iter().map(|state| state.into_iter().unzip()).unzip();
+        let wide = rulestring::describing_clauses(self.neighbourhood, &clauses);
         let rule = Rule::from_clauses(self.neighbourhood.clone(), clauses);
-        Ok((rule.map_err(|error| source.root().error(error.to_string()))?, Reasons::Clauses(reasons)))
+        let rule = rule.map_err(|error| source.root().error(error.to_string()))?;
+        let parts = Parts::new(source, rule, Reasons::Clauses(reasons));
+        Ok(Parts { rulestring: parts.rulestring.or(wide), params: self.params, states: self.states.to_vec(), ..parts })
     }
 
     pub(super) fn clauses(

@@ -54,10 +54,9 @@ pub(crate) fn tune(parts: &Parts, params: Vec<Param>) -> Result<Parts, Diagnosti
 }
 
 fn retuned(file: &RuleFile, parts: &Parts, params: Vec<Param>) -> Result<Parts, Diagnostic> {
-    let mut lowering = Lowering::new(&parts.states, params, parts.rule.neighbourhood());
-    let (rule, reasons) = lowering.rule(file, &parts.source)?;
-    let rulestring = rulestring::describing(&rule);
-    Ok(Parts { rulestring, rule: rule.into(), reasons, params: lowering.params, ..parts.clone() })
+    let lowering = Lowering::new(&parts.states, params, parts.rule.neighbourhood());
+    let Parts { rule, rulestring, reasons, params, .. } = lowering.rule(file, &parts.source)?;
+    Ok(Parts { rule, rulestring, reasons, params, ..parts.clone() })
 }
 
 fn long_form(source: &Source, file: &RuleFile) -> Result<Parts, Diagnostic> {
@@ -68,10 +67,7 @@ fn long_form(source: &Source, file: &RuleFile) -> Result<Parts, Diagnostic> {
     }
     let states = dressed(StateInfo::numbered(file.states.len()), file);
     let neighbourhood = neighbourhood::compile(file.neighbourhood.as_ref(), &neighbourhood_place(source))?;
-    let mut lowering = Lowering::new(&states, params(file, &root.field("params"))?, &neighbourhood);
-    let (rule, reasons) = lowering.rule(file, source)?;
-    let params = lowering.params;
-    Ok(Parts { states, params, ..Parts::new(source, rule, reasons) })
+    Lowering::new(&states, params(file, &root.field("params"))?, &neighbourhood).rule(file, source)
 }
 
 fn short_form(source: &Source, file: &RuleFile, text: &str) -> Result<Parts, Diagnostic> {

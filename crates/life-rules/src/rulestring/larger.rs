@@ -75,19 +75,52 @@ impl<'a> Fields<'a> {
         // Golly allows one more than there are neighbours, whether or not the cell counts itself.
         let most = neighbourhood.count_limits().1 + 1;
         let (survival, birth) = (counts(&self.survival, most)?, counts(&self.birth, most)?);
-        let without_middle = survival.ranges().iter().map(|run| (run.start() - middle).max(0)..=run.end() - middle);
-        let without_middle: ValueSet = without_middle.collect();
+        // Weights say for themselves whether the cell counts.
+        let middle = if shape.starts_with(['W', 'w']) { 0 } else { middle };
+        let larger = Larger { range, states, middle, survival, birth, shape: shape.to_ascii_uppercase() };
+        let rule = larger.rule(neighbourhood).map_err(|error| Fault::new(self.range, error))?;
+        Ok(Parsed::of_births(rule, (range > 1).then(|| larger.spelling())))
+    }
+}
 
-        let (shape, listed_states) = (shape.to_ascii_uppercase(), if states == 2 { 0 } else { states });
-        let spelling = match (survival.ranges(), birth.ranges(), &*shape) {
+/// A rule of births and survivals over any neighbourhood.
+pub(super) struct Larger {
+    pub(super) range: i32,
+    pub(super) states: usize,
+    /// 1 if the counts for survival include the cell itself, otherwise 0.
+    pub(super) middle: i32,
+    pub(super) survival: ValueSet,
+    pub(super) birth: ValueSet,
+    /// What follows `N`.
+    pub(super) shape: String,
+}
+
+impl Larger {
+    /// Larger than Life if that can say it, as more programs read it; otherwise HROT.
+    pub(super) fn spelling(&self) -> String {
+        let Self { range, states, middle, shape, .. } = self;
+        match (self.survival.ranges(), self.birth.ranges(), shape.as_str()) {
             ([survival], [birth], "M" | "N" | "C") => {
-                let ((s_min, s_max), (b_min, b_max)) = (survival.clone().into_inner(), birth.clone().into_inner());
-                format!("R{range},C{listed_states},M{middle},S{s_min}..{s_max},B{b_min}..{b_max},N{shape}")
+                let [survival, birth] = [survival, birth].map(|run| format!("{}..{}", run.start(), run.end()));
+                format!("R{range},C{},M{middle},S{survival},B{birth},N{shape}", if *states == 2 { 0 } else { *states })
             }
-            _ => format!("R{range},C{states},S{},B{},N{shape}", list(&without_middle), list(&birth)),
-        };
-        let rule = ageing_rule(neighbourhood, states, birth, without_middle);
-        Ok(Parsed::of_births(rule.map_err(|error| Fault::new(self.range, error))?, (range > 1).then_some(spelling)))
+            _ => {
+                format!("R{range},C{states},S{},B{},N{shape}", list(&self.survival_without_middle()), list(&self.birth))
+            }
+        }
+    }
+
+    fn survival_without_middle(&self) -> ValueSet {
+        self.survival.ranges().iter().map(|run| (run.start() - self.middle).max(0)..=run.end() - self.middle).collect()
+    }
+
+    fn rule(&self, around: Neighbourhood) -> Result<Rule, RuleError> {
+        let count = |is| Condition::Count { of: StateSet::from_iter([1]), is };
+        let dies = Condition::Not(Box::new(count(self.survival_without_middle())));
+        let mut conditions = vec![count(self.birth.clone()), dies];
+        conditions.resize(self.states, Condition::ALWAYS);
+        let older = |(state, when)| vec![Clause { when, to: ((state + 1) % self.states) as State }];
+        Rule::from_clauses(around, conditions.into_iter().enumerate().map(older).collect())
     }
 }
 
@@ -108,12 +141,4 @@ fn list(values: &ValueSet) -> String {
         false => format!("{}-{}", run.start(), run.end()),
     });
     runs.collect::<Vec<_>>().join(",")
-}
-
-fn ageing_rule(around: Neighbourhood, states: usize, birth: ValueSet, survival: ValueSet) -> Result<Rule, RuleError> {
-    let count = |is| Condition::Count { of: StateSet::from_iter([1]), is };
-    let mut conditions = vec![count(birth), Condition::Not(Box::new(count(survival)))];
-    conditions.resize(states, Condition::ALWAYS);
-    let older = |(state, when)| vec![Clause { when, to: ((state + 1) % states) as State }];
-    Rule::from_clauses(around, conditions.into_iter().enumerate().map(older).collect())
 }

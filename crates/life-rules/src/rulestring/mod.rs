@@ -5,6 +5,7 @@ mod hensel;
 mod larger;
 mod map;
 mod mcell;
+mod recognise;
 mod shapes;
 mod windows;
 
@@ -14,6 +15,7 @@ use life_source::{Diagnostic, Source};
 use crate::compiled::Parts;
 use crate::explain::Reasons;
 use crate::{Start, StateInfo, grid};
+pub(crate) use recognise::describing_clauses;
 pub(crate) use shapes::circle;
 use windows::Windows;
 
