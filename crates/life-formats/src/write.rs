@@ -110,8 +110,7 @@ pub fn clipboard_text(cells: &Cells, rule: Option<&str>) -> String {
 }
 
 fn expand(format: Format, pattern: &Pattern) -> Result<Cow<'_, Cells>, WriteError> {
-    let hopeless = matches!(pattern, Pattern::Tree(tree) if tree.population() / 8 > MAX_PATTERN_MEMORY as u128);
-    (!hopeless).then(|| pattern.to_cells(MAX_PATTERN_MEMORY)).flatten().ok_or(WriteError::TooManyCells(format))
+    pattern.to_cells(MAX_PATTERN_MEMORY).ok_or(WriteError::TooManyCells(format))
 }
 
 /// The length of the longest line that Life 1.06 can need for a cell of `area`.

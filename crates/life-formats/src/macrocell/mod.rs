@@ -2,17 +2,19 @@
 //!
 //! With two states the smallest squares are 8×8 pictures; with more they are 2×2 states.
 
-mod align;
 mod read;
 mod write;
 
-use life_core::{Point, State};
+use life_core::{Node, Point, State};
 
 pub(crate) use read::read;
 pub(crate) use write::write;
 
 /// Golly puts the top-left cell of the root's bottom-right quarter here.
 const CENTRE: Point = Point::new(0, 1);
+
+/// What a square costs in the tree, in the builder's index and in the reader's list.
+const BYTES_PER_SQUARE: usize = 3 * size_of::<Node>();
 
 const LEAF_SIDE: usize = 8;
 

@@ -2,12 +2,10 @@
 
 use life_core::{Node, NodeId, Pattern, Point, Quadtree, QuadtreeBuilder, Rect, State};
 
-use super::{CENTRE, LEAF_SIDE, Leaf, quarter_start};
+use super::{BYTES_PER_SQUARE, CENTRE, LEAF_SIDE, Leaf, quarter_start};
 use crate::input::{Input, Outcome, after_keyword, strip_prefix_any_case};
 use crate::{Format, Metadata, PatternFile};
 
-/// What a square costs in the tree, in the builder's index and in the list of squares.
-const BYTES_PER_SQUARE: usize = 3 * size_of::<Node>();
 const CUT_SHORT: &str = "the file may have been cut short";
 
 #[derive(Clone, Copy)]

@@ -5,13 +5,10 @@ use std::fmt::Write;
 use life_core::{Node, Pattern, Quadtree, Rect, State};
 use rustc_hash::FxHashMap;
 
-use super::{CENTRE, LEAF_SIDE, Leaf, align, quarter_start};
+use super::{BYTES_PER_SQUARE, CENTRE, LEAF_SIDE, Leaf, quarter_start};
 use crate::{MAX_PATTERN_MEMORY, Metadata};
 
-/// More squares than this could not be read back.
-const MAX_SQUARES: usize = MAX_PATTERN_MEMORY / (3 * size_of::<Node>());
-
-/// `None` if the pattern has too many different squares, or touches the very top row of the plane.
+/// `None` if the pattern has too many squares to be read back, or touches the very top row of the plane.
 pub(crate) fn write(pattern: &Pattern, metadata: &Metadata) -> Option<String> {
     let mut text = String::from("[M2] (life)\n");
     if let Some(rule) = metadata.rule_line() {
@@ -23,9 +20,9 @@ pub(crate) fn write(pattern: &Pattern, metadata: &Metadata) -> Option<String> {
     metadata.write_description(&mut text, ["#C Name: ", "#C Author: ", "#C "]);
     let Some(bounds) = pattern.bounds() else { return Some(text) };
 
-    let holds_all = |level: &u32| Rect::centred(1 << level, 1 << level).translated(CENTRE).encloses(bounds);
-    let level = (Quadtree::LEAF_LEVEL + 1..=Quadtree::MAX_LEVEL).find(holds_all)?;
-    let tree = align::centred(&pattern.to_tree(), CENTRE, level, MAX_SQUARES)?;
+    let root = |level: u32| Rect::centred(1 << level, 1 << level).translated(CENTRE);
+    let level = (Quadtree::LEAF_LEVEL + 1..=Quadtree::MAX_LEVEL).find(|&level| root(level).encloses(bounds))?;
+    let tree = pattern.to_tree().reframed(root(level).origin(), level);
     let many_states = metadata.many_states || tree.highest_state() > 1;
     let mut lines = Lines { text, count: 0, small: FxHashMap::default() };
     // The level and line number of each node, after the empty one.
@@ -41,7 +38,7 @@ pub(crate) fn write(pattern: &Pattern, metadata: &Metadata) -> Option<String> {
             }
         });
     }
-    Some(lines.text)
+    (lines.count as usize <= MAX_PATTERN_MEMORY / BYTES_PER_SQUARE).then_some(lines.text)
 }
 
 /// Each method writes a square and returns its number.
