@@ -4,7 +4,7 @@ use life_core::Point;
 use life_source::Diagnostic;
 
 use crate::input::{Input, Outcome};
-use crate::world::{is_padding, is_separator_hint};
+use crate::world::{is_padding, is_remark, is_separator_hint};
 use crate::{MAX_FILE_BYTES, MAX_LISTED_AGENTS, gzip};
 
 const EXAMPLE: &str = "write sheep on line 1 and wolves on line 2, each as `x,y;x,y`";
@@ -46,10 +46,7 @@ impl AgentList {
 }
 
 fn rows(input: Input<'_>) -> impl Iterator<Item = &str> {
-    input
-        .lines()
-        .filter(|line| !line.starts_with('#') && !is_separator_hint(line))
-        .map(|line| line.trim_matches(is_padding))
+    input.lines().filter(|line| !is_remark(line) && !is_separator_hint(line)).map(|line| line.trim_matches(is_padding))
 }
 
 /// A world has one kind of separator; a list has commas within pairs and another kind between them.

@@ -3,7 +3,8 @@
 use life_core::{Border, Cells, Point, Rect, State};
 
 use crate::canvas::Canvas;
-use crate::input::{Input, Outcome, is_comment};
+use crate::input::{Input, Outcome};
+use crate::world::is_remark;
 use crate::write::push_rows;
 use crate::{Format, Metadata, PatternFile};
 
@@ -27,7 +28,7 @@ pub(crate) fn read_rows(
     let (mut metadata, mut canvas) = (Metadata::default(), Canvas::new(input));
     let (mut width, mut height, mut states) = (0, 0, Vec::new());
     for line in input.lines() {
-        if is_comment(line) {
+        if is_remark(line) {
             metadata.note_line(line);
             continue;
         }

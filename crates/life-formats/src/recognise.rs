@@ -42,7 +42,7 @@ pub(crate) fn format(input: Input) -> Outcome<Format> {
             .error(data, "this is a list of agents, not a pattern")
             .with_help("agents are placed on a world: give the list to `--agents`")),
         Some(format) => Ok(format),
-        None if rle::header_after_prose(input).is_some() => Ok(Format::Rle),
+        None if rle::follows_prose(input) => Ok(Format::Rle),
         None => Err(not_a_pattern(input, data)),
     }
 }

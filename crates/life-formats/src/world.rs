@@ -1,18 +1,26 @@
 //! Rows of states separated by `;` that make up a whole closed world, and what spreadsheets make of them.
 
 use life_core::{Border, Cells, Rect, State};
+use life_source::Diagnostic;
 
 use crate::board::read_rows;
-use crate::input::{Input, Outcome, strip_prefix_any_case};
+use crate::input::{Input, Outcome, after_keyword, strip_prefix_any_case};
 use crate::write::push_rows;
 use crate::{Format, PatternFile};
 
 /// In order of preference: a row with `;` may also hold decimal commas and stray spaces.
 const SEPARATORS: [char; 5] = [';', '\t', ',', '|', ' '];
 
+/// Whether a line is mostly numbers between separators. A few bad cells then get their own message.
 pub(crate) fn is_row(line: &str) -> bool {
-    let belongs = |letter: char| letter.is_ascii_digit() || is_padding(letter) || matches!(letter, '.' | '-' | '+');
-    is_separator_hint(line) || line.contains(SEPARATORS) && line.chars().all(belongs)
+    let fields = || line.split(is_padding).filter(|field| !field.is_empty());
+    let numbers = fields().filter(|field| field.parse::<f64>().is_ok()).count();
+    is_separator_hint(line) || line.contains(SEPARATORS) && 3 * numbers >= 2 * fields().count()
+}
+
+/// A comment needs a space after its `#`, since a spreadsheet's errors look like `#N/A`.
+pub(crate) fn is_remark(line: &str) -> bool {
+    line.starts_with('!') || after_keyword(line, "#").is_some()
 }
 
 /// Excel's first line, `sep=;`.
@@ -26,12 +34,17 @@ pub(crate) fn is_padding(letter: char) -> bool {
 }
 
 pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
+    let has_cells = |line: &str| !is_remark(line) && !is_separator_hint(line) && !line.chars().all(is_padding);
+    let margin = input.lines().filter(|line| has_cells(line)).map(blanks_before).min().unwrap_or(0);
     read_rows(input, (Format::World, Border::Closed), |line, states| {
-        // A row that has lost a cell from either end is then caught by its length.
-        let row = line.trim_matches(is_padding);
-        if row.is_empty() || is_separator_hint(line) {
+        if !has_cells(line) {
             return Ok(());
         }
+        if blanks_before(line) > margin {
+            return Err(blank(input, &line[..0]));
+        }
+        // A row that has lost its last cell is caught by its length.
+        let row = line.trim_matches(is_padding);
         let separator = SEPARATORS.into_iter().find(|&separator| row.contains(separator)).unwrap_or(';');
         for field in row.split(separator).filter(|field| separator != ' ' || !field.is_empty()) {
             states.push(state(input, field)?);
@@ -40,19 +53,26 @@ pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
     })
 }
 
+/// The number of empty columns at the start of a line.
+fn blanks_before(line: &str) -> usize {
+    line.chars().take_while(|&letter| is_padding(letter)).filter(|letter| matches!(letter, ';' | ',')).count()
+}
+
+fn blank(input: Input, field: &str) -> Diagnostic {
+    input.error(field, "this cell is blank").with_help("write 0 for an empty cell")
+}
+
 fn state(input: Input, field: &str) -> Outcome<State> {
     if let &[digit @ b'0'..=b'9'] = field.as_bytes() {
         return Ok(digit - b'0');
     }
     let value = field.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '"' | '\''));
     if value.is_empty() {
-        return Err(input.error(field, "this cell is blank").with_help("write 0 for an empty cell"));
+        return Err(blank(input, field));
     }
-    let whole = match value.split_once('.') {
-        Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
-        _ => value,
-    };
-    whole.parse().map_err(|_| input.error(value, format!("expected a state from 0 to 255, found `{value}`")))
+    let state = value.parse::<f64>().ok().filter(|&number| f64::from(number as State) == number);
+    let unreadable = || input.error(value, format!("expected a state from 0 to 255, found `{value}`"));
+    state.map(|number| number as State).ok_or_else(unreadable)
 }
 
 pub(crate) fn write(cells: &Cells, area: Rect) -> String {

@@ -86,7 +86,9 @@ pub fn write(format: Format, pattern: &Pattern, metadata: &Metadata) -> Result<W
         Format::Life106 => lif::write_coordinates(&*cells_for(pattern.population() * longest_coordinates(area))?),
         Format::Macrocell => macrocell::write(pattern, metadata).ok_or(WriteError::TooManyCells(format))?,
         Format::Board => board::write(&*cells_for(picture(1))?, area),
-        Format::World => world::write(&*cells_for(picture(2))?, area),
+        Format::World => {
+            world::write(&*cells_for(picture(pattern.highest_state().to_string().len() as u128 + 1))?, area)
+        }
         Format::Life105 | Format::MCell | Format::Apgcode => return Err(WriteError::ReadOnly(format)),
     };
     Ok(Written { bytes: text.into_bytes(), left_out: left_out(format, pattern, area, metadata) })

@@ -32,6 +32,7 @@ impl<'a> Header<'a> {
             match key {
                 "x" | "X" => header.width = side(input, value)?,
                 "y" | "Y" => header.height = side(input, value)?,
+                _ if is_rule && header.rule.is_some() => return Err(input.error(key, "the header gives two rules")),
                 _ if is_rule => header.rule = Some(value),
                 _ if key.len() == 1 || key.eq_ignore_ascii_case("color") => {}
                 _ => return Err(input.error(key, format!("unknown `{key}` in the header")).with_help(EXAMPLE)),

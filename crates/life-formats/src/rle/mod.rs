@@ -17,11 +17,11 @@ pub(crate) use header::is_header;
 /// How far down a header is looked for, in text that begins with something else.
 const PROSE_LINES: usize = 200;
 
-/// The header in text that was copied along with its surroundings.
-pub(crate) fn header_after_prose(input: Input<'_>) -> Option<&str> {
+/// Whether a header and cells come further down, in text that was copied along with its surroundings.
+pub(crate) fn follows_prose(input: Input) -> bool {
     let mut lines = input.lines().filter(|line| !line.is_empty()).take(PROSE_LINES);
-    let header = lines.find(|line| is_header(line))?;
-    lines.find(|line| !line.starts_with('#')).is_some_and(|row| is_bare_body(input.onwards(row))).then_some(header)
+    lines.any(is_header)
+        && lines.find(|line| !line.starts_with('#')).is_some_and(|row| is_bare_body(input.onwards(row)))
 }
 
 /// Whether text with no header is surely RLE. Words can be spelled in its letters, so this is strict.
@@ -68,6 +68,7 @@ pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
 impl<'a> Preamble<'a> {
     /// Reads up to the cells, and returns the text from there on.
     fn read(&mut self, input: Input<'a>) -> Outcome<&'a str> {
+        let mut in_prose = false;
         for line in input.lines().filter(|line| !line.is_empty()) {
             match self.header {
                 _ if line.starts_with('#') => self.read_comment(input, line)?,
@@ -80,8 +81,11 @@ impl<'a> Preamble<'a> {
                     }
                 }
                 None if is_comment(line) => self.metadata.note_line(line),
-                None if header_after_prose(input).is_some() => self.metadata.note_comment(line),
-                None => return Ok(input.onwards(line)),
+                None if !in_prose && is_bare_body(input.onwards(line)) => return Ok(input.onwards(line)),
+                None => {
+                    in_prose = true;
+                    self.metadata.note_comment(line);
+                }
             }
         }
         Ok(&input.text[input.text.len()..])
@@ -106,7 +110,8 @@ impl<'a> Preamble<'a> {
         let value = |key: &str| {
             let rest = settings.char_indices().find_map(|(at, _)| strip_prefix_any_case(&settings[at..], key))?;
             let rest = rest.trim_start().strip_prefix('=')?;
-            Some(rest.split(char::is_alphabetic).next()?.trim())
+            let starts_next = |pair: &[u8]| pair[0].is_ascii_whitespace() && pair[1].is_ascii_alphabetic();
+            Some(rest[..rest.as_bytes().windows(2).position(starts_next).unwrap_or(rest.len())].trim())
         };
         if let Some(point) = value("pos") {
             self.position = Some(input.point(point)?);

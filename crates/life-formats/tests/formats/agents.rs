@@ -46,7 +46,9 @@ fn worlds_are_not_lists() {
 
 #[test]
 fn a_bad_list_is_refused_at_the_fault() {
-    for (text, place) in [("1,2;3\n", (1, 5)), ("1,2\n3,x", (2, 3)), ("1,2\n3,4\n5,6", (3, 1)), ("0,1,0", (1, 1))] {
+    for (text, place) in
+        [("#N/A;1,2", (1, 1)), ("1,2;3\n", (1, 5)), ("1,2\n3,x", (2, 3)), ("1,2\n3,4\n5,6", (3, 1)), ("0,1,0", (1, 1))]
+    {
         let error = AgentList::read("test", text.as_bytes()).unwrap_err();
         assert_eq!(error.line().zip(error.column()), Some(place), "{error}");
     }

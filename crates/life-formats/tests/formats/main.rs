@@ -2,6 +2,8 @@
 
 mod agents;
 mod apgcodes;
+mod examples;
+mod golly;
 mod images;
 mod limits;
 mod reading;

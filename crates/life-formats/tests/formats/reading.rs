@@ -138,6 +138,7 @@ fn worlds_survive_spreadsheets() {
     for text in [
         "0,5,0\n1,0,2\n",
         "0\t5\t0\t\n1\t0\t2\t\n",
+        "# A remark\n0;5.00E+00;0\n1e0;0;2\n",
         "0 5  0\n1 0 2\n",
         "\"0\";\"5\";\"0\"\n\"1\";\"0\";\"2\"\n",
         "sep=;\n0; 5; 0;;;\n1; 0; 2;;;\n;;;;;\n",
@@ -171,6 +172,8 @@ fn doubtful_files_open_with_a_warning() {
     for (text, doubt) in [
         ("x = 3, y = 3\nbo$2bo$3o", "no final `!`"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "a second pattern"),
+        ("2o$o!\nx = 2, y = 1\n2o!", "a second pattern"),
+        ("#CXRLE Gen=1e30 Pos=0,0\nx = 1, y = 1\no!", "starts again from 0"),
         ("#CXRLE Pos=0,0 Gen=99999999999999999999999\nx = 1, y = 1\no!", "starts again from 0"),
         ("[M2]\n*$\n4 1 0 0 0\n**$\n4 3 0 0 0", "no part of it"),
     ] {
