@@ -189,20 +189,42 @@ impl Source {
             let help = "check that each bracket and quotation mark is closed, and that the file is whole";
             return self.error(end..end, format!("the file ends too soon: {message}")).with_help(help);
         }
-        let help = match (rest.chars().next(), self.syntax()) {
-            (Some('“' | '”' | '‘' | '’' | '\''), _) => Some("put text in straight double quotes: \"...\""),
-            (Some('\u{a0}'), _) => Some("this is a no-break space; type an ordinary one"),
-            (Some('/' | '#'), Some(Syntax::Json)) => Some("JSON has no comments; RON files do"),
-            (Some('#'), _) => Some("comments start with `//`"),
-            (Some('='), _) => Some("fields are written `name: value`"),
-            _ if message == "trailing comma" => Some("JSON allows no comma after the last item"),
-            _ if message == "expected comma" || message.starts_with("expected `,`") => {
-                Some("a comma or a closing bracket may be missing before this")
+        let help = self.syntax_help(before, rest, &message);
+        help.into_iter().fold(self.error(offset..offset + 1, message), Diagnostic::with_help)
+    }
+
+    /// A guess at the slip that made a parser stop between `before` and `rest`.
+    fn syntax_help(&self, before: &str, rest: &str, message: &str) -> Option<String> {
+        let last = tokens(before).last().map_or(0..0, |token| token.span);
+        let word = &before[last.clone()];
+        if before.ends_with('"')
+            && word.len() > 1
+            && rest.starts_with(|next: char| next.is_alphanumeric() || next == '#')
+        {
+            return Some(format!("the text that opens on line {} may lack its closing `\"`", self.line_of(last.start)));
+        }
+        if message == "expected opening `(`" && word.starts_with(char::is_uppercase) {
+            return Some(format!("`{word}` needs a value in brackets: `{word}(...)`"));
+        }
+        let help = match (rest.chars().next()?, self.syntax()) {
+            ('“' | '”' | '‘' | '’' | '\'', _) => "put text in straight double quotes: \"...\"",
+            ('\u{a0}', _) => "this is a no-break space; type an ordinary one",
+            ('`', _) => "remove the backticks that were copied with the text",
+            ('/' | '#', Some(Syntax::Json)) => "JSON has no comments; RON files do",
+            ('#', _) => "comments start with `//`",
+            ('=', _) => "fields are written `name: value`",
+            _ if message == "expected value"
+                && rest.get(1..).is_some_and(|after| after.trim_start().starts_with(',')) =>
+            {
+                "the braces around this hold one choice, with one key"
             }
-            _ => None,
+            _ if message == "trailing comma" => "JSON allows no comma after the last item",
+            _ if message == "expected comma" || message.starts_with("expected `,`") => {
+                "a comma or a closing bracket may be missing before this"
+            }
+            _ => return None,
         };
-        let error = self.error(offset..offset + 1, message);
-        help.into_iter().fold(error, Diagnostic::with_help)
+        Some(help.into())
     }
 }
 

@@ -62,6 +62,10 @@ fn errors_mark_their_cause() {
     check("{\"tests\": [],}", "}", "no comma after the last item");
     check("{\"tests\": [\n", "", "ends too soon");
     check("(tests: [\n", "", "ends too soon");
+    check("(tests: [Count(of: [\"a]),\nCount(of: [\"b\"])])", "b", "opens on line 1 may lack its closing");
+    check("(tests: [Count, Always])", ",", "`Count` needs a value");
+    check("{\"tests\": [{\"Count\": {\"of\": []}, \"Not\": 1}]}", "}", "one key");
+    check("```json\n{}\n```", "`", "backticks");
     check(" // nothing\n", " ", "empty");
 }
 
