@@ -35,7 +35,7 @@ impl Parts {
     pub(crate) fn new(source: &Source, rule: Rule, reasons: Reasons) -> Self {
         Self {
             source: source.clone(),
-            name: Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            name: stem(source),
             description: String::new(),
             rulestring: rulestring::describing(&rule),
             states: StateInfo::numbered(rule.states()),
@@ -153,6 +153,10 @@ impl Compiled {
 /// What is compared when a rule is looked up: `Day & Night` and `day-and-night` have the same key.
 pub fn name_key(name: &str) -> String {
     name.replace('&', "and").chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub(crate) fn stem(source: &Source) -> String {
+    Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// A name from a file, made safe to show anywhere.

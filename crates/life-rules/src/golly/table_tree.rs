@@ -12,7 +12,7 @@ use super::symmetry::Symmetry;
 use super::table::{SetId, Table};
 
 /// Bounds on the time and the memory that one table can take.
-const MAX_STEPS: usize = 400_000_000;
+const MAX_STEPS: usize = 150_000_000;
 const MAX_HELD: usize = 40_000_000;
 
 /// What is left of a transition. Ids below [`MAX_STATES`] have no cells left, and are the output.
@@ -106,9 +106,10 @@ impl Builder<'_> {
             return Ok(known);
         }
         let mut children = Vec::with_capacity(self.table.states);
-        for list in self.split(depth, &rests)? {
-            let list = self.simplified(list);
-            children.push(self.node(depth + 1, list)?);
+        // Most transitions treat most states alike.
+        for same in self.split(depth, &rests)?.chunk_by_mut(|one, other| one == other) {
+            let list = self.simplified(std::mem::take(&mut same[0]));
+            children.resize(children.len() + same.len(), self.node(depth + 1, list)?);
         }
         let node = self.tree.node(depth, &children).map_err(|error| error.to_string())?;
         self.held += rests.len() + 16;
@@ -135,7 +136,7 @@ impl Builder<'_> {
                 ));
             }
         }
-        self.steps += added + 16 * lists.len();
+        self.steps += added + 2 * lists.len();
         Ok(lists)
     }
 

@@ -13,7 +13,7 @@ mod start;
 use life_core::{MAX_STATES, RuleError};
 use life_source::{Diagnostic, Place, Source};
 
-use crate::compiled::{Parts, one_line};
+use crate::compiled::{Parts, one_line, stem};
 use crate::states::fade_after;
 use crate::{Param, StateInfo, rulestring};
 use clauses::Lowering;
@@ -33,7 +33,7 @@ pub(crate) fn compile(source: &Source) -> Result<Parts, Diagnostic> {
         None => long_form(source, &file)?,
     };
     parts.named_states = !file.states.is_empty();
-    parts.name = file.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or(parts.name);
+    parts.name = file.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| stem(source));
     parts.description.clone_from(&file.description);
     let legend = Legend::new(&file, parts.states.len(), &root.field("states"))?;
     if let Some(definition) = &file.start {
