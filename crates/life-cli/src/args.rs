@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use crate::failure::Failure;
-use crate::{check, init, list, run, term, window};
+use crate::{check, classic, init, list, run, term, window};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,8 +61,17 @@ Examples:
 pub(crate) fn parse(words: &[OsString]) -> Result<Cli, Failure> {
     Cli::try_parse_from(words).map_err(|error| {
         let is_stray_word = matches!(error.kind(), ErrorKind::UnknownArgument | ErrorKind::ArgumentConflict);
-        is_stray_word.then(|| missing_command(&words[1..])).flatten().unwrap_or(Failure::Clap(error))
+        let explain = || missing_hyphen(&words[1..]).or_else(|| missing_command(&words[1..]));
+        is_stray_word.then(explain).flatten().unwrap_or(Failure::Clap(error))
     })
+}
+
+/// Explains a word such as `-gen`, which clap reads as `-g -e -n`.
+fn missing_hyphen(words: &[OsString]) -> Option<Failure> {
+    let is_name = |name: &&str| name.len() > 1 && name.starts_with(char::is_alphabetic);
+    let name = words.iter().find_map(|word| word.to_str()?.strip_prefix('-').filter(is_name))?;
+    let help = format!("options have two hyphens, apart from the classic flags:\n{}", classic::USAGE);
+    Some(Failure::usage(format!("there is no option `-{name}` here"), help))
 }
 
 /// Explains words that were taken for the window's, but that were meant for a command.

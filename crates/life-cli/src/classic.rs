@@ -21,10 +21,9 @@ const DEFAULT_DELAY: Duration = Duration::from_millis(200);
 
 const FLAGS: [&str; 5] = ["-random", "-input", "-time", "-gen", "-seed"];
 
-const USAGE: &str = "\
+pub(crate) const USAGE: &str = "\
 life -random ROWS COLUMNS [-time MS] [-gen N] [-seed N]
-life -input FILE          [-time MS] [-gen N] [-seed N]
-`life --help` lists the other commands, whose options have two hyphens";
+life -input FILE          [-time MS] [-gen N] [-seed N]";
 
 #[derive(Debug, PartialEq)]
 enum Board {
@@ -87,7 +86,7 @@ impl Flags {
                 "-time" => delay = Duration::from_millis(value("MS of -time", words.next(), parse_count)?),
                 "-gen" => generations = Some(value("N of -gen", words.next(), parse_count)?).filter(|&n| n > 0),
                 "-seed" => seed = Some(value("N of -seed", words.next(), parse_count)?),
-                other => return Err(format!("`{other}` is not one of the classic flags")),
+                other => return Err(format!("`{other}` is not one of the classic flags; see `life --help`")),
             }
         }
         let [board] = boards.try_into().map_err(|_| "give one board, with either -random or -input")?;

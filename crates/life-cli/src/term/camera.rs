@@ -6,6 +6,9 @@ use life_sim::{MAX_COORDINATE, Point, Rect, Viewport};
 const MAX_ZOOM: i32 = 3;
 const MIN_ZOOM: i32 = -(Viewport::MAX_SHRINK as i32);
 
+/// A bounded world with a live cell or an agent for this many cells counts as a soup.
+const SOUP_SPARSENESS: u128 = 50;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Camera {
     centre: Point,
@@ -77,6 +80,20 @@ impl Camera {
         }
     }
 
+    /// The first view of a world that has `things` live cells and agents within `bounds`.
+    pub(super) fn introduce(&mut self, world: Option<Rect>, bounds: Option<Rect>, things: u128) {
+        *self = Self::new(self.dots);
+        match (world, bounds) {
+            (Some(world), _) if world.width <= self.dots.0 && world.height <= self.dots.1 => self.fit(world, 1),
+            // A soup seen from afar is a blur, and any part of it shows what it does.
+            (Some(_), Some(bounds)) if things >= bounds.area() / SOUP_SPARSENESS => {
+                self.centre = bounds.origin() + Point::new(bounds.width as i64 / 2, bounds.height as i64 / 2);
+            }
+            (_, Some(bounds)) => self.fit(bounds, 0),
+            (_, None) => {}
+        }
+    }
+
     /// Dots to cells, such as `2:1` or `1:16`.
     pub(super) fn scale(&self) -> String {
         match self.shrink() {
@@ -110,8 +127,17 @@ mod tests {
     #[test]
     fn a_world_of_the_screens_size_fits_at_a_dot_a_cell() {
         let mut camera = Camera::new((80, 46));
-        camera.fit(Rect::centred(80, 46), MAX_ZOOM);
+        camera.introduce(Some(Rect::centred(80, 46)), None, 0);
         assert_eq!((camera.scale().as_str(), camera.viewport().cells()), ("1:1", Rect::centred(80, 46)));
+    }
+
+    #[test]
+    fn a_large_soup_is_first_seen_from_close_and_a_sparse_pattern_whole() {
+        let (mut camera, world) = (Camera::new((80, 46)), Some(Rect::centred(256, 160)));
+        camera.introduce(world, world, 10_000);
+        assert_eq!(camera.scale(), "1:1");
+        camera.introduce(world, world, 100);
+        assert_eq!(camera.scale(), "1:4");
     }
 
     #[test]

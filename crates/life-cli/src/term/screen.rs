@@ -83,3 +83,23 @@ fn restore() {
     let _ = terminal::disable_raw_mode();
     report::say_all(panics);
 }
+
+/// Runs itself again on a terminal of its own, to panic there.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs script, from util-linux"]
+fn a_panic_restores_the_terminal_before_its_message() {
+    if std::env::var_os("LIFE_TEST_BINARY").is_some() {
+        let _screen = Screen::take_over().unwrap();
+        panic!("on purpose");
+    }
+    let test = "\"$LIFE_TEST_BINARY\" --ignored --nocapture a_panic_restores";
+    let commands = format!("before=$(stty -g); {test}; [ \"$(stty -g)\" = \"$before\" ] && echo modes restored");
+    let mut script = std::process::Command::new("script");
+    script.args(["-qc", &commands, "/dev/null"]).env("SHELL", "/bin/sh");
+    let output = script.env("LIFE_TEST_BINARY", std::env::current_exe().unwrap()).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    let places =
+        ["\x1b[?1049h", "\x1b[?25h", "\x1b[?1049l", "on purpose", "modes restored"].map(|mark| text.find(mark));
+    assert!(places[0].is_some() && places.is_sorted(), "{text:?}");
+}

@@ -103,15 +103,11 @@ impl Session {
         self.messages.drain(..self.messages.len().saturating_sub(MAX_MESSAGES));
     }
 
-    /// All of a bounded world; otherwise the pattern, at a size that leaves it room to grow.
     fn show_world(&mut self) {
         let Some(frame) = &self.frame else { return };
         let world = Some(frame.topology.extent()).filter(|_| frame.topology.is_finite());
-        match (world, frame.bounds) {
-            (Some(world), _) => self.camera.fit(world, 1),
-            (None, Some(bounds)) => self.camera.fit(bounds, 0),
-            (None, None) => self.camera = Camera::new(dots(self.size)),
-        }
+        let things = frame.population + frame.agent_counts.iter().sum::<usize>() as u128;
+        self.camera.introduce(world, frame.bounds, things);
     }
 
     fn send_view(&self) {
@@ -180,6 +176,8 @@ impl Session {
         words.extend(self.messages.iter().map(|message| (message.text.clone(), tone(message.level))));
         if self.help {
             words.push((keys::HELP.join("\n"), Tone::Plain));
+            // A narrow status line has no room for these.
+            words.push((format!(" Rule {}, seed {}", frame.rule_label, frame.seed), Tone::Plain));
         }
         let words = words.iter().flat_map(|(words, tone)| text::paragraph(words, width, *tone, depth));
         let words: Vec<String> = words.take(room).collect();
@@ -196,7 +194,7 @@ impl Session {
     pub(super) fn plain_picture(&self) -> Option<(u64, bool, Vec<String>)> {
         let frame = self.frame.as_ref().filter(|_| !self.fit_pending)?;
         let mut lines = picture::lines(frame, &self.camera, Depth::None)?;
-        lines.push(text::status(frame, &self.camera.scale()));
+        lines.push(text::status(frame, &self.camera.scale()).join("  "));
         Some((frame.generation, frame.running, lines))
     }
 

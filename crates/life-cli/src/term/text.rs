@@ -8,6 +8,7 @@ use super::picture::Depth;
 use crate::report::one_line;
 
 const KEYS_HINT: &str = " ? keys  q quit ";
+const SHORT_HINT: &str = "? ";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tone {
@@ -55,7 +56,7 @@ fn fitted(text: &str, width: usize) -> String {
 }
 
 /// What matters most comes first, since a narrow terminal cuts off the end.
-pub(super) fn status(frame: &Frame, scale: &str) -> String {
+pub(super) fn status(frame: &Frame, scale: &str) -> Vec<String> {
     let mut parts = vec![
         frame.status.to_string().to_lowercase(),
         format!("gen {}", frame.generation),
@@ -64,13 +65,19 @@ pub(super) fn status(frame: &Frame, scale: &str) -> String {
     let agents = frame.species.iter().zip(&frame.agent_counts);
     parts.extend(agents.map(|(species, count)| format!("{} {count}", species.name())));
     parts.extend([speed(frame), scale.to_owned(), frame.rule_label.clone(), format!("seed {}", frame.seed)]);
-    one_line(parts.join("  "))
+    parts.iter().map(one_line).collect()
 }
 
-/// The status, with a pointer to the keys if there is room for it.
-pub(super) fn with_hint(status: &str, width: usize) -> String {
-    let hint = [KEYS_HINT, " ? "].into_iter().find(|hint| 1 + status.width() + hint.len() <= width).unwrap_or_default();
-    fitted(&format!(" {status}"), width - hint.len()) + hint
+/// The parts of the status that fit whole, since half a number misleads, and a pointer to the keys.
+pub(super) fn with_hint(status: &[String], width: usize) -> String {
+    let mut text = String::new();
+    for part in status {
+        if text.width() + part.width() + 2 + SHORT_HINT.len() <= width {
+            text += &format!(" {part} ");
+        }
+    }
+    let hint = [KEYS_HINT, SHORT_HINT].into_iter().find(|hint| text.width() + hint.len() <= width).unwrap_or_default();
+    fitted(&text, width - hint.len()) + hint
 }
 
 fn speed(frame: &Frame) -> String {
@@ -90,6 +97,8 @@ mod tests {
         assert_eq!(line("生命游戏", 5, Tone::Plain, Depth::None), "生命 ");
         assert_eq!(line("ab", 4, Tone::Plain, Depth::None), "ab  ");
         assert!(!line("\x1b[2J\n\u{9b}", 20, Tone::Plain, Depth::None).contains(char::is_control));
-        assert!((0..40).all(|width| with_hint("paused  gen 0", width).width() == width));
+        let status = ["paused", "gen 123456"].map(String::from);
+        assert!((0..40).all(|width| with_hint(&status, width).width() == width));
+        assert_eq!(with_hint(&status, 18), " paused         ? ");
     }
 }

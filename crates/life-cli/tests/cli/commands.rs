@@ -60,6 +60,7 @@ fn a_misspelt_or_misplaced_command_is_explained() {
     for line in ["rnu", "rnu glider.rle --gen 5", "--home . run glider.rle --gen 5", "glider.rle --gen 5"] {
         sandbox.life(line).fails(2, "life run");
     }
+    sandbox.life("run glider.rle -gen 5").fails(2, "two hyphens");
 }
 
 #[cfg(target_os = "linux")]
