@@ -118,9 +118,9 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 
 fn goal(simulation: &Simulation, generations: u64) -> Result<u64, Diagnostic> {
     let start = simulation.generation();
-    start.checked_add(generations).ok_or_else(|| {
-        Diagnostic::error(format!("{generations} generations after generation {start} passes the limit of 2^64 - 1"))
-    })
+    start
+        .checked_add(generations)
+        .ok_or_else(|| Diagnostic::error(format!("generation {start} plus {generations} passes the limit of 2^64 - 1")))
 }
 
 fn stopped_early(simulation: &Simulation, goal: u64, files: &[String]) -> String {

@@ -3,6 +3,8 @@
 mod classic;
 mod commands;
 mod faults;
+#[cfg(target_os = "linux")]
+mod limits;
 mod run;
 mod sandbox;
 #[cfg(unix)]
