@@ -113,13 +113,18 @@ impl<L: Leaf> HashLife<L> {
         pending.resize(asked.len(), EMPTY);
         let mut count = 0;
         for &id in asked.iter() {
-            let future = &mut entries[id as usize][FUTURE];
             pending[count] = id;
-            count += usize::from(*future == UNKNOWN);
-            *future = PENDING.min(*future);
+            count += usize::from(entries[id as usize][FUTURE] == UNKNOWN);
         }
-        pending.truncate(count);
-        count
+        // Marking is a pass of its own so that entries with known futures are only read.
+        let mut distinct = 0;
+        for index in 0..count {
+            let id = pending[index];
+            pending[distinct] = id;
+            distinct += usize::from(std::mem::replace(&mut entries[id as usize][FUTURE], PENDING) == UNKNOWN);
+        }
+        pending.truncate(distinct);
+        distinct
     }
 
     fn fetch_quads(&mut self, level: u32, batch: Range<usize>) {

@@ -69,7 +69,12 @@ pub(super) fn prefetch<T: Pod>(items: &[T], index: usize) {
     // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault whatever its address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+        let first = items.as_ptr().wrapping_add(index).cast::<i8>();
+        _mm_prefetch::<_MM_HINT_T0>(first);
+        if !size_of::<T>().is_power_of_two() {
+            // Such an item may lie across two cache lines.
+            _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add(size_of::<T>() - 1));
+        }
     }
     #[cfg(not(target_arch = "x86_64"))]
     std::hint::black_box(items.get(index).map(|item| bytemuck::bytes_of(item)[0]));

@@ -25,7 +25,9 @@ pub(super) trait Entry: Pod {
 /// Set in every slot that is taken.
 const TAKEN: u32 = 1 << 31;
 const FIRST_CAPACITY: usize = 8;
-/// How many searches have their cache misses in flight together.
+/// Searches start at a multiple of this, and nearly all end within as many slots.
+const BUCKET: usize = 4;
+/// How many insertions have their cache misses in flight together.
 const FLIGHT: usize = 128;
 
 /// Entries in the order of their making, which is roughly the order in which they are needed again.
@@ -69,31 +71,34 @@ impl<E: Entry> Table<E> {
     /// The id of the entry with this key, which is made if need be.
     pub(super) fn intern(&mut self, key: E::Key) -> Id {
         self.reserve(1);
-        find_or_add(&mut self.slots, &mut self.entries, &mut self.length, &key, hash(&key))
+        find_or_add(&mut self.slots, &mut self.entries, &mut self.length, &key)
     }
 
     /// Appends the id for each key. Waiting for memory once for all of them is what makes it fast.
     pub(super) fn intern_all(&mut self, keys: &[E::Key], ids: &mut Vec<Id>) {
         self.reserve(keys.len());
         let (slots, entries) = (&mut *self.slots, &mut *self.entries);
-        let mask = slots.len() - 1;
-        let mut length = self.length;
-        let mut hashes = [0; FLIGHT];
-        for keys in keys.chunks(FLIGHT) {
-            for (key, place) in keys.iter().zip(&mut hashes) {
-                *place = hash(key);
-                prefetch(slots, *place as usize & mask);
-            }
-            for &hash in &hashes[..keys.len()] {
-                let difference = (slots[hash as usize & mask] ^ hash) as usize;
-                let id = slots[hash as usize & mask] as usize & mask;
-                prefetch(entries, std::hint::select_unpredictable(difference <= mask, id, 0));
-            }
-            ids.extend(
-                keys.iter().zip(&hashes).map(|(key, &hash)| find_or_add(slots, entries, &mut length, key, hash)),
-            );
+        let (buckets, first) = (slots.as_chunks::<BUCKET>().0, ids.len());
+        let mask = slots.len() as u32 - 1;
+        // Each place in `ids` holds a hash, then a guess, then the id.
+        ids.extend(keys.iter().map(|key| {
+            let hash = hash(key);
+            prefetch(buckets, (hash & mask) as usize / BUCKET);
+            hash
+        }));
+        let ids = &mut ids[first..];
+        for id in ids.iter_mut() {
+            let tag = *id & !mask;
+            let nearest =
+                buckets[(*id & mask) as usize / BUCKET].iter().fold(Id::MAX, |least, slot| least.min(slot ^ tag));
+            *id = std::hint::select_unpredictable(nearest <= mask, nearest, EMPTY);
+            prefetch(entries, *id as usize);
         }
-        self.length = length;
+        for (key, id) in keys.iter().zip(ids) {
+            if entries[*id as usize].key() != key {
+                *id = find_or_add(slots, entries, &mut self.length, key);
+            }
+        }
     }
 
     #[inline]
@@ -130,7 +135,7 @@ impl<E: Entry> Table<E> {
                 prefetch(slots, *place as usize & mask);
             }
             for (id, &hash) in (first..).zip(&hashes[..entries.len()]) {
-                let mut place = hash as usize & mask;
+                let mut place = hash as usize & mask & !(BUCKET - 1);
                 while slots[place] != 0 {
                     place = (place + 1) & mask;
                 }
@@ -141,10 +146,10 @@ impl<E: Entry> Table<E> {
 }
 
 #[inline(always)]
-fn find_or_add<E: Entry>(slots: &mut [u32], entries: &mut [E], length: &mut usize, key: &E::Key, hash: u32) -> Id {
-    let mask = slots.len() - 1;
+fn find_or_add<E: Entry>(slots: &mut [u32], entries: &mut [E], length: &mut usize, key: &E::Key) -> Id {
+    let (hash, mask) = (hash(key), slots.len() - 1);
     let tag = hash & !(mask as u32);
-    let mut place = hash as usize & mask;
+    let mut place = hash as usize & mask & !(BUCKET - 1);
     loop {
         let slot = slots[place];
         let id = (slot ^ tag) as usize;
