@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::auto::Engines;
-use crate::engine::{Clock, Engine};
+use crate::engine::Clock;
 use crate::{
     Cells, Decision, Dice, EngineChoice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology,
     Viewport, WorldError,
@@ -26,7 +26,7 @@ impl Universe {
         if !topology.is_finite() && !rule.keeps_background() {
             return Err(WorldError::EndlessBackground);
         }
-        let engines = Engines::new(rule, topology, options, empty_engine)?;
+        let engines = Engines::new(rule, topology, options)?;
         Ok(Self { extent: topology.extent(), clock: Clock { seed: 0, generation: 0 }, engines })
     }
 
@@ -124,6 +124,9 @@ impl Universe {
 
     /// Advances by `generations`. An interrupt or an error stops it early, at a whole generation:
     /// [`generation`](Self::generation) tells which.
+    ///
+    /// One long step can be far faster than many short ones. Among those, HashLife does best when
+    /// all are the same power of two.
     pub fn step(&mut self, generations: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
         let until = self.clock.generation.checked_add(generations).ok_or(WorldError::Generations)?;
         self.engines.advance(&mut self.clock, until, interrupt)
@@ -180,8 +183,4 @@ impl Universe {
         let states = self.engines.rule.states();
         if usize::from(state) < states { Ok(()) } else { Err(WorldError::NoSuchState { state, states }) }
     }
-}
-
-fn empty_engine(rule: &Arc<Rule>, topology: Topology, options: EngineOptions) -> Result<Box<dyn Engine>, WorldError> {
-    crate::tiles::new(rule, topology, options)
 }

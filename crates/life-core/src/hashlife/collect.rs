@@ -61,6 +61,8 @@ impl Survivors {
 /// What a collection keeps besides the roots and the work in progress.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Keep {
+    /// The branches that were asked for lately, and futures too.
+    Recent,
     /// The futures of all that is kept, which are likely to be needed again.
     Futures,
     Nothing,
@@ -87,7 +89,15 @@ impl<L: Leaf> Forest<L> {
 }
 
 impl Floor {
+    pub(super) fn note_asked(&mut self) {
+        self.recent.resize(self.branches.entries().len().div_ceil(64), 0);
+        self.asked.iter().for_each(|&id| self.recent[id as usize / 64] |= 1 << (id % 64));
+    }
+
     fn mark(&self, here: &mut Survivors, below: &mut Survivors, keep: Keep) {
+        if keep == Keep::Recent {
+            here.words.iter_mut().zip(&self.recent).for_each(|(word, recent)| *word |= recent);
+        }
         let table = if self.asked_nearer { &self.nearer } else { &self.branches };
         for &id in &self.asked {
             let entry = &table.entries()[id as usize];
@@ -97,7 +107,7 @@ impl Floor {
         let branches = self.branches.entries();
         for branch in here.ids().map(|id| &branches[id]) {
             branch.key().iter().for_each(|&quarter| below.keep(quarter));
-            if keep == Keep::Futures {
+            if keep != Keep::Nothing {
                 below.keep_future(branch);
             }
         }
@@ -108,6 +118,7 @@ impl Floor {
             let [a, b, c, d] = [a, b, c, d].map(|id| below.renumbered(id));
             [a, b, c, d, below.renumbered_future(future)]
         });
+        self.recent = Vec::new();
         let mut nearer = Survivors::of(&self.nearer);
         if self.asked_nearer {
             self.asked.iter().for_each(|&id| nearer.keep(id));

@@ -66,6 +66,8 @@ pub(super) struct Floor {
     pub(super) pending: Vec<Id>,
     /// Whether `asked` and `pending` name entries of `nearer`.
     pub(super) asked_nearer: bool,
+    /// A bit for each branch that has been asked for since memory began to run short.
+    pub(super) recent: Vec<u64>,
 }
 
 impl Floor {
@@ -76,6 +78,7 @@ impl Floor {
             asked: Vec::new(),
             pending: Vec::new(),
             asked_nearer: false,
+            recent: Vec::new(),
         }
     }
 

@@ -108,6 +108,8 @@ impl<L: Leaf> HashLife<L> {
             self.scratch.keys.clear();
             self.scratch.keys.extend(floor.asked.drain(..).map(key));
             floor.nearer.intern_all(&self.scratch.keys, &mut floor.asked);
+        } else if self.nearly_full {
+            floor.note_asked();
         }
         let (entries, asked, pending) = floor.in_progress();
         pending.resize(asked.len(), EMPTY);

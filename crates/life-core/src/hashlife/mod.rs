@@ -10,7 +10,7 @@ mod pages;
 mod survey;
 mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -35,7 +35,7 @@ const MOST_MEMORY: u64 = 32 << 30;
 /// Rough nanoseconds between looks at the interrupt and the memory.
 const CHECK_INTERVAL: u64 = 100_000;
 /// Rough nanoseconds that an edit takes for each level of the tree.
-const EDIT_WORK: u64 = 20;
+const EDIT_WORK: u64 = 100;
 
 /// What HashLife offers beyond other engines.
 pub(crate) trait TreeEngine: Engine {
@@ -86,6 +86,8 @@ struct HashLife<L: Leaf> {
     /// The most generations in the next leap.
     leap: u64,
     still: bool,
+    /// Whether a collection is near enough for use to be worth noting.
+    nearly_full: bool,
     budget: usize,
     /// A running count of effort, in rough nanoseconds.
     work: u64,
@@ -104,6 +106,7 @@ impl<L: Leaf> HashLife<L> {
             earlier: root,
             leap: FIRST_LEAP,
             still: false,
+            nearly_full: false,
             budget,
             work: 0,
             next_check: 0,
@@ -122,15 +125,17 @@ impl<L: Leaf> HashLife<L> {
         // The last quarter is for a table that grows or is compacted.
         let limit = (MOST_MEMORY.min(self.budget as u64) / 4 * 3) as usize;
         self.next_check = self.work + CHECK_INTERVAL.min(limit as u64 / 32);
-        if self.memory() <= limit {
+        let memory = self.memory();
+        self.nearly_full = (limit / 3 * 2..=limit).contains(&memory);
+        if memory <= limit {
             return true;
         }
-        self.collect(Keep::Futures);
-        if self.memory() > limit / 2 {
-            self.collect(Keep::Nothing);
-        }
-        // With less room than this, collecting would take all the time.
-        self.memory() <= limit / 8 * 7
+        // Keep as much as leaves enough room that collecting does not take all the time.
+        let attempts = [(Keep::Recent, limit / 6 * 5), (Keep::Futures, limit / 3 * 2), (Keep::Nothing, limit / 8 * 7)];
+        attempts.into_iter().any(|(keep, most)| {
+            self.collect(keep);
+            self.memory() <= most
+        })
     }
 
     fn collect(&mut self, keep: Keep) {
@@ -153,8 +158,7 @@ impl<L: Leaf> HashLife<L> {
     /// Takes a new root if it fits the budget.
     fn adopt(&mut self, root: Square) -> Result<(), WorldError> {
         (self.earlier, self.root) = (self.root, root);
-        let fits = self.make_room();
-        if !fits {
+        if !self.make_room() {
             self.root = self.earlier;
             self.collect(Keep::Nothing);
             return Err(WorldError::Memory { budget: self.budget });
@@ -218,7 +222,6 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
                 break;
             }
             let generations = self.leap.min(until - clock.generation);
-            self.work += EDIT_WORK * u64::from(self.root.level);
             let error = match self.check(&limits).and_then(|()| self.future_of(self.root, generations, &limits)) {
                 Err(Stop::Interrupted) => break,
                 Err(Stop::Memory) => WorldError::Memory { budget: self.budget },

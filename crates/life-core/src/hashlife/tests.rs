@@ -10,21 +10,21 @@ use crate::{
     StateSet, Universe, ValueSet, Viewport, reference,
 };
 
-const GLIDER: &str = ".o. ..o ooo";
-const R_PENTOMINO: &str = ".oo oo. .o.";
+pub(crate) const GLIDER: &str = ".o. ..o ooo";
+pub(crate) const R_PENTOMINO: &str = ".oo oo. .o.";
 
-fn drawn(rows: &str) -> Cells {
+pub(crate) fn drawn(rows: &str) -> Cells {
     let row = |(y, row): (i64, &'_ str)| -> Vec<_> {
         (0..).zip(row.chars()).map(|(x, cell)| (Point::new(x, y), State::from(cell == 'o'))).collect()
     };
     (0..).zip(rows.split(' ')).flat_map(row).collect()
 }
 
-fn options(engine: EngineChoice) -> EngineOptions {
+pub(crate) fn options(engine: EngineChoice) -> EngineOptions {
     EngineOptions { engine, threads: 1, ..EngineOptions::default() }
 }
 
-fn universe(rule: &Rule, options: EngineOptions, cells: &Cells) -> Universe {
+pub(crate) fn universe(rule: &Rule, options: EngineOptions, cells: &Cells) -> Universe {
     let mut universe = Universe::new(Arc::new(rule.clone()), Topology::UNBOUNDED, options).unwrap();
     universe.paste(cells).unwrap();
     universe
@@ -34,11 +34,11 @@ fn conway(rows: &str) -> Universe {
     universe(&Rule::conway(), options(EngineChoice::HashLife), &drawn(rows))
 }
 
-fn step(universe: &mut Universe, generations: u64) {
+pub(crate) fn step(universe: &mut Universe, generations: u64) {
     universe.step(generations, &Interrupt::new()).unwrap();
 }
 
-fn soup(rule: &Rule, area: Rect, seed: u64) -> Cells {
+pub(crate) fn soup(rule: &Rule, area: Rect, seed: u64) -> Cells {
     let states = rule.states();
     let share = |state| if state == 1 { 0.35 } else { 0.35 / (states - 2) as f64 };
     Cells::random(area, &Vec::from_iter((1..states).map(|state| (state as State, share(state)))), seed)
@@ -168,7 +168,7 @@ proptest! {
     #![proptest_config(config(8))]
 
     #[test]
-    fn long_steps_in_little_memory_match_tiles(decays: bool, seed: u64, steps in vec(1..400u64, 3)) {
+    fn long_steps_in_little_memory_match_tiles(decays: bool, seed: u64, steps in vec(100..400u64, 3)) {
         let conway = crate::rule::LifeTable::conway();
         let moore = Neighbourhood::moore(1).unwrap();
         let rule = Rule::from_windows(2 + usize::from(decays), moore, |window| conway.lives(window)).unwrap();
@@ -176,6 +176,9 @@ proptest! {
         let memory = 400 << 10;
         let mut tree = universe(&rule, EngineOptions { memory, ..options(EngineChoice::HashLife) }, &cells);
         let mut tiles = universe(&rule, options(EngineChoice::Tiles), &cells);
+        let mut roomy = universe(&rule, options(EngineChoice::HashLife), &cells);
+        step(&mut roomy, steps.iter().sum());
+        prop_assume!(roomy.memory() > memory, "nothing would be collected");
         for generations in steps {
             step(&mut tree, generations);
             step(&mut tiles, generations);
@@ -307,25 +310,4 @@ fn tiles_refuse_a_huge_tree_unless_the_world_crops_it() {
     let mut bounded = Universe::new(Arc::new(Rule::conway()), torus, options(EngineChoice::HashLife)).unwrap();
     assert_eq!(bounded.load(&blinkers()), Ok((3 << 74) - 48));
     assert_eq!(bounded.engine(), EngineChoice::Tiles);
-}
-
-#[test]
-fn auto_moves_to_whichever_engine_suits_the_pattern() {
-    let rule = Rule::conway();
-    let mut auto = universe(&rule, options(EngineChoice::Auto), &drawn(R_PENTOMINO));
-    step(&mut auto, 1 << 40);
-    assert_eq!((auto.engine(), auto.population()), (EngineChoice::HashLife, 116));
-
-    let cells = soup(&rule, Rect::centred(600, 600), 1);
-    auto.clear(Rect::EVERYWHERE);
-    auto.paste(&cells).unwrap();
-    let mut tiles = universe(&rule, options(EngineChoice::Tiles), &cells);
-    let mut on_tiles = 0;
-    for _ in 0..300 {
-        step(&mut auto, 7);
-        on_tiles += u32::from(auto.engine() == EngineChoice::Tiles);
-    }
-    step(&mut tiles, 2100);
-    assert_eq!(auto.pattern(), tiles.pattern());
-    assert!(on_tiles > 200, "only {on_tiles} of 300 steps ended on tiles");
 }

@@ -1,0 +1,231 @@
+//! Which engine holds the cells, and when they move to the other.
+
+mod cycle;
+mod ledger;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use crate::engine::{Clock, Engine};
+use crate::hashlife::{self, TreeEngine};
+use crate::{EngineChoice, EngineOptions, Interrupt, Pattern, Rect, Rule, Topology, WorldError, tiles};
+use ledger::Ledger;
+
+/// Rough nanoseconds to move the cells in one byte of tiles from an engine to the other.
+const MOVE_WORK: f64 = 2.0;
+/// Tiles made from a tree may take one part in this many of the memory, and so may a parked tree.
+const GUEST_PARTS: usize = 8;
+/// The most bytes that a tree keeps while tiles are faster.
+const MOST_PARKED: usize = 32 << 20;
+
+enum InUse {
+    Tiles(Box<dyn Engine>),
+    Tree(Box<dyn TreeEngine>),
+}
+
+/// The engine that holds a world's cells, and all that it takes to replace it.
+pub(crate) struct Engines {
+    pub(crate) rule: Arc<Rule>,
+    pub(crate) topology: Topology,
+    pub(crate) options: EngineOptions,
+    /// What was asked for, or tiles if HashLife cannot step the world.
+    choice: EngineChoice,
+    in_use: InUse,
+    /// HashLife with all that it has learnt, while tiles are in use.
+    parked: Option<Box<dyn TreeEngine>>,
+    ledger: Ledger,
+}
+
+impl Engines {
+    pub(crate) fn new(rule: Arc<Rule>, topology: Topology, options: EngineOptions) -> Result<Self, WorldError> {
+        let choice = if hashlife::supports(&rule, topology) { options.engine } else { EngineChoice::Tiles };
+        let in_use = match choice {
+            EngineChoice::HashLife => InUse::Tree(hashlife::empty(&rule, options)),
+            _ => InUse::Tiles(tiles::new(&rule, topology, options)?),
+        };
+        Ok(Self { rule, topology, options, choice, in_use, parked: None, ledger: Ledger::default() })
+    }
+
+    #[inline]
+    pub(crate) fn current(&self) -> &dyn Engine {
+        match &self.in_use {
+            InUse::Tiles(tiles) => &**tiles,
+            InUse::Tree(tree) => &**tree,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn current_mut(&mut self) -> &mut dyn Engine {
+        match &mut self.in_use {
+            InUse::Tiles(tiles) => &mut **tiles,
+            InUse::Tree(tree) => &mut **tree,
+        }
+    }
+
+    pub(crate) const fn kind(&self) -> EngineChoice {
+        match self.in_use {
+            InUse::Tiles(_) => EngineChoice::Tiles,
+            InUse::Tree(_) => EngineChoice::HashLife,
+        }
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.current().memory() + self.parked.as_ref().map_or(0, |tree| tree.memory())
+    }
+
+    /// Replaces every cell, or changes nothing.
+    pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
+        let as_tree = match (self.choice, pattern) {
+            (EngineChoice::Tiles, _) => false,
+            (EngineChoice::Auto, Pattern::Cells(_)) => false,
+            // A tree that came from HashLife goes back to it, and another is expanded only if that is cheap.
+            (EngineChoice::Auto, Pattern::Tree(tree)) => {
+                matches!(self.in_use, InUse::Tree(_)) || tree.blocks() > tree.nodes().len() as u128
+            }
+            (EngineChoice::HashLife, _) => true,
+        };
+        match (!as_tree).then(|| self.load_tiles(pattern)) {
+            None => self.load_tree(pattern)?,
+            Some(Err(WorldError::Memory { .. })) if self.choice == EngineChoice::Auto => self.load_tree(pattern)?,
+            Some(outcome) => outcome?,
+        }
+        (self.ledger, self.parked) = (Ledger::default(), None);
+        self.ledger.start(self.current().work());
+        Ok(())
+    }
+
+    fn load_tiles(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
+        let budget = self.options.memory;
+        let mut tiles = tiles::new(&self.rule, self.topology, self.options)?;
+        match pattern {
+            Pattern::Cells(cells) => tiles.paste(cells)?,
+            Pattern::Tree(tree) => {
+                tiles.paste(&tree.to_cells(self.topology.extent(), budget).ok_or(WorldError::Memory { budget })?)?;
+            }
+        }
+        self.switch_to(InUse::Tiles(tiles));
+        Ok(())
+    }
+
+    fn load_tree(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
+        if let InUse::Tree(tree) = &mut self.in_use {
+            return tree.replace(pattern);
+        }
+        let mut tree = self.parked.take().unwrap_or_else(|| hashlife::empty(&self.rule, self.options));
+        tree.replace(pattern)?;
+        self.switch_to(InUse::Tree(tree));
+        Ok(())
+    }
+
+    /// Starts a stint, and gives the engine that was in use.
+    fn switch_to(&mut self, engine: InUse) -> InUse {
+        let old = std::mem::replace(&mut self.in_use, engine);
+        self.ledger.start(self.current().work());
+        old
+    }
+
+    pub(crate) fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
+        let budget = self.options.memory;
+        match self.choice {
+            EngineChoice::Auto => self.advance_on_either(clock, until, interrupt),
+            EngineChoice::Tiles if self.options.engine != EngineChoice::Tiles && self.rule.is_deterministic() => {
+                let look_work = |tiles: &dyn Engine| (tiles.memory() < budget / 2).then(|| move_work(tiles.memory()));
+                cycle::advance(self.current_mut(), clock, until, interrupt, look_work)
+            }
+            _ => self.current_mut().advance(clock, until, interrupt),
+        }
+    }
+
+    fn advance_on_either(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
+        let mut stuck_at = None;
+        while clock.generation < until && !interrupt.is_raised() {
+            match self.run_ration(clock, until, interrupt) {
+                Ok(true) => self.review(until - clock.generation),
+                Ok(false) => {}
+                Err(error @ WorldError::Memory { .. }) => {
+                    let again = stuck_at.replace(clock.generation) == Some(clock.generation);
+                    if again || !self.move_for_room() {
+                        return Err(error);
+                    }
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Steps for as long as the ledger allows, and says whether a review is due.
+    fn run_ration(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<bool, WorldError> {
+        let (ledger, start) = (&mut self.ledger, clock.generation);
+        match &mut self.in_use {
+            InUse::Tiles(tiles) => {
+                tiles.advance(clock, until.min(start.saturating_add(ledger.tile_ration())), interrupt)?;
+                Ok(ledger.record_tiles(tiles.work(), clock.generation - start))
+            }
+            InUse::Tree(tree) => {
+                let limit = tree.work().saturating_add(ledger.tree_ration(until - start));
+                tree.advance_within(clock, until, interrupt, limit)?;
+                Ok(ledger.record_tree(tree.work(), clock.generation - start))
+            }
+        }
+    }
+
+    fn review(&mut self, remaining: u64) {
+        let guest_memory = self.options.memory / GUEST_PARTS;
+        match &self.in_use {
+            InUse::Tiles(tiles) => {
+                if !self.ledger.review_tiles(remaining, move_work(tiles.memory())) {
+                    self.parked.take_if(|tree| tree.memory() > MOST_PARKED.min(guest_memory));
+                } else if !self.move_to_tree() {
+                    self.ledger.give_up_on_tree();
+                }
+            }
+            InUse::Tree(tree) => {
+                if self.ledger.review_tree(remaining, || move_work(memory_as_tiles(&**tree, &self.rule))) {
+                    self.move_to_tiles(guest_memory);
+                }
+            }
+        }
+    }
+
+    /// A world that is too large for one engine may fit the other.
+    fn move_for_room(&mut self) -> bool {
+        let moved = match self.in_use {
+            InUse::Tiles(_) => self.move_to_tree(),
+            InUse::Tree(_) => self.move_to_tiles(self.options.memory),
+        };
+        self.ledger.give_up_on_tree();
+        self.parked = None;
+        moved
+    }
+
+    fn move_to_tree(&mut self) -> bool {
+        self.load_tree(&self.current().pattern()).is_ok()
+    }
+
+    /// Expands the tree if tiles would take no more than `memory`, and parks HashLife.
+    fn move_to_tiles(&mut self, memory: usize) -> bool {
+        let InUse::Tree(tree) = &self.in_use else { return false };
+        if memory_as_tiles(&**tree, &self.rule) > memory {
+            return false;
+        }
+        let expanded = tiles::new(&self.rule, self.topology, self.options)
+            .and_then(|mut tiles| tiles.paste(&tree.copy(Rect::EVERYWHERE)?).map(|()| tiles));
+        let Ok(tiles) = expanded else { return false };
+        if let InUse::Tree(tree) = self.switch_to(InUse::Tiles(tiles)) {
+            self.parked = Some(tree);
+        }
+        true
+    }
+}
+
+const fn move_work(tile_memory: usize) -> f64 {
+    MOVE_WORK * tile_memory as f64
+}
+
+/// Roughly the bytes that a tree's cells would take as tiles.
+fn memory_as_tiles(tree: &dyn TreeEngine, rule: &Rule) -> usize {
+    let each_block = if rule.states() == 2 { 2048 } else { 8192 };
+    usize::try_from(tree.blocks()).unwrap_or(usize::MAX).saturating_mul(each_block)
+}
