@@ -18,6 +18,7 @@ pub(super) enum Pages<T> {
 }
 
 impl<T: Pod> Pages<T> {
+    /// At least `length` items: a mapped array fills its last page.
     pub(super) fn zeroed(length: usize) -> Self {
         let bytes = length * size_of::<T>();
         let map = (bytes >= MAPPED_FROM).then(|| MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE)));
@@ -27,7 +28,7 @@ impl<T: Pod> Pages<T> {
         // Without huge pages the array is only slower.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Self::Mapped { map, length }
+        Self::Mapped { length: map.len() / size_of::<T>(), map }
     }
 
     /// The bytes taken when only the first `used` items have been written.
