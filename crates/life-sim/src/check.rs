@@ -6,7 +6,7 @@ use life_agents::Species;
 use life_core::Topology;
 use life_formats::AgentList;
 use life_rules::{Compiled, grid_suffix, is_rule_file};
-use life_source::{Diagnostic, Source};
+use life_source::{Diagnostic, MAX_SOURCE_BYTES, Source};
 
 use crate::document::{Content, Raw};
 use crate::notice::counted;
@@ -42,6 +42,9 @@ enum Kind {
 /// Checks a rule, a species, settings, an agent list, a pattern or a snapshot, whichever the file holds.
 pub fn check(path: &Path, library: &Library) -> Result<Checked, Diagnostic> {
     let raw = Raw::read(path, library)?;
+    if raw.bytes.len() as u64 > MAX_SOURCE_BYTES && !AgentList::recognises(raw.head()) {
+        return check_world(raw, library);
+    }
     let source = Source::from_bytes(&raw.name, &raw.bytes);
     let checked = |summary: String, warnings: &[Diagnostic]| Checked {
         summary: life_source::terminal_safe(&summary).into_owned(),

@@ -7,7 +7,7 @@ use life_agents::Species;
 use life_core::Pattern;
 use life_formats::{Metadata, PatternFile};
 use life_rules::is_rule_file;
-use life_source::{Diagnostic, Source, Syntax};
+use life_source::{Diagnostic, MAX_SOURCE_BYTES, Source, Syntax};
 
 use crate::library::label;
 use crate::notice::failure;
@@ -15,7 +15,7 @@ use crate::world::{About, Moment};
 use crate::{Library, snapshot};
 
 /// Enough of a file to tell RON from a pattern.
-const HEAD_BYTES: usize = 512;
+const HEAD_BYTES: usize = 2048;
 
 /// What a pattern or a snapshot holds, for thumbnails and for stamping.
 #[derive(Clone, Debug)]
@@ -61,20 +61,31 @@ impl Raw {
         let path = library.locate(path);
         let bytes = match library.built_in(&path) {
             Some(text) => text.as_bytes().into(),
-            None => life_formats::load_file(&path)?.into(),
+            None => life_formats::load_file(&path).map_err(|error| library.suggest_pattern(&path, error))?.into(),
         };
         Ok(Self { name: label(&path), bytes, folder: path.parent().map(Path::to_owned) })
     }
 
+    pub(crate) fn head(&self) -> &[u8] {
+        &self.bytes[..self.bytes.len().min(HEAD_BYTES)]
+    }
+
     /// Whether it opens as RON does. Large patterns are spared being decoded twice.
     fn is_ron(&self) -> bool {
-        let head = Source::from_bytes("", &self.bytes[..self.bytes.len().min(HEAD_BYTES)]);
+        let head = Source::from_bytes("", self.head());
         let opens_with_comment = ["//", "/*"].iter().any(|mark| head.text().trim_start().starts_with(mark));
         opens_with_comment || head.syntax() == Some(Syntax::Ron)
     }
 
     pub(crate) fn parse(self, library: &Library) -> Result<Document, Diagnostic> {
         let content = if self.is_ron() {
+            if self.bytes.len() as u64 > MAX_SOURCE_BYTES
+                && !snapshot::is_snapshot(&Source::from_bytes("", self.head()))
+            {
+                let cause =
+                    format!("the file is no snapshot, and larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20);
+                return Err(failure(cause).in_file(self.name));
+            }
             let source = Source::from_bytes(&self.name, &self.bytes);
             drop(self.bytes);
             refuse_definition(&source)?;

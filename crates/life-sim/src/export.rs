@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use life_core::{Interrupt, Point, Rect};
-use life_formats::{AgentList, Format, Framing, GifWriter, Image, Metadata};
+use life_formats::{AgentList, Format, Framing, GifWriter, Image, MAX_FILE_BYTES, Metadata};
 use life_source::{AtomicFile, Diagnostic, write_atomically};
 
 use crate::notice::{counted, failure};
@@ -99,7 +99,11 @@ impl Simulation {
 
     /// Writes the world in the format that the extension names, gzipped after `.gz`, and says what is left out.
     pub fn save(&self, path: &Path) -> Result<Vec<Notice>, Diagnostic> {
-        let (bytes, notices) = self.encode_as(Output::of(path)?)?;
+        let (bytes, mut notices) = self.encode_as(Output::of(path)?)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES >> 20;
+            notices.push(Notice::warning(format!("the file is past the limit of {limit} MiB, so life cannot open it")));
+        }
         self.write(path, bytes).map(|()| notices)
     }
 

@@ -38,6 +38,7 @@ mod settings;
 mod simulation;
 mod snapshot;
 mod start;
+mod throttle;
 mod worker;
 mod world;
 

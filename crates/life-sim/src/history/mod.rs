@@ -167,7 +167,8 @@ impl History {
     fn checkpoint(&mut self, world: &World) -> Arc<Checkpoint> {
         let start = Instant::now();
         let checkpoint = Checkpoint::new(world.moment(), &self.ledger);
-        self.copy_time = start.elapsed();
+        // Agents are copied only when they next move, at about two bytes a nanosecond.
+        self.copy_time = start.elapsed() + Duration::from_nanos(world.fauna.population.memory() as u64 / 2);
         checkpoint
     }
 

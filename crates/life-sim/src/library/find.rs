@@ -67,7 +67,8 @@ impl Library {
     fn unknown_rule(&self, name: &str) -> Diagnostic {
         let help = match life_source::closest(name, self.rules().into_iter().map(|entry| entry.name)) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => "put its file in rules/, or name the folder that holds it with `--rule-dir`".to_owned(),
+            None => "put its file in rules/ or name its folder with `--rule-dir`; `life list rules` shows the rest"
+                .to_owned(),
         };
         failure(format!("unknown rule `{name}`")).with_help(help)
     }
@@ -100,6 +101,18 @@ impl Library {
 
     fn has(&self, path: &Path) -> bool {
         path.exists() || self.built_in(path).is_some()
+    }
+
+    /// Adds advice to the error for a missing file, if its name is near one in the library.
+    pub(crate) fn suggest_pattern(&self, path: &Path, error: Diagnostic) -> Diagnostic {
+        if path.exists() || path.components().count() != 1 {
+            return error;
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        match life_source::closest(&name, self.patterns(&[]).into_iter().map(|entry| entry.name)) {
+            Some(near) => error.with_help(format!("did you mean `{near}`, from the library? `life list` shows it all")),
+            None => error,
+        }
     }
 
     /// The path as given or, if nothing is there, what it names under home: `saves/wolf-sheep.ron`, or `glider`.

@@ -18,6 +18,7 @@ use crate::open::Opener;
 use crate::series::Recorder;
 use crate::settings::Store;
 use crate::start::{self, DEFAULT_SIZE};
+use crate::throttle::Throttle;
 use crate::world::{Moment, World};
 use crate::{About, Column, Command, Library, Notice, Settings, WorldOptions};
 pub(crate) use herding::{LISTED_SPECIES, list_origin};
@@ -32,6 +33,7 @@ pub struct Simulation {
     threads: Option<usize>,
     history: Option<History>,
     recorder: Recorder,
+    sampling: Throttle,
     notices: Vec<Notice>,
     /// The standing complaints about agents that have been reported.
     complaints: Vec<String>,
@@ -80,6 +82,7 @@ impl Simulation {
             threads: None,
             history: None,
             recorder: Recorder::default(),
+            sampling: Throttle::default(),
             notices: Vec::new(),
             complaints: Vec::new(),
             agent_steps: 0,

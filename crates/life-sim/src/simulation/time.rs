@@ -15,10 +15,11 @@ use crate::command::Effect;
 use crate::history::{Direction, History};
 use crate::laws::Succession;
 use crate::notice::failure;
+use crate::throttle::Throttle;
 use crate::world::{Moment, World, world_failure};
 use crate::{Notice, Series};
 
-/// The largest world that is counted at every generation for charts, if it has agents or chance.
+/// The largest world that is counted after every step for charts, and with agents or chance at every generation.
 const MAX_CLOSELY_COUNTED_CELLS: u128 = 512 * 512;
 
 impl Simulation {
@@ -49,7 +50,7 @@ impl Simulation {
             return self.advance(end, interrupt);
         }
         self.settle();
-        self.sample();
+        self.sample_if_affordable();
         while self.generation() < end && !interrupt.is_raised() {
             self.step_recorded(end, interrupt)?;
         }
@@ -66,7 +67,7 @@ impl Simulation {
             self.become_moment(&edit.moment)?;
             self.changed();
         }
-        self.sample();
+        self.sample_if_affordable();
         if let Some(history) = &mut self.history {
             history.stepped(&self.world, start.elapsed());
         }
@@ -74,10 +75,12 @@ impl Simulation {
     }
 
     fn is_closely_counted(&self) -> bool {
-        let topology = self.universe().topology();
-        let is_small = topology.extent().area() <= MAX_CLOSELY_COUNTED_CELLS;
         let is_lively = !self.population().is_empty() || !self.rule().rule().is_deterministic();
-        is_small && is_lively && self.recorder.lacks(self.generation() + 1)
+        self.is_small() && is_lively && self.recorder.lacks(self.generation() + 1)
+    }
+
+    fn is_small(&self) -> bool {
+        self.universe().topology().extent().area() <= MAX_CLOSELY_COUNTED_CELLS
     }
 
     fn advance(&mut self, end: u64, interrupt: &Interrupt) -> Result<(), Diagnostic> {
@@ -198,7 +201,15 @@ impl Simulation {
 
     fn sample(&mut self) {
         if self.recorder.lacks(self.generation()) {
+            let start = Instant::now();
             self.recorder.record(self.generation(), self.counts());
+            self.sampling = Throttle::after(start);
+        }
+    }
+
+    fn sample_if_affordable(&mut self) {
+        if self.is_small() || self.sampling.is_rested() {
+            self.sample();
         }
     }
 

@@ -55,12 +55,7 @@ struct Definition {
 
 pub(crate) fn read(source: &Source, library: &Library) -> Result<Moment, Diagnostic> {
     source.check_version(VERSION)?;
-    let snapshot: Snapshot = source.parse().map_err(|error| match source.text().trim_end().ends_with("\n)") {
-        false if error.help().is_none() || !source.text().trim_end().ends_with(')') => {
-            error.with_help("the snapshot may have been cut short; copy or save it again")
-        }
-        _ => error,
-    })?;
+    let snapshot: Snapshot = source.parse().map_err(|error| suspect_truncation(source, error))?;
     let root = source.root();
     let topology = snapshot.border.topology().map_err(within(root.field("border"), "the border"))?;
     let law = snapshot.rule.law(library).map_err(within(root.field("rule"), "the embedded rule"))?;
@@ -84,6 +79,12 @@ pub(crate) fn read(source: &Source, library: &Library) -> Result<Moment, Diagnos
         fauna,
         about: Arc::new(About { name: snapshot.name.map(safe), author: snapshot.author.map(safe), comments }),
     })
+}
+
+/// A cut usually ends inside a bracket or an embedded text, and its last word may look like a misspelling.
+fn suspect_truncation(source: &Source, error: Diagnostic) -> Diagnostic {
+    let is_unclosed = !source.text().trim_end().ends_with(')') || error.message().contains("end of string");
+    if is_unclosed { error.with_help("the snapshot may have been cut short; copy or save it again") } else { error }
 }
 
 /// Restates an error in some embedded text as one in the snapshot.

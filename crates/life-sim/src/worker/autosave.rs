@@ -70,23 +70,34 @@ impl Autosave {
         (seconds > 0 && stamp(simulation) != self.saved).then(|| self.saved_at + Duration::from_secs(seconds))
     }
 
-    /// Copies the world, and leaves the rest to another thread. If the last save is still going, it waits a turn.
-    pub(super) fn save(&mut self, simulation: &Simulation) {
+    /// Copies the world, and gives the rest of the work of saving it.
+    fn job(&mut self, simulation: &Simulation) -> impl FnOnce() -> Result<(), Diagnostic> + use<> {
+        (self.saved, self.saved_at) = (stamp(simulation), Instant::now());
+        let (moment, library, path) =
+            (simulation.world().moment(), simulation.library().clone(), self.path(simulation));
+        move || write_atomically(&path, snapshot::write(&moment, &library)?.as_bytes()).map_err(failure)
+    }
+
+    /// Saves on another thread. If the last save is still going, this one waits its next turn.
+    pub(super) fn save_in_background(&mut self, simulation: &Simulation) {
         self.saved_at = Instant::now();
         if self.writer.as_ref().is_some_and(|writer| !writer.is_finished()) {
             return;
         }
-        self.saved = stamp(simulation);
-        let (moment, library) = (simulation.world().moment(), simulation.library().clone());
-        let (path, outbox, is_failing) = (self.path(simulation), self.outbox.clone(), self.is_failing.clone());
+        let (job, outbox, is_failing) = (self.job(simulation), self.outbox.clone(), self.is_failing.clone());
         let write = move || {
-            let saved = snapshot::write(&moment, &library)
-                .and_then(|text| write_atomically(&path, text.as_bytes()).map_err(failure));
-            let was_failing = is_failing.swap(saved.is_err(), Ordering::Relaxed);
-            saved.err().filter(|_| !was_failing).inspect(|error| outbox.notify(failed(error)));
+            let saved = job();
+            if let (false, Err(error)) = (is_failing.swap(saved.is_err(), Ordering::Relaxed), saved) {
+                outbox.notify(failed(&error));
+            }
         };
         let writer = thread::Builder::new().name("life-autosave".into()).spawn(write);
         self.writer = writer.inspect_err(|error| self.outbox.notify(failed(&failure(error)))).ok();
+    }
+
+    pub(super) fn save_now(&mut self, simulation: &Simulation) -> Result<(), Diagnostic> {
+        self.wait();
+        self.job(simulation)()
     }
 
     fn path(&mut self, simulation: &Simulation) -> PathBuf {
@@ -94,7 +105,8 @@ impl Autosave {
             simulation.library().autosaves().join(format!("{}-{}.ron", std::process::id(), fresh_seed()))
         });
         simulation.library().prepare(&path);
-        if self.own.is_none() {
+        // The folder may have been missing, or deleted with the lock in it.
+        if !path.with_extension("lock").exists() {
             self.own = Claim::new(path.clone());
         }
         path
@@ -120,11 +132,7 @@ impl Autosave {
     pub(super) fn finish(mut self, unsaved: Option<&Simulation>) {
         self.wait();
         match unsaved {
-            Some(simulation) => {
-                self.is_failing.store(false, Ordering::Relaxed);
-                self.save(simulation);
-                self.wait();
-            }
+            Some(simulation) => self.save_now(simulation).unwrap_or_else(|error| self.outbox.notify(failed(&error))),
             None => self.own.into_iter().for_each(Claim::delete),
         }
     }

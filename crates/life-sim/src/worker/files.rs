@@ -9,10 +9,11 @@ use super::runner::Runner;
 use super::watch::News;
 use crate::export::can_be_opened;
 use crate::library::{absolute, label};
+use crate::notice::failure;
 use crate::world::World;
 use crate::{Command, Event, Listing, Notice, Settings};
 
-/// Reloads that follow each other within this time are one undo step.
+/// Reloads that follow each other within this time, or at one generation, are one undo step.
 const BURST: Duration = Duration::from_millis(500);
 /// How long changed settings wait for more changes before they are written.
 const REMEMBER_DELAY: Duration = Duration::from_millis(500);
@@ -55,6 +56,13 @@ impl Runner {
         Ok(())
     }
 
+    pub(super) fn autosave_now(&mut self) -> Result<(), Diagnostic> {
+        let autosave = self.autosave.as_mut().ok_or_else(|| failure("this session keeps no autosave"))?;
+        autosave.save_now(&self.simulation)?;
+        self.outbox.emit(Event::Autosaved);
+        Ok(())
+    }
+
     pub(super) fn recover_autosave(&mut self, path: &Path) -> Result<(), Diagnostic> {
         self.edit(Command::Open(path.to_owned()), false)?;
         self.motion.pause();
@@ -93,11 +101,12 @@ impl Runner {
     }
 
     fn reload(&mut self, path: &Path, source: &Source) -> Result<(), Diagnostic> {
-        let joins = self.reloaded.is_some_and(|last| last.elapsed() < BURST);
+        let generation = self.simulation.generation();
+        let joins = self.reloaded.is_some_and(|(time, last)| time.elapsed() < BURST || last == generation);
         if !self.simulation.reload(path, source, joins)? {
             return Ok(());
         }
-        self.reloaded = Some(Instant::now());
+        self.reloaded = Some((Instant::now(), generation));
         self.motion.relearn();
         self.outbox.notify(Notice::info(format!("reloaded {}", label(path))));
         if self.simulation.settings().replay_on_save {
@@ -168,7 +177,7 @@ impl Runner {
             self.remember();
         }
         if let Some(autosave) = self.autosave.as_mut().filter(|a| a.due(&self.simulation).is_some_and(|at| at <= now)) {
-            autosave.save(&self.simulation);
+            autosave.save_in_background(&self.simulation);
         }
     }
 }

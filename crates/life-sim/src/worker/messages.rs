@@ -35,6 +35,8 @@ pub enum Request {
     NewRule(String),
     /// Changes the settings, and remembers them for later sessions.
     Settings(Settings),
+    /// Writes the autosave at once, and answers with [`Event::Autosaved`] or an error.
+    Autosave,
     /// Opens an autosave that was offered by [`Event::Recoverable`].
     Recover(PathBuf),
     /// Deletes an autosave that was offered by [`Event::Recoverable`].
@@ -83,6 +85,8 @@ pub enum Event {
     Opened,
     /// A file has been written.
     Saved(PathBuf),
+    /// The autosave that was asked for is on the disk.
+    Autosaved,
     /// The settings file has changed the settings.
     Settings(Settings),
     /// What the library offers: at the start, and whenever that changes.

@@ -7,6 +7,7 @@ use life_source::Diagnostic;
 
 use super::cycle::CycleFinder;
 use super::pace::{Meter, Metronome, Stride};
+use crate::throttle::Throttle;
 use crate::{Simulation, Speed, Status};
 
 /// A world in which nothing can change runs no faster than this.
@@ -25,22 +26,29 @@ pub(super) struct Motion {
     stride: Stride,
     metronome: Metronome,
     meter: Meter,
-    cycle: CycleFinder,
-    /// The revision of the simulation that `cycle` has been looking at.
+    fate: Fate,
+}
+
+/// What is known of how the run ends. An edit makes it void.
+#[derive(Default)]
+struct Fate {
     revision: u64,
+    cycle: CycleFinder,
+    /// Whether nothing can change any more.
+    is_idle: bool,
+    throttle: Throttle,
 }
 
 impl Motion {
     pub(super) fn new(speed: Speed) -> Self {
         let now = Instant::now();
         let (stride, metronome, meter) = (Stride::new(), Metronome::new(now), Meter::new(now));
-        Self { mode: Mode::Paused, speed, stride, metronome, meter, cycle: CycleFinder::default(), revision: 0 }
+        Self { mode: Mode::Paused, speed, stride, metronome, meter, fate: Fate::default() }
     }
 
     fn enter(&mut self, mode: Mode) {
         if mode != self.mode {
-            *self =
-                Self { mode, cycle: std::mem::take(&mut self.cycle), revision: self.revision, ..Self::new(self.speed) };
+            *self = Self { mode, fate: std::mem::take(&mut self.fate), ..Self::new(self.speed) };
         }
     }
 
@@ -85,7 +93,7 @@ impl Motion {
     pub(super) fn status(&self, simulation: &Simulation) -> Status {
         let (universe, generation) = (simulation.universe(), simulation.generation());
         let is_cells_alone = simulation.population().is_empty();
-        let period = self.cycle.period(generation).filter(|_| self.revision == simulation.revision());
+        let period = self.fate(simulation).and_then(|fate| fate.cycle.period(generation));
         let has_run = self.is_running() || generation > *simulation.timeline().start();
         match (self.mode, period) {
             (Mode::GoingTo(goal), _) => Status::GoingTo(goal),
@@ -101,8 +109,8 @@ impl Motion {
 
     fn effective_speed(&self, simulation: &Simulation) -> Speed {
         let is_slow = matches!(self.speed, Speed::PerSecond(rate) if rate <= IDLE_RATE);
-        let is_idle = || matches!(self.status(simulation), Status::Extinct | Status::Still);
-        if !is_slow && is_idle() { Speed::PerSecond(IDLE_RATE) } else { self.speed }
+        let is_idle = self.fate(simulation).is_some_and(|fate| fate.is_idle);
+        if !is_slow && is_idle { Speed::PerSecond(IDLE_RATE) } else { self.speed }
     }
 
     /// When the next step is due, unless the world is paused.
@@ -131,17 +139,26 @@ impl Motion {
             self.pause();
         }
         if stepped.is_ok() && done > 0 && self.goal().is_none() {
-            self.look_for_cycle(simulation, interrupt);
+            self.study(simulation, interrupt);
         }
         stepped
     }
 
-    fn look_for_cycle(&mut self, simulation: &Simulation, interrupt: &Interrupt) {
-        if std::mem::replace(&mut self.revision, simulation.revision()) != simulation.revision() {
-            self.cycle = CycleFinder::default();
-        } else if simulation.population().is_empty() && simulation.rule().rule().is_deterministic() {
-            self.cycle.look(simulation.universe(), interrupt);
+    fn study(&mut self, simulation: &Simulation, interrupt: &Interrupt) {
+        if self.fate.revision != simulation.revision() {
+            self.fate = Fate { revision: simulation.revision(), ..Fate::default() };
+        } else if simulation.population().is_empty() && self.fate.throttle.is_rested() {
+            let start = Instant::now();
+            if simulation.rule().rule().is_deterministic() {
+                self.fate.cycle.look(simulation.universe(), interrupt);
+            }
+            self.fate.is_idle = matches!(self.status(simulation), Status::Extinct | Status::Still);
+            self.fate.throttle = Throttle::after(start);
         }
+    }
+
+    fn fate(&self, simulation: &Simulation) -> Option<&Fate> {
+        Some(&self.fate).filter(|fate| fate.revision == simulation.revision())
     }
 
     /// Forgets how long steps take, since another world or rule may be far slower.

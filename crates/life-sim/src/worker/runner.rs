@@ -36,8 +36,8 @@ pub(super) struct Runner {
     /// The result of the previous version of a file that was replayed on save.
     pub(super) previous: Option<World>,
     pub(super) listing: Option<Listing>,
-    /// When the last reload was, while nothing else has been edited since.
-    pub(super) reloaded: Option<Instant>,
+    /// The time and the generation of the last reload, while nothing else has been edited since.
+    pub(super) reloaded: Option<(Instant, u64)>,
     /// When to write the remembered settings, which a dragged slider would otherwise do at every move.
     pub(super) remember_at: Option<Instant>,
     pub(super) unsaved: bool,
@@ -161,6 +161,7 @@ impl Runner {
             }
             Request::NewRule(name) => self.new_rule(&name)?,
             Request::Settings(settings) => self.choose_settings(settings)?,
+            Request::Autosave => self.autosave_now()?,
             Request::Recover(path) => self.recover_autosave(&path)?,
             Request::Discard(path) => self.autosave.iter_mut().for_each(|autosave| autosave.discard(&path)),
         }
@@ -202,7 +203,6 @@ impl Runner {
         self.unsaved |= is_work;
         if is_new_world {
             lock(&self.outbox.frame).take();
-            self.show_now();
             self.outbox.emit(Event::Opened);
         }
         Ok(())

@@ -38,7 +38,10 @@ impl Watch {
         let Some(watcher) = &watch.watcher else { return watch };
         library.listed_folders().iter().for_each(|folder| watcher.watch_folder(folder));
         // A file may have been saved since the simulation read it. The settings are simply read again.
-        watcher.watch_file_from(&watch.settings, &[]);
+        watcher.watch_file(&watch.settings);
+        if watch.settings.is_file() {
+            watcher.watch_file_from(&watch.settings, &[]);
+        }
         for (path, running) in simulation.definitions().filter(|(path, _)| !simulation.is_restored && path.is_file()) {
             watcher.watch_file_from(path, running.text().as_bytes());
         }
@@ -96,16 +99,18 @@ impl Watch {
     }
 
     pub(super) fn problems(&self, simulation: &Simulation) -> Vec<Diagnostic> {
-        let differs = |(path, running): &(&Path, &Source)| {
-            let latest = self.followed.get(*path).and_then(Option::as_ref);
-            !self.faults.contains_key(*path) && latest.is_some_and(|latest| latest.text() != running.text())
+        let problem = |(path, running): (&Path, &Source)| match (self.followed.get(path)?, self.faults.get(path)) {
+            (Some(latest), _) if latest.text() == running.text() => None,
+            (Some(_), None) => Some(outdated(path)),
+            (_, fault) => fault.cloned(),
         };
-        let outdated = simulation.definitions().filter(differs).map(|(path, _)| {
-            let warning = Diagnostic::warning("this file differs from the version that is running");
-            warning.in_file(label(path)).with_help("change and save the file, or choose it again, to switch to it")
-        });
-        self.faults.values().cloned().chain(outdated).collect()
+        simulation.definitions().filter_map(problem).chain(self.faults.get(&self.settings).cloned()).collect()
     }
+}
+
+fn outdated(path: &Path) -> Diagnostic {
+    let warning = Diagnostic::warning("this file differs from the version that is running");
+    warning.in_file(label(path)).with_help("change and save the file, or choose it again, to switch to it")
 }
 
 fn unreadable(path: &Path, cause: ErrorKind, is_gone: bool) -> Diagnostic {

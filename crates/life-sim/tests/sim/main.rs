@@ -1,0 +1,14 @@
+//! The simulation as front ends use it.
+
+mod commands;
+mod faults;
+mod history;
+mod invariants;
+mod library;
+mod opening;
+mod output;
+mod reload;
+mod settings;
+mod snapshots;
+mod support;
+mod worker;
