@@ -23,6 +23,8 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     let file = args.file.as_deref();
     let simulation =
         args.world.open(file).map_err(|failure| file.and_then(args::mistaken_command).unwrap_or(failure))?;
-    drop((simulation, args.paused));
-    Err(Diagnostic::error("this build has no window").with_help("use `life term` or `life run`").into())
+    let mut options = life_app::Options::default();
+    options.paused = args.paused;
+    life_app::run(simulation, options)
+        .map_err(|error| Diagnostic::error(error.to_string()).with_help(error.help()).into())
 }

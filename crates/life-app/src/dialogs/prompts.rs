@@ -1,0 +1,156 @@
+//! The small dialogs.
+
+use std::time::Duration;
+
+use egui::{DragValue, Grid, Key, Ui};
+use life_sim::{Command, GifOptions, Request, source};
+
+use super::footer;
+use crate::bench::{Bench, Leaving, Purpose};
+use crate::ui::text::{counted, grouped};
+use crate::ui::widgets::{entered, field, focus_and_select, from_right, hint, primary_button};
+
+/// One line of text that has the keyboard.
+pub(crate) struct Prompt {
+    pub(super) text: String,
+    fresh: bool,
+}
+
+impl Prompt {
+    pub(super) const fn new(text: String) -> Self {
+        Self { text, fresh: true }
+    }
+
+    /// Says whether Enter was pressed.
+    pub(super) fn show(&mut self, ui: &mut Ui, placeholder: &str, width: f32) -> bool {
+        let response = field(ui, &mut self.text, placeholder, width);
+        let entered = entered(&response);
+        // A dialog's first pass only measures it, and cannot hold the focus.
+        if self.fresh && !ui.is_sizing_pass() || entered {
+            focus_and_select(&response, &self.text);
+            self.fresh = false;
+        }
+        entered
+    }
+}
+
+/// `1000`, `1e9` and `2^40`, or with `+` or `-` so many generations from `now`.
+fn generation(text: &str, now: u64) -> Result<u64, String> {
+    let text = text.trim().replace([',', ' '], "");
+    let count = |text| source::parse_count(text).map_err(|error| error.to_string());
+    match text.split_at_checked(1) {
+        Some(("+", rest)) => now.checked_add(count(rest)?).ok_or_else(|| "that is past the last generation".to_owned()),
+        Some(("-", rest)) => now.checked_sub(count(rest)?).ok_or_else(|| "that is before generation 0".to_owned()),
+        _ => count(&text),
+    }
+}
+
+pub(super) fn go_to(ui: &mut Ui, bench: &mut Bench, prompt: &mut Prompt) {
+    ui.heading("Go to generation");
+    hint(ui, "A number such as 5000, 1e9 or 2^40, or +100 and -100 to count from now.");
+    let entered = prompt.show(ui, "Generation", f32::INFINITY);
+    let target = generation(&prompt.text, bench.frame.generation);
+    match &target {
+        Ok(target) => ui.weak(format!("Generation {}", grouped(*target))),
+        Err(problem) => ui.colored_label(ui.visuals().warn_fg_color, problem),
+    };
+    if let (true, Ok(target)) = (footer(ui, "Go", target.is_ok()) || entered, target) {
+        bench.send(Command::GoTo(target));
+        ui.close();
+    }
+}
+
+pub(super) fn new_rule(ui: &mut Ui, bench: &mut Bench, prompt: &mut Prompt) {
+    ui.heading("New rule from this one");
+    hint(
+        ui,
+        "A copy goes into your rules folder and starts running. Open it in any editor: each save changes the world at once.",
+    );
+    let entered = prompt.show(ui, "Name", f32::INFINITY);
+    let name = prompt.text.trim();
+    if (footer(ui, "Create", !name.is_empty()) || entered) && !name.is_empty() {
+        bench.send(Request::NewRule(name.to_owned()));
+        ui.close();
+    }
+}
+
+pub(super) fn quit(ui: &mut Ui, bench: &mut Bench) {
+    ui.heading("This world is not saved");
+    ui.label("Save it to a file, or keep it and be offered it the next time that life starts.");
+    ui.add_space(8.0);
+    ui.horizontal(|ui| {
+        if ui.button("Discard").clicked() {
+            bench.leaving = Some(Leaving::Discard);
+        }
+        from_right(ui, |ui| {
+            let keep = primary_button(ui, "Keep and quit").on_hover_text("Enter");
+            if keep.clicked()
+                || ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none())
+            {
+                bench.leaving = Some(Leaving::Keep);
+            }
+            if ui.button("Save…").clicked() {
+                bench.browse(Purpose::SaveAndQuit);
+            }
+            if ui.button("Cancel").on_hover_text("Escape").clicked() {
+                ui.close();
+            }
+        });
+    });
+}
+
+pub(crate) struct GifForm {
+    frames: u64,
+    every: u64,
+    frames_a_second: u32,
+    longest_side: u32,
+}
+
+impl Default for GifForm {
+    fn default() -> Self {
+        Self { frames: 100, every: 1, frames_a_second: 20, longest_side: 640 }
+    }
+}
+
+impl GifForm {
+    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+        ui.heading("Export an animation");
+        Grid::new("gif").spacing([16.0, 6.0]).show(ui, |ui| {
+            for (name, number) in [
+                ("Frames", DragValue::new(&mut self.frames).range(2..=2000)),
+                ("Generations a frame", DragValue::new(&mut self.every).range(1..=1u64 << 40)),
+                ("Frames a second", DragValue::new(&mut self.frames_a_second).range(1..=50)),
+                ("Longest side, in pixels", DragValue::new(&mut self.longest_side).range(32..=2048)),
+            ] {
+                ui.label(name);
+                ui.add_sized([90.0, 24.0], number);
+                ui.end_row();
+            }
+        });
+        let generations = (self.frames - 1) * self.every;
+        let subject = if bench.editor.selection.is_some() { "the selection" } else { "what is in view" };
+        hint(
+            ui,
+            format!("The next {} of {subject}, recorded on a copy of the world.", counted(generations, "generation")),
+        );
+        if footer(ui, "Choose a file…", true) {
+            let mut options = GifOptions::default();
+            let area = bench.editor.selection.unwrap_or_else(|| bench.camera.visible());
+            options.area = area.intersection(bench.frame.topology.extent());
+            (options.generations, options.every, options.longest_side) = (generations, self.every, self.longest_side);
+            options.delay = Duration::from_secs(1) / self.frames_a_second;
+            bench.browse(Purpose::Gif(options));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_generation_is_absolute_or_counted_from_now() {
+        let read = ["1,000", " 2^40", "+1e3", "-50", "-51", "", "+", "é"].map(|text| generation(text, 50).ok());
+        assert_eq!(read, [Some(1000), Some(1 << 40), Some(1050), Some(0), None, None, None, None]);
+    }
+}

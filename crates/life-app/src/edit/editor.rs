@@ -1,0 +1,226 @@
+//! Tools, and the gestures that turn presses and drags into commands.
+
+use life_sim::{Command, Point, Rect, State};
+
+use super::{Floating, Rearrangement, shapes};
+
+/// The widest brush, in cells.
+pub(crate) const MAX_BRUSH: u32 = 32;
+
+/// The longest line or side that one drag can draw, in cells.
+const MAX_REACH: i64 = 20_000;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tool {
+    #[default]
+    Draw,
+    Line,
+    Rectangle,
+    Flood,
+    Select,
+    Pan,
+    Inspect,
+    Agent(String),
+}
+
+impl Tool {
+    pub(crate) const fn paints(&self) -> bool {
+        matches!(self, Self::Draw | Self::Line | Self::Rectangle | Self::Flood)
+    }
+}
+
+/// A button going down over the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Press {
+    pub(crate) cell: Point,
+    /// The right button, which erases.
+    pub(crate) erase: bool,
+    pub(crate) shift: bool,
+}
+
+/// What a gesture asks of the rest of the window.
+pub(crate) enum Effect {
+    Apply(Command),
+    /// Part of the same undo step as the last command.
+    Extend(Command),
+    /// Fetch the cells of this area for [`Editor::carry`].
+    Lift(Rect),
+    Rearrange(Rect, Rearrangement),
+    Inspect(Point),
+}
+
+struct Drag {
+    press: Press,
+    last: Point,
+    /// Whether the pointer has left the cell where it was pressed.
+    moved: bool,
+    /// The selection that the drag moves, and its cells once they have been fetched.
+    carrying: Option<(Rect, Option<Floating>)>,
+}
+
+pub(crate) struct Editor {
+    tool: Tool,
+    /// The state to paint with. With none chosen, a click gives the next state and a drag paints state 1.
+    pub(crate) state: Option<State>,
+    pub(crate) brush: u32,
+    pub(crate) solid_rectangles: bool,
+    pub(crate) selection: Option<Rect>,
+    /// What the next click lays down, in place of using the tool.
+    pub(crate) floating: Option<Floating>,
+    drag: Option<Drag>,
+}
+
+impl Default for Editor {
+    fn default() -> Self {
+        let tool = Tool::default();
+        Self { tool, state: None, brush: 1, solid_rectangles: false, selection: None, floating: None, drag: None }
+    }
+}
+
+impl Editor {
+    pub(crate) const fn tool(&self) -> &Tool {
+        &self.tool
+    }
+
+    pub(crate) fn choose(&mut self, tool: Tool) {
+        (self.tool, self.floating, self.drag) = (tool, None, None);
+    }
+
+    /// Gives up the innermost thing in progress, and says whether there was one.
+    pub(crate) fn cancel(&mut self) -> bool {
+        self.drag.take().is_some() || self.floating.take().is_some() || self.selection.take().is_some()
+    }
+
+    pub(crate) fn press(&mut self, press: Press) -> Vec<Effect> {
+        if let Some(floating) = self.floating.take() {
+            return self.lay_down(floating, press);
+        }
+        let mut drag = Drag { press, last: press.cell, moved: false, carrying: None };
+        let effects = match self.tool {
+            Tool::Flood => vec![Effect::Apply(Command::FloodFill(press.cell, self.ink(press)))],
+            Tool::Inspect => vec![Effect::Inspect(press.cell)],
+            Tool::Select if !press.erase => {
+                let grabbed = self.selection.filter(|area| area.contains(press.cell));
+                drag.carrying = grabbed.map(|area| (area, None));
+                grabbed.map(Effect::Lift).into_iter().collect()
+            }
+            _ => Vec::new(),
+        };
+        self.drag = Some(drag);
+        effects
+    }
+
+    fn lay_down(&mut self, floating: Floating, press: Press) -> Vec<Effect> {
+        if press.erase {
+            return Vec::new();
+        }
+        let cells = floating.placed(floating.around(press.cell).origin());
+        self.floating = press.shift.then_some(floating);
+        vec![Effect::Apply(Command::Paste(cells))]
+    }
+
+    pub(crate) fn carry(&mut self, area: Rect, cells: Floating) {
+        if let Some(Drag { carrying: Some((grabbed, carried)), .. }) = &mut self.drag
+            && *grabbed == area
+        {
+            *carried = Some(cells);
+        }
+    }
+
+    pub(crate) fn drag_to(&mut self, cell: Point, shift: bool) -> Vec<Effect> {
+        let Some(drag) = &mut self.drag else { return Vec::new() };
+        let cell = match self.tool {
+            Tool::Select | Tool::Pan | Tool::Inspect | Tool::Flood => cell,
+            Tool::Line if shift => shapes::straightened(drag.press.cell, within_reach(drag.press.cell, cell)),
+            Tool::Line | Tool::Rectangle => within_reach(drag.press.cell, cell),
+            Tool::Draw | Tool::Agent(_) => within_reach(drag.last, cell),
+        };
+        if cell == drag.last {
+            return Vec::new();
+        }
+        let (from, press) = (std::mem::replace(&mut drag.last, cell), drag.press);
+        let begun = std::mem::replace(&mut drag.moved, true);
+        let commands = match &self.tool {
+            Tool::Draw => vec![Command::Stroke { from, to: cell, brush: self.brush, state: self.ink(press) }],
+            Tool::Agent(species) => herd(species, shapes::line(from, cell).skip(begun.into()), press.erase),
+            Tool::Select if drag.carrying.is_none() && !press.erase => {
+                self.selection = Some(Rect::spanning(press.cell, cell));
+                Vec::new()
+            }
+            _ => Vec::new(),
+        };
+        let effect =
+            |(index, command)| if begun || index > 0 { Effect::Extend(command) } else { Effect::Apply(command) };
+        commands.into_iter().enumerate().map(effect).collect()
+    }
+
+    pub(crate) fn release(&mut self) -> Vec<Effect> {
+        let sketch = self.sketch();
+        let Some(Drag { press, last, moved, carrying }) = self.drag.take() else { return Vec::new() };
+        let (at, state) = (press.cell, self.ink(press));
+        let commands = match &self.tool {
+            Tool::Draw if moved => Vec::new(),
+            Tool::Draw if self.state.is_none() && self.brush == 1 && !press.erase => vec![Command::NextState(at)],
+            Tool::Draw => vec![Command::Stroke { from: at, to: at, brush: self.brush, state }],
+            Tool::Rectangle if self.solid_rectangles => vec![Command::Fill(Rect::spanning(at, last), state)],
+            Tool::Line | Tool::Rectangle => vec![Command::SetCells(sketch, state)],
+            Tool::Agent(_) if moved => Vec::new(),
+            Tool::Agent(species) if press.erase => herd(species, [at].into_iter(), true),
+            Tool::Agent(species) => vec![Command::ToggleAgent { species: species.clone(), at }],
+            Tool::Select => match carrying {
+                Some((area, _)) if last != at => return vec![Effect::Rearrange(area, Rearrangement::Move(last - at))],
+                _ => {
+                    self.selection = self.selection.filter(|_| moved && !press.erase);
+                    Vec::new()
+                }
+            },
+            Tool::Flood | Tool::Pan | Tool::Inspect => Vec::new(),
+        };
+        commands.into_iter().map(Effect::Apply).collect()
+    }
+
+    fn ink(&self, press: Press) -> State {
+        if press.erase { 0 } else { self.state.unwrap_or(1) }
+    }
+
+    /// The state that the pointer is painting with, or would.
+    pub(crate) fn pointer_state(&self) -> State {
+        self.drag.as_ref().map_or(self.state.unwrap_or(1), |drag| self.ink(drag.press))
+    }
+
+    /// The cells of the line or the rectangle's edge that is being dragged out.
+    pub(crate) fn sketch(&self) -> Vec<Point> {
+        let Some(Drag { press, last, .. }) = &self.drag else { return Vec::new() };
+        let brush = if self.solid_rectangles && self.tool == Tool::Rectangle { 1 } else { self.brush };
+        match self.tool {
+            Tool::Line => shapes::brushed(shapes::line(press.cell, *last), brush),
+            Tool::Rectangle => shapes::brushed(shapes::outline(Rect::spanning(press.cell, *last)), brush),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The cells that follow the pointer, and where they are.
+    pub(crate) fn hovering(&self, pointer: Point) -> Option<(&Floating, Rect)> {
+        match &self.drag {
+            Some(Drag { press, last, carrying: Some((area, Some(cells))), moved: true }) => {
+                Some((cells, area.translated(*last - press.cell)))
+            }
+            _ => self.floating.as_ref().map(|floating| (floating, floating.around(pointer))),
+        }
+    }
+}
+
+fn within_reach(from: Point, to: Point) -> Point {
+    let span = to - from;
+    from + Point::new(span.x.clamp(-MAX_REACH, MAX_REACH), span.y.clamp(-MAX_REACH, MAX_REACH))
+}
+
+/// Places an agent on each cell of `path`, or removes those that are there.
+fn herd(species: &str, path: impl Iterator<Item = Point>, remove: bool) -> Vec<Command> {
+    let (species, at) = (species.to_owned(), path.collect::<Vec<_>>());
+    if !remove {
+        return vec![Command::PlaceAgents { species, at }];
+    }
+    let straight_runs = at.chunk_by(|a, b| a.y == b.y).map(|run| Rect::spanning(run[0], run[run.len() - 1]));
+    straight_runs.map(|area| Command::RemoveAgents { species: Some(species.clone()), area }).collect()
+}

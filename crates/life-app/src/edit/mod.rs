@@ -1,0 +1,12 @@
+//! What the pointer does to the world. Nothing here draws, or needs a window or a worker.
+
+mod camera;
+mod editor;
+mod floating;
+pub(crate) mod shapes;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use self::camera::Camera;
+pub(crate) use self::editor::{Editor, Effect, MAX_BRUSH, Press, Tool};
+pub(crate) use self::floating::{Floating, Rearrangement};

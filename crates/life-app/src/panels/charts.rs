@@ -1,0 +1,205 @@
+//! The count of each species and state over time, and one count against another.
+
+use std::collections::HashMap;
+
+use egui::{Color32, ComboBox, Ui, vec2};
+use egui_plot::{HoverPosition, Line, Plot, PlotPoints, Points};
+use life_sim::{Column, Series};
+
+use crate::bench::{Bench, Purpose};
+use crate::ui::Palette;
+use crate::ui::text::{brief, grouped};
+use crate::ui::widgets::{from_right, hint, swatch};
+use crate::view::colour;
+
+/// The key lists no more lines than this.
+const MOST_LINES: usize = 24;
+
+/// Narrower panels, in points, show one plot at a time.
+const ROOM_FOR_BOTH: f32 = 640.0;
+
+#[derive(Default)]
+pub(super) struct Charts {
+    /// The lines that the user has switched on or off, by name.
+    switched: HashMap<String, bool>,
+    /// The names of the counts that the user has put on the phase plot's axes.
+    axes: [Option<String>; 2],
+    phase_alone: bool,
+}
+
+impl Charts {
+    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+        ui.take_available_space();
+        let Some(series) = &bench.frame.series else { return };
+        let axes = self.phase_axes(series, bench);
+        let both = ui.available_width() >= ROOM_FOR_BOTH;
+        let mut export = false;
+        let mut buttons = |charts: &mut Self, ui: &mut Ui| {
+            export = ui.button("CSV…").on_hover_text("Export these counts as a table").clicked();
+            if !both {
+                ui.toggle_value(&mut charts.phase_alone, "Phase").on_hover_text("One count against another");
+            }
+        };
+        ui.horizontal_top(|ui| {
+            let size = ui.available_size();
+            let phase_width = if both { (size.x * 0.32).min(360.0) } else { f32::from(self.phase_alone) * size.x };
+            if phase_width < size.x {
+                ui.allocate_ui(vec2(size.x - phase_width - f32::from(both) * 12.0, size.y), |ui| {
+                    ui.vertical(|ui| self.over_time(ui, series, &mut buttons));
+                });
+            }
+            if phase_width > 0.0 {
+                let buttons = |charts: &mut Self, ui: &mut Ui| {
+                    if !both {
+                        buttons(charts, ui)
+                    }
+                };
+                ui.vertical(|ui| self.phase(ui, series, axes, buttons));
+            }
+        });
+        if export {
+            bench.browse(Purpose::ExportSeries);
+        }
+    }
+
+    /// The empty state would dwarf the others, so it starts off.
+    fn is_shown(&self, index: usize, column: &Column) -> bool {
+        self.switched.get(&column.name).copied().unwrap_or(index > 0)
+    }
+
+    fn over_time(&mut self, ui: &mut Ui, series: &Series, buttons: impl FnOnce(&mut Self, &mut Ui)) {
+        let mut columns: Vec<_> = series.columns.iter().enumerate().collect();
+        columns.sort_by_key(|(index, column)| (!column.is_species, *index == 0));
+        columns.truncate(MOST_LINES);
+        header(ui, self, buttons, |charts, ui| {
+            for &(index, column) in &columns {
+                let shown = charts.is_shown(index, column);
+                let key = ui.scope(|ui| {
+                    ui.multiply_opacity(if shown { 1.0 } else { 0.35 });
+                    swatch(ui, legible(ui, column), &column.name)
+                });
+                if key.inner.on_hover_text("Click to show or hide this line").clicked() {
+                    charts.switched.insert(column.name.clone(), !shown);
+                }
+            }
+        });
+        let shown = columns.iter().filter(|(index, column)| self.is_shown(*index, column));
+        let lines: Vec<_> = shown
+            .map(|&(index, column)| {
+                let points =
+                    series.generations.iter().zip(&series.values[index]).map(|(&at, &count)| [at as f64, count]);
+                Line::new(&column.name, PlotPoints::from_iter(points)).color(legible(ui, column)).width(1.5)
+            })
+            .collect();
+        let label = |hover: &HoverPosition<'_>| match hover {
+            HoverPosition::NearDataPoint { plot_name, position, .. } => Some(format!(
+                "{plot_name}: {}\ngeneration {}",
+                grouped(position.y as u128),
+                grouped(position.x as u128)
+            )),
+            HoverPosition::Elsewhere { .. } => None,
+        };
+        let first = series.generations.first().map_or(0.0, |first| *first as f64);
+        plot(ui, "over time").include_x(first + 10.0).label_formatter(label).show(ui, |plot| {
+            lines.into_iter().for_each(|line| plot.line(line));
+        });
+    }
+
+    /// The columns along and up: the user's, or else prey against predator, or else the last two.
+    fn phase_axes(&self, series: &Series, bench: &Bench) -> [usize; 2] {
+        let find = |name: &str| series.columns.iter().rposition(|column| column.name == name);
+        let hunt = bench
+            .frame
+            .species
+            .iter()
+            .find_map(|hunter| Some([hunter.hunts().iter().find_map(|prey| find(prey))?, find(hunter.name())?]));
+        let last = series.columns.len().saturating_sub(1);
+        let usual = hunt.unwrap_or([last.saturating_sub(1), last]);
+        [0, 1].map(|axis| self.axes[axis].as_deref().and_then(find).unwrap_or(usual[axis]))
+    }
+
+    fn phase(
+        &mut self,
+        ui: &mut Ui,
+        series: &Series,
+        [along, up]: [usize; 2],
+        buttons: impl FnOnce(&mut Self, &mut Ui),
+    ) {
+        header(ui, self, buttons, |charts, ui| {
+            charts.axis_picker(ui, series, 1, up);
+            hint(ui, "against");
+            charts.axis_picker(ui, series, 0, along);
+        });
+        let points: Vec<_> = series.values[along].iter().zip(&series.values[up]).map(|(&x, &y)| [x, y]).collect();
+        let palette = Palette::of(ui);
+        let now = Points::new("now", Vec::from_iter(points.last().copied())).radius(4.0).color(palette.warning);
+        plot(ui, "phase").include_x(0.0).show_x(false).show_y(false).show(ui, |plot| {
+            plot.line(Line::new("run", points).color(palette.accent.gamma_multiply(0.7)).width(1.0));
+            plot.points(now);
+        });
+    }
+
+    fn axis_picker(&mut self, ui: &mut Ui, series: &Series, axis: usize, current: usize) {
+        ComboBox::from_id_salt(("axis", axis))
+            .width(76.0)
+            .truncate()
+            .selected_text(&series.columns[current].name)
+            .show_ui(ui, |ui| {
+                for (index, column) in series.columns.iter().enumerate() {
+                    if ui.selectable_label(index == current, &column.name).clicked() {
+                        self.axes[axis] = Some(column.name.clone());
+                    }
+                }
+            });
+    }
+}
+
+/// One row: `contents` from the left, cut off where the `buttons` on the right begin.
+fn header(
+    ui: &mut Ui,
+    charts: &mut Charts,
+    buttons: impl FnOnce(&mut Charts, &mut Ui),
+    contents: impl FnOnce(&mut Charts, &mut Ui),
+) {
+    ui.horizontal(|ui| {
+        from_right(ui, |ui| {
+            buttons(charts, ui);
+            let room = ui.available_rect_before_wrap();
+            let mut left = ui.new_child(
+                egui::UiBuilder::new().max_rect(room).layout(egui::Layout::left_to_right(egui::Align::Center)),
+            );
+            left.shrink_clip_rect(room);
+            contents(charts, &mut left);
+        });
+    });
+}
+
+/// A plot that always shows the whole run.
+fn plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
+    ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.0));
+    let count = |mark: egui_plot::GridMark, _: &_| {
+        if mark.value < 0.0 || mark.value.fract() != 0.0 { String::new() } else { brief(mark.value) }
+    };
+    Plot::new(name)
+        .include_y(0.0)
+        .include_y(1.0)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .set_margin_fraction(vec2(0.02, 0.05))
+        .grid_color(Palette::of(ui).line)
+        .custom_x_axes(vec![egui_plot::AxisHints::new_x().formatter(count).label_spacing(30.0..=40.0)])
+        .custom_y_axes(vec![
+            egui_plot::AxisHints::new_y().formatter(count).label_spacing(12.0..=16.0).min_thickness(30.0),
+        ])
+        .min_size(vec2(40.0, 40.0))
+}
+
+/// The column's colour, moved away from the plot's background if it is too close to show.
+fn legible(ui: &Ui, column: &Column) -> Color32 {
+    let (palette, own) = (Palette::of(ui), colour(column.color));
+    let lack = 0.45 - (own.intensity() - palette.sunken.intensity()).abs();
+    own.lerp_to_gamma(palette.text, (1.2 * lack).clamp(0.0, 1.0))
+}

@@ -1,0 +1,169 @@
+//! The Why? page: what decides a cell's next state, what an agent is doing, and what an object is.
+
+use egui::{Color32, Label, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use life_sim::{AgentReport, Explanation, Frame, State};
+
+use super::action_button;
+use super::notices::{diagnostic, source_line};
+use crate::bench::{Action, Bench};
+use crate::ui::text::{brief, capitalised, file_name, grouped};
+use crate::ui::widgets::{card, from_right, hint, icon_button, row, section, swatch};
+use crate::ui::{Icon, Palette};
+use crate::view::{colour, marks};
+
+/// The side of the picture of a neighbourhood, in points.
+const PICTURE: f32 = 96.0;
+
+const MOST_COUNTS: usize = 5;
+const MOST_AGENTS: usize = 3;
+
+pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
+    identification(ui, bench);
+    if bench.attention.agent.is_some() {
+        section(ui, "Chosen agent");
+        card(ui, |ui| chosen_agent(ui, bench));
+    }
+    section(ui, "Why?");
+    let Some(explanation) = bench.frame.explanation.clone() else {
+        hint(ui, "Point at a cell to see what decides its next state, or at an agent to see what it will do.");
+        return;
+    };
+    card(ui, |ui| cell(ui, bench, &explanation));
+    for report in explanation.agents.iter().take(MOST_AGENTS) {
+        if bench.attention.agent != Some(report.id) {
+            card(ui, |ui| agent(ui, bench, report));
+        }
+    }
+    if bench.attention.pinned.is_none() {
+        hint(ui, "With the Why? tool (W), a click holds a cell or an agent.");
+    }
+}
+
+fn identification(ui: &mut Ui, bench: &mut Bench) {
+    section(ui, "What is this?");
+    let subject = if bench.editor.selection.is_some() { "Identify the selection" } else { "Identify the world" };
+    action_button(ui, bench, Action::Identify, subject);
+    let Some(identification) = &bench.identification else { return };
+    let mut dismissed = false;
+    card(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.horizontal(|ui| {
+            hint(ui, &identification.subject);
+            dismissed = from_right(ui, |ui| icon_button(ui, Icon::CLOSE, 20.0, false)).clicked();
+        });
+        match &identification.answer {
+            None => drop(ui.spinner()),
+            Some(Err(error)) => diagnostic(ui, error),
+            Some(Ok(answer)) => {
+                let (headline, details) = answer.split_once('\n').unwrap_or((answer, ""));
+                ui.add(Label::new(RichText::new(capitalised(headline)).size(15.0).strong()).wrap());
+                ui.add(Label::new(RichText::new(details).size(13.0)).wrap().selectable(true));
+            }
+        }
+    });
+    if dismissed {
+        bench.identification = None;
+    }
+}
+
+fn state_colour(frame: &Frame, state: State) -> Color32 {
+    frame.rule.states().get(usize::from(state)).map_or(Color32::GRAY, |state| colour(state.color.0))
+}
+
+fn state_name(frame: &Frame, state: State) -> &str {
+    frame.rule.states().get(usize::from(state)).map_or("", |state| &state.name)
+}
+
+fn cell(ui: &mut Ui, bench: &mut Bench, explanation: &Explanation) {
+    ui.horizontal(|ui| {
+        ui.strong(format!("Cell {}, {}", explanation.at.x, explanation.at.y));
+        if bench.attention.pinned.is_some() && from_right(ui, |ui| ui.small_button("Let go")).clicked() {
+            bench.attention.pinned = None;
+        }
+    });
+    let frame = &bench.frame;
+    let named = |ui: &mut Ui, state, text: &str| swatch(ui, state_colour(frame, state), text);
+    ui.horizontal_top(|ui| {
+        neighbourhood(ui, bench, explanation);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            hint(ui, "Neighbours");
+            for &(state, count) in explanation.counts.iter().filter(|(_, count)| *count != 0).take(MOST_COUNTS) {
+                named(ui, state, &format!("{count} {}", state_name(frame, state)));
+            }
+        });
+    });
+    ui.horizontal_wrapped(|ui| {
+        named(ui, explanation.state, state_name(frame, explanation.state));
+        let (_, arrow) = ui.allocate_space(Vec2::splat(18.0));
+        Icon::RIGHT.paint(ui.painter(), arrow.center(), Palette::of(ui).weak);
+        named(ui, explanation.next, state_name(frame, explanation.next));
+    });
+    ui.add(Label::new(capitalised(&explanation.reason)).wrap());
+    if let Some((line, text)) = explanation.line.zip(explanation.source.as_deref()) {
+        hint(
+            ui,
+            format!(
+                "{}, line {line}",
+                frame.rule_file.as_deref().map_or_else(|| frame.rule.name().to_owned(), file_name)
+            ),
+        );
+        source_line(ui, line, [text, "", ""], Color32::TRANSPARENT);
+    }
+}
+
+fn neighbourhood(ui: &mut Ui, bench: &Bench, explanation: &Explanation) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(PICTURE), Sense::hover());
+    let range = explanation.neighbours.iter().map(|(dx, dy, _)| dx.abs().max(dy.abs())).max().unwrap_or(1).max(1);
+    let (size, hexagons) = ((PICTURE / (2 * range + 1) as f32).floor(), bench.camera.hexagons());
+    let corners = |dx: i32, dy: i32| {
+        let (x, y) = (dx as f32, dy as f32);
+        let offset = if hexagons { vec2(x - y / 2.0, y * 0.75f32.sqrt()) } else { vec2(x, y) };
+        marks::cell_corners(rect.center() + offset * size, size - (size / 8.0).min(2.0), hexagons)
+    };
+    let rim = Stroke::new(if range > 3 { 0.0 } else { 1.0 }, Palette::of(ui).weak.gamma_multiply(0.4));
+    for &(dx, dy, state) in &explanation.neighbours {
+        ui.painter().add(Shape::convex_polygon(corners(dx, dy), state_colour(&bench.frame, state), rim));
+    }
+    let own = state_colour(&bench.frame, explanation.state);
+    ui.painter().add(Shape::convex_polygon(corners(0, 0), own, Stroke::new(2.0, marks::ATTENTION)));
+}
+
+fn chosen_agent(ui: &mut Ui, bench: &mut Bench) {
+    match bench.frame.followed.clone() {
+        Some(report) => agent(ui, bench, &report),
+        None => drop(hint(ui, "It is not alive in this generation. Step back (B) to see its last moments.")),
+    }
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut bench.attention.camera_follows, "Follow").on_hover_text("Keep it in the middle of the view");
+        if from_right(ui, |ui| ui.small_button("Let go")).clicked() {
+            (bench.attention.agent, bench.attention.camera_follows) = (None, false);
+        }
+    });
+}
+
+fn agent(ui: &mut Ui, bench: &mut Bench, report: &AgentReport) {
+    let Some(species) = bench.frame.species.get(report.species) else { return };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.horizontal(|ui| {
+        let (_, rect) = ui.allocate_space(Vec2::splat(26.0));
+        bench.sprites.portrait(ui.painter(), species, rect);
+        ui.add(
+            Label::new(
+                RichText::new(format!("{} at {}, {}", capitalised(species.name()), report.at.x, report.at.y)).strong(),
+            )
+            .truncate(),
+        );
+    });
+    let target = report.target.map_or_else(|| "none".to_owned(), |target| format!("{}, {}", target.x, target.y));
+    for (name, value) in [("Energy", brief(report.energy)), ("Age", grouped(report.age)), ("Target", target)] {
+        row(ui, name, |ui| ui.label(value));
+    }
+    ui.add_space(4.0);
+    ui.add(Label::new(capitalised(&report.behaviour)).wrap());
+    ui.add_space(4.0);
+    if let Some((line, text)) = report.line.zip(report.source.as_deref()) {
+        source_line(ui, line, [text, "", ""], Color32::TRANSPARENT);
+        ui.add_space(4.0);
+    }
+}

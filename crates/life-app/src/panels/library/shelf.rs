@@ -1,0 +1,148 @@
+//! The library's files, and their summaries, which are read on another thread as they are needed.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use life_sim::{Entry, Library};
+
+use super::summary::Summary;
+
+/// How long a thread reads before it hands over what it has, and learns what is in view by then.
+const BATCH_TIME: Duration = Duration::from_millis(60);
+
+enum Delivery {
+    Entries(Vec<Entry>),
+    Summaries(Vec<(PathBuf, Summary)>),
+}
+
+#[derive(Default)]
+pub(super) struct Shelf {
+    pub(super) entries: Vec<Entry>,
+    pub(super) summaries: HashMap<PathBuf, Summary>,
+    /// The indices of the entries that the search finds.
+    pub(super) found: Vec<usize>,
+    query: String,
+    /// The folders and the count of changes to the disk for which `entries` were listed.
+    listed: Option<(Vec<PathBuf>, u64)>,
+    working: Option<Receiver<Delivery>>,
+}
+
+impl Shelf {
+    pub(super) const fn is_busy(&self) -> bool {
+        self.working.is_some()
+    }
+
+    /// Takes in what has been read, and searches again if there is a reason to.
+    pub(super) fn search(&mut self, query: &str) {
+        let delivery = self.working.as_ref().map(Receiver::try_recv);
+        let mut changed = query != self.query;
+        match delivery {
+            None | Some(Err(mpsc::TryRecvError::Empty)) => {}
+            Some(delivery) => {
+                (self.working, changed) = (None, true);
+                match delivery {
+                    Ok(Delivery::Entries(entries)) => (self.entries, self.summaries) = (entries, HashMap::new()),
+                    Ok(Delivery::Summaries(summaries)) => self.summaries.extend(summaries),
+                    Err(_) => {}
+                }
+            }
+        }
+        if changed {
+            self.query = query.to_owned();
+            self.found = self.matches();
+        }
+    }
+
+    /// Files that have every word in their name come before those that need their description.
+    fn matches(&self) -> Vec<usize> {
+        let query = self.query.to_lowercase();
+        let rank = |entry: &Entry| {
+            let (name, words) =
+                (entry.name.to_lowercase(), self.summaries.get(&entry.path).map_or("", |summary| &summary.words));
+            let missing: Vec<_> = query.split_whitespace().filter(|word| !name.contains(word)).collect();
+            missing.iter().all(|word| words.contains(word)).then_some(!missing.is_empty())
+        };
+        let mut ranked: Vec<_> =
+            self.entries.iter().enumerate().filter_map(|(index, entry)| Some((rank(entry)?, index))).collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(_, index)| index).collect()
+    }
+
+    /// Starts on what is most needed: the list, then the files in view, then for a search all the others.
+    pub(super) fn work(
+        &mut self,
+        ctx: &egui::Context,
+        library: &Library,
+        source: (Vec<PathBuf>, u64),
+        in_view: &[usize],
+    ) {
+        if self.is_busy() {
+            return;
+        }
+        let library = library.clone();
+        if self.listed.as_ref() != Some(&source) {
+            let folders = self.listed.insert(source).0.clone();
+            return self.start(ctx, move || Delivery::Entries(library.patterns(&folders)));
+        }
+        let others = if self.query.trim().is_empty() { &[] } else { self.entries.as_slice() };
+        let wanted = in_view.iter().map(|&index| &self.entries[index]).chain(others);
+        let unread: Vec<_> =
+            wanted.map(|entry| &entry.path).filter(|path| !self.summaries.contains_key(*path)).cloned().collect();
+        if !unread.is_empty() {
+            self.start(ctx, move || {
+                let started = Instant::now();
+                let in_time = unread
+                    .into_iter()
+                    .enumerate()
+                    .take_while(|(index, _)| *index == 0 || started.elapsed() < BATCH_TIME);
+                Delivery::Summaries(in_time.map(|(_, path)| (path.clone(), Summary::read(&library, &path))).collect())
+            });
+        }
+    }
+
+    fn start(&mut self, ctx: &egui::Context, work: impl FnOnce() -> Delivery + Send + 'static) {
+        let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
+        self.working = Some(receiver);
+        std::thread::spawn(move || {
+            sender.send(work()).ok();
+            ctx.request_repaint();
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn settle(shelf: &mut Shelf, library: &Library, query: &str, in_view: &[usize]) {
+        loop {
+            shelf.search(query);
+            shelf.work(&egui::Context::default(), library, (Vec::new(), 0), in_view);
+            if !shelf.is_busy() {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    #[test]
+    fn only_files_in_view_are_read_until_a_search_needs_the_descriptions() {
+        let home = tempfile::tempdir().unwrap();
+        fs::create_dir(home.path().join("saves")).unwrap();
+        for (name, text) in
+            [("a.rle", "#C Like a Quokka\nx = 1, y = 1\no!"), ("quokka.rle", "x = 1, y = 1\no!"), ("b.rle", "x = ?")]
+        {
+            fs::write(home.path().join("saves").join(name), text).unwrap();
+        }
+        let (library, mut shelf) = (Library::new(Some(home.path()), &[]), Shelf::default());
+        settle(&mut shelf, &library, "", &[0]);
+        assert_eq!((shelf.summaries.len(), shelf.found.len()), (1, shelf.entries.len()));
+        settle(&mut shelf, &library, "QUOKKA", &[]);
+        let files: Vec<_> = shelf.found.iter().map(|&index| shelf.entries[index].path.file_name().unwrap()).collect();
+        assert_eq!(files, ["quokka.rle", "a.rle"]);
+    }
+}

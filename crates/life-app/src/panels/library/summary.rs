@@ -1,0 +1,92 @@
+//! What the library shows of a file: its name, a description and a thumbnail.
+
+use std::path::Path;
+
+use egui::{Color32, ColorImage};
+use life_sim::{Library, Pattern, Rect, Viewport};
+
+use crate::view::{by_state, colour};
+
+/// The most pixels that a thumbnail has along a side.
+pub(super) const THUMBNAIL: u64 = 48;
+
+/// Characters of a file's comments that are shown and searched.
+const LONGEST_DESCRIPTION: usize = 600;
+
+/// For patterns that name no rule that we have.
+const PLAIN_COLOURS: [Color32; 2] = [Color32::from_rgb(37, 52, 31), Color32::from_rgb(167, 237, 139)];
+
+#[derive(Default)]
+pub(super) struct Summary {
+    pub(super) title: Option<String>,
+    pub(super) description: String,
+    pub(super) thumbnail: Option<ColorImage>,
+    pub(super) is_snapshot: bool,
+    /// Everything that a search looks in, in lower case.
+    pub(super) words: String,
+}
+
+impl Summary {
+    pub(super) fn read(library: &Library, path: &Path) -> Self {
+        let preview = match library.preview(path) {
+            Ok(preview) => preview,
+            Err(error) => {
+                return Self { description: format!("Cannot be read: {}", error.message()), ..Self::default() };
+            }
+        };
+        let about = &preview.about;
+        let rule = preview.rule.as_deref().and_then(|rule| library.rule(rule).ok());
+        let colours: Option<Vec<_>> =
+            rule.map(|(rule, _)| rule.states().iter().map(|state| colour(state.color.0)).collect());
+        let credit = about.author.iter().map(|author| format!("By {author}."));
+        let description = about.comments.iter().cloned().chain(credit).collect::<Vec<_>>().join(" ");
+        let description: String = description.trim().chars().take(LONGEST_DESCRIPTION).collect();
+        let searched = [about.name.as_deref(), about.author.as_deref(), preview.rule.as_deref(), Some(&description)];
+        Self {
+            words: searched.map(Option::unwrap_or_default).join(" ").to_lowercase(),
+            title: about.name.clone(),
+            thumbnail: Some(thumbnail(&preview.pattern, colours.as_deref().unwrap_or(&PLAIN_COLOURS))),
+            is_snapshot: preview.is_snapshot,
+            description,
+        }
+    }
+}
+
+/// A square picture of the whole pattern, with a margin.
+fn thumbnail(pattern: &Pattern, colours: &[Color32]) -> ColorImage {
+    let bounds = pattern.bounds().unwrap_or(Rect::centred(1, 1));
+    let longest = |viewport: &Viewport| viewport.pixels.width.max(viewport.pixels.height);
+    let mut scales = (0..=Viewport::MAX_SHRINK).map(|shrink| Viewport::covering(bounds, shrink));
+    let tight =
+        scales.find(|viewport| longest(viewport) + 2 <= THUMBNAIL).expect("the furthest scale shows every coordinate");
+    // A side that divides the thumbnail's makes every cell equally wide.
+    let side = (longest(&tight) + 2..=THUMBNAIL)
+        .find(|side| THUMBNAIL.is_multiple_of(*side) && *side >= 6)
+        .unwrap_or(THUMBNAIL);
+    let pixels = tight.pixels;
+    let square = Rect::new(
+        pixels.x - ((side - pixels.width) / 2) as i64,
+        pixels.y - ((side - pixels.height) / 2) as i64,
+        side,
+        side,
+    );
+    ColorImage::new([side as usize; 2], by_state(&pattern.render(Viewport { pixels: square, ..tight }), colours))
+}
+
+#[cfg(test)]
+mod tests {
+    use life_sim::{Cells, Point};
+
+    use super::*;
+
+    #[test]
+    fn a_thumbnail_shows_both_ends_of_a_pattern_of_any_width() {
+        for width in [2, 45, 46, 1000, 1 << 48] {
+            let mut cells = Cells::new();
+            [-3, width - 3].into_iter().for_each(|x| cells.set(Point::new(x, 5), 1));
+            let picture = thumbnail(&cells.into(), &PLAIN_COLOURS);
+            assert!(picture.width() <= THUMBNAIL as usize);
+            assert_eq!(picture.pixels().iter().filter(|pixel| **pixel != PLAIN_COLOURS[0]).count(), 2);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! What floats at the top and the bottom of the world: broken files, offers, and passing messages.
+
+use std::time::Instant;
+
+use egui::text::LayoutJob;
+use egui::{Align2, Area, Color32, FontId, Frame, Id, Label, Margin, RichText, Stroke, TextFormat, Ui, vec2};
+use life_sim::source::Severity;
+use life_sim::{Diagnostic, Level, Request};
+
+use crate::bench::{Action, Bench};
+use crate::ui::Palette;
+use crate::ui::text::{capitalised, counted, grouped};
+use crate::ui::widgets::{hint, primary_button, well};
+
+const INSET: f32 = 10.0;
+
+pub(crate) fn show(ctx: &egui::Context, bench: &mut Bench) {
+    let canvas = bench.camera.canvas().shrink(INSET);
+    let width = canvas.width().min(640.0);
+    let has_buttons = !bench.recoverable.is_empty() || bench.recording.is_some();
+    // Clicks go through notices without buttons to the world below.
+    let area = |name: &str, pivot, pos| Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pos).fade_in(false);
+    area("standing notices", Align2::LEFT_TOP, canvas.left_top()).interactable(has_buttons).show(ctx, |ui| {
+        ui.set_max_width(width);
+        standing(ui, bench);
+    });
+    let Some(next_to_go) = bench.messages.current().map(|message| message.until).min() else { return };
+    ctx.request_repaint_after(next_to_go.saturating_duration_since(Instant::now()));
+    area("messages", Align2::LEFT_BOTTOM, canvas.left_bottom()).interactable(false).show(ctx, |ui| {
+        ui.set_max_width(width);
+        for message in bench.messages.current().collect::<Vec<_>>().into_iter().rev() {
+            note(ui, level_colour(ui, message.level), |ui| message_text(ui, message.level, &message.text));
+        }
+    });
+}
+
+fn standing(ui: &mut Ui, bench: &mut Bench) {
+    let palette = Palette::of(ui);
+    if let Some((first, others)) = bench.frame.problems.split_first() {
+        note(ui, palette.error, |ui| {
+            diagnostic(ui, first);
+            let more = if others.is_empty() {
+                String::new()
+            } else {
+                format!(" Also broken: {}.", counted(others.len(), "other file"))
+            };
+            hint(ui, format!("The last good version stays in use until the file is mended.{more}"));
+        });
+    }
+    if !bench.recoverable.is_empty() {
+        note(ui, palette.accent, |ui| offer_recovery(ui, bench));
+    }
+    if let Some(recording) = &bench.recording {
+        note(ui, palette.accent, |ui| {
+            ui.horizontal(|ui| {
+                ui.label("Recording an animation");
+                ui.spinner();
+                if ui.button("Stop").clicked() {
+                    recording.interrupt.raise();
+                }
+            });
+        });
+    }
+    if let Some(difference) = &bench.frame.difference {
+        let text = match difference.iter().filter(|differs| **differs).count() {
+            0 => "Replayed: nothing in view differs from the previous version".to_owned(),
+            count => format!("Replayed: pink marks {} places that differ from the previous version", grouped(count)),
+        };
+        note(ui, crate::view::GAINED, |ui| drop(ui.label(text)));
+    }
+}
+
+fn offer_recovery(ui: &mut Ui, bench: &mut Bench) {
+    ui.horizontal(|ui| {
+        ui.label("There is unsaved work from last time.");
+        super::bind(primary_button(ui, "Recover"), bench, Action::Recover);
+        if ui.button("Discard").clicked() {
+            let path = bench.recoverable.remove(0);
+            bench.send(Request::Discard(path));
+        }
+        if ui.button("Later").on_hover_text("Ask again the next time that life starts").clicked() {
+            bench.recoverable.clear();
+        }
+    });
+}
+
+/// A card with a stripe of `colour` down its left side.
+fn note(ui: &mut Ui, colour: Color32, contents: impl FnOnce(&mut Ui)) {
+    let palette = Palette::of(ui);
+    let margin = Margin { left: 16, right: 12, top: 7, bottom: 7 };
+    let frame =
+        Frame::new().fill(palette.raised).stroke(Stroke::new(1.0, palette.line)).corner_radius(6).inner_margin(margin);
+    let rect = frame.show(ui, contents).response.rect;
+    let stripe = egui::Rect::from_min_size(rect.min + vec2(5.0, 6.0), vec2(4.0, rect.height() - 12.0));
+    ui.painter().rect_filled(stripe, 2.0, colour);
+}
+
+fn level_colour(ui: &Ui, level: Level) -> Color32 {
+    let palette = Palette::of(ui);
+    match level {
+        Level::Info => palette.accent,
+        Level::Warning => palette.warning,
+        Level::Error => palette.error,
+    }
+}
+
+pub(crate) fn message_text(ui: &mut Ui, level: Level, text: &str) {
+    let colour = if level == Level::Error { level_colour(ui, level) } else { Palette::of(ui).text };
+    // A message that starts with a file's name keeps its spelling.
+    let starts_with_word = text.split(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic));
+    let text = if starts_with_word { capitalised(text) } else { text.to_owned() };
+    ui.add(Label::new(RichText::new(text).color(colour)).wrap());
+}
+
+/// The cause, the place, the source line with the place marked, and the advice.
+pub(super) fn diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
+    let palette = Palette::of(ui);
+    let colour = if diagnostic.severity() == Severity::Error { palette.error } else { palette.warning };
+    ui.spacing_mut().item_spacing.y = 4.0;
+    ui.add(Label::new(RichText::new(capitalised(diagnostic.message())).color(colour)).wrap());
+    let place =
+        diagnostic.line().zip(diagnostic.column()).map(|(line, column)| format!("line {line}, column {column}"));
+    let origin: Vec<_> = diagnostic.file().into_iter().chain(place.as_deref()).collect();
+    if !origin.is_empty() {
+        hint(ui, origin.join(", "));
+    }
+    if let Some((line, parts)) = diagnostic.line().zip(diagnostic.marked_line()) {
+        source_line(ui, line, parts, colour);
+    }
+    if let Some(help) = diagnostic.help() {
+        ui.add(Label::new(capitalised(help)).wrap());
+    }
+}
+
+/// A numbered line of a file, whose middle part is marked in `colour`.
+pub(super) fn source_line(ui: &mut Ui, number: usize, [before, marked, after]: [&str; 3], colour: Color32) {
+    let palette = Palette::of(ui);
+    let plain = |colour| TextFormat::simple(FontId::monospace(12.0), colour);
+    let mark = TextFormat {
+        background: colour.gamma_multiply(0.25),
+        underline: Stroke::new(1.5, colour),
+        ..plain(palette.text)
+    };
+    let mut job = LayoutJob::default();
+    job.append(&format!("{number}  "), 0.0, plain(palette.weak));
+    job.append(before.trim_start(), 0.0, plain(palette.text));
+    job.append(if marked.is_empty() && colour != Color32::TRANSPARENT { " " } else { marked }, 0.0, mark);
+    job.append(after, 0.0, plain(palette.text));
+    well(ui).show(ui, |ui| ui.add(Label::new(job).wrap()));
+}

@@ -1,0 +1,74 @@
+//! The status bar.
+
+use egui::text::LayoutJob;
+use egui::{Align, FontId, Label, Layout, Response, Sense, TextFormat, Ui, Vec2};
+use life_sim::Status;
+
+use crate::bench::Bench;
+use crate::ui::Palette;
+use crate::ui::text::{brief, capitalised, counted, grouped};
+use crate::ui::widgets::from_right;
+
+/// Narrower windows, in points, have no room for the pointer's place and the zoom.
+const ROOMY: f32 = 1000.0;
+
+pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
+    ui.horizontal_centered(|ui| {
+        ui.spacing_mut().item_spacing.x = 14.0;
+        let roomy = ui.available_width() >= ROOMY;
+        from_right(ui, |ui| {
+            let seed = bench.frame.seed.to_string();
+            if figure(ui, "Seed", &seed, 0.0).on_hover_text("Click to copy the seed").clicked() {
+                ui.copy_text(seed);
+                bench.messages.info("Copied the seed");
+            }
+            if roomy {
+                figure(ui, "Zoom", &zoom(bench.camera.cell_size()), 0.0);
+                if let Some(cell) = bench.pointer {
+                    figure(ui, "Cell", &format!("{}, {}", cell.x, cell.y), 0.0);
+                }
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| run(ui, bench, roomy));
+        });
+    });
+}
+
+fn run(ui: &mut Ui, bench: &Bench, roomy: bool) {
+    let (frame, palette) = (&bench.frame, Palette::of(ui));
+    let light = match frame.status {
+        Status::Extinct => palette.error,
+        Status::GoingTo(_) => palette.warning,
+        _ if frame.running => palette.accent,
+        _ => palette.weak,
+    };
+    let (_, dot) = ui.allocate_space(Vec2::splat(8.0));
+    ui.painter().circle_filled(dot.center(), 4.0, light);
+    ui.add_space(-8.0);
+    figure(ui, "", &capitalised(&frame.status.to_string()), 56.0);
+    if roomy && frame.running {
+        figure(ui, "", &format!("{} gen/s", brief(frame.rate)), 72.0).on_hover_text("The speed as measured");
+    }
+    figure(ui, "Generation", &grouped(frame.generation), 110.0);
+    figure(ui, "Population", &grouped(frame.population), 110.0);
+    let agents: usize = frame.agent_counts.iter().sum();
+    if agents > 0 {
+        figure(ui, "", &counted(agents, "agent"), 80.0);
+    }
+    figure(ui, "Rule", &frame.rule_label, 0.0);
+}
+
+/// A name and a value, at least `width` wide so that changing numbers do not shake the bar.
+fn figure(ui: &mut Ui, name: &str, value: &str, width: f32) -> Response {
+    let (palette, font) = (Palette::of(ui), FontId::proportional(13.0));
+    let mut job = LayoutJob::default();
+    job.append(name, 0.0, TextFormat::simple(font.clone(), palette.weak));
+    job.append(value, if name.is_empty() { 0.0 } else { 5.0 }, TextFormat::simple(font, palette.text));
+    let response = ui.add(Label::new(job).truncate().sense(Sense::CLICK));
+    ui.add_space((width - response.rect.width()).max(0.0));
+    response
+}
+
+/// Points to cells.
+fn zoom(cell_size: f64) -> String {
+    if cell_size >= 1.0 { format!("{}:1", brief(cell_size)) } else { format!("1:{}", brief(cell_size.recip())) }
+}

@@ -1,0 +1,136 @@
+//! The World page: size and border, random fills, and how cells look.
+
+use egui::{DragValue, Label, Slider, Ui};
+use life_sim::{Border, BorderChoice, Command, MAX_SIDE, Topology, rules};
+
+use super::action_button;
+use super::menus::{COLOURINGS, THEMES};
+use crate::bench::{Action, Bench};
+use crate::ui::widgets::{card, entered, field, hint, row, section, segments, slider};
+
+const BORDERS: [(BorderChoice, &str); 3] =
+    [(BorderChoice::Closed, "Closed"), (BorderChoice::Loop, "Looping"), (BorderChoice::None, "Endless")];
+
+/// The size that is offered for an endless world.
+const USUAL_SIZE: [u32; 2] = [256, 256];
+
+/// Comments beyond these are folded away.
+const FIRST_COMMENTS: usize = 4;
+
+#[derive(Default)]
+pub(super) struct WorldPage {
+    /// The size as it is being edited, and the world that it was taken from.
+    size: Option<([u32; 2], Topology)>,
+    seed: String,
+}
+
+impl WorldPage {
+    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+        about(ui, bench);
+        section(ui, "Shape");
+        border(ui, bench);
+        self.size(ui, bench);
+        section(ui, "Start again");
+        row(ui, "Density", |ui| {
+            let percent = Slider::new(&mut bench.settings.density, 0.0..=1.0)
+                .custom_formatter(|share, _| format!("{:.0}%", share * 100.0))
+                .custom_parser(|text| {
+                    text.trim().trim_end_matches('%').parse().ok().map(|percent: f64| percent / 100.0)
+                });
+            slider(ui, percent);
+        });
+        self.seed(ui, bench);
+        ui.horizontal(|ui| {
+            action_button(ui, bench, Action::Randomize, "Random fill");
+            action_button(ui, bench, Action::Reset, "Reset");
+            action_button(ui, bench, Action::Clear, "Clear");
+        });
+        looks(ui, bench);
+    }
+
+    fn size(&mut self, ui: &mut Ui, bench: &mut Bench) {
+        let topology = bench.frame.topology;
+        let actual = [topology.width().unwrap_or(USUAL_SIZE[0]), topology.height().unwrap_or(USUAL_SIZE[1])];
+        self.size.take_if(|(_, taken_from)| *taken_from != topology);
+        let (size, _) = self.size.get_or_insert((actual, topology));
+        row(ui, "Size", |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.add_sized([54.0, 24.0], DragValue::new(&mut size[0]).range(1..=MAX_SIDE)).on_hover_text("Width");
+            ui.weak("×");
+            ui.add_sized([54.0, 24.0], DragValue::new(&mut size[1]).range(1..=MAX_SIDE)).on_hover_text("Height");
+            let button = ui.add_enabled(*size != actual || !topology.is_finite(), egui::Button::new("Set"));
+            if button.on_hover_text("Resize the world, keeping the cells that fit").clicked() {
+                bench.send(Command::SetSize(size[0], size[1]));
+                bench.fit_when_answered();
+            }
+        });
+    }
+
+    fn seed(&mut self, ui: &mut Ui, bench: &mut Bench) {
+        let response = row(ui, "Seed", |ui| field(ui, &mut self.seed, "Seed", f32::INFINITY));
+        if entered(&response) {
+            match self.seed.trim().parse() {
+                Ok(seed) => bench.randomize(seed),
+                Err(_) => bench
+                    .messages
+                    .post(life_sim::Level::Error, format!("A seed is a whole number from 0 to {}", u64::MAX)),
+            }
+        }
+        if !response.has_focus() {
+            self.seed = bench.frame.seed.to_string();
+        }
+        response.on_hover_text("Type a seed and press Enter for the random fill that it gives");
+    }
+}
+
+fn about(ui: &mut Ui, bench: &Bench) {
+    let about = &bench.frame.about;
+    if about.name.is_none() && about.author.is_none() && about.comments.is_empty() {
+        return;
+    }
+    ui.add_space(4.0);
+    card(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        if let Some(name) = &about.name {
+            ui.add(Label::new(egui::RichText::new(name).size(16.0).strong()).wrap());
+        }
+        if let Some(author) = &about.author {
+            ui.add(Label::new(author).wrap());
+        }
+        let (first, rest) = about.comments.split_at(about.comments.len().min(FIRST_COMMENTS));
+        if !first.is_empty() {
+            hint(ui, first.join("\n"));
+        }
+        if !rest.is_empty() {
+            ui.collapsing("More", |ui| hint(ui, rest.join("\n")));
+        }
+    });
+}
+
+fn border(ui: &mut Ui, bench: &Bench) {
+    let topology = bench.frame.topology;
+    let current = match topology.border() {
+        _ if topology == Topology::UNBOUNDED => Some(BorderChoice::None),
+        Border::Closed if topology.is_finite() => Some(BorderChoice::Closed),
+        Border::Loop if topology.is_finite() => Some(BorderChoice::Loop),
+        _ => None,
+    };
+    if let Some(border) = row(ui, "Border", |ui| segments(ui, current, &BORDERS)) {
+        bench.send(Command::SetBorder(border));
+    }
+    if current.is_none() {
+        hint(ui, format!("This world has Golly's grid {}", rules::grid_suffix(&topology)));
+    }
+}
+
+fn looks(ui: &mut Ui, bench: &mut Bench) {
+    section(ui, "Looks");
+    let settings = &mut bench.settings;
+    settings.coloring =
+        row(ui, "Colour by", |ui| segments(ui, Some(settings.coloring), &COLOURINGS)).unwrap_or(settings.coloring);
+    settings.theme = row(ui, "Theme", |ui| segments(ui, Some(settings.theme), &THEMES)).unwrap_or(settings.theme);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.checkbox(&mut settings.grid, "Grid lines when close");
+    ui.checkbox(&mut settings.hexagons, "Hexagons for hexagonal rules");
+    ui.checkbox(&mut settings.auto_fit, "Keep the pattern in view").on_hover_text("Until you pan or zoom");
+}

@@ -1,0 +1,89 @@
+//! Marks over the world: the selection, the brush, a shape being drawn, what is being inspected.
+
+use egui::{Color32, Mesh, Painter, Pos2, Shape, Stroke, Vec2};
+use life_sim::{Point, Rect};
+
+use crate::edit::Camera;
+
+pub(crate) const SELECTION: Color32 = Color32::from_rgb(96, 178, 255);
+pub(crate) const ATTENTION: Color32 = Color32::from_rgb(255, 208, 84);
+
+/// Goes under a bright line, so that it shows on bright cells too.
+const SHADOW: Stroke = Stroke { width: 3.5, color: Color32::from_black_alpha(130) };
+
+/// The corners of the part of `area` that is in or just outside the view.
+fn corners_near_view(camera: &Camera, area: Rect) -> Option<[Pos2; 4]> {
+    let visible = camera.visible();
+    let (across, down) = (visible.width / 32 + 1, visible.height / 32 + 1);
+    let near = Rect::new(
+        visible.x - across as i64,
+        visible.y - down as i64,
+        visible.width + 2 * across,
+        visible.height + 2 * down,
+    );
+    area.intersection(near).map(|part| camera.corners(part))
+}
+
+pub(super) fn outline(painter: &Painter, camera: &Camera, area: Rect, stroke: Stroke, dashed: bool) {
+    let Some(corners) = corners_near_view(camera, area) else { return };
+    for side in 0..4 {
+        let ends = [corners[side], corners[(side + 1) % 4]];
+        let outwards = (ends[1] - ends[0]).normalized().rot90() * stroke.width;
+        let ends = ends.map(|end| end + outwards);
+        if !painter.clip_rect().intersects(egui::Rect::from_points(&ends)) {
+            continue;
+        }
+        if dashed {
+            painter.extend(Shape::dashed_line(&ends, stroke, 7.0, 5.0));
+        } else {
+            painter.line_segment(ends, stroke);
+        }
+    }
+}
+
+pub(crate) fn selection(painter: &Painter, camera: &Camera, area: Rect) {
+    if let Some(corners) = corners_near_view(camera, area) {
+        painter.add(Shape::convex_polygon(
+            corners.to_vec(),
+            SELECTION.gamma_multiply(0.14),
+            Stroke::new(1.5, SELECTION),
+        ));
+    }
+}
+
+/// The corners of one cell, clockwise.
+pub(crate) fn cell_corners(centre: Pos2, size: f32, hexagon: bool) -> Vec<Pos2> {
+    let (sides, first, radius) = if hexagon { (6, 30.0, 3f32.sqrt().recip()) } else { (4, 45.0, 0.5f32.sqrt()) };
+    let corner = |index| Vec2::angled(f32::to_radians(first + 360.0 * index as f32 / sides as f32));
+    (0..sides).map(|index| centre + corner(index) * radius * size).collect()
+}
+
+/// Tints each of `cells`.
+pub(crate) fn tint(painter: &Painter, camera: &Camera, cells: impl IntoIterator<Item = Point>, colour: Color32) {
+    let corners = cell_corners(Pos2::ZERO, (camera.cell_size() as f32).max(1.0), camera.hexagons());
+    let mut mesh = Mesh::default();
+    for centre in cells.into_iter().map(|cell| camera.centre_of(cell)) {
+        let first = mesh.vertices.len() as u32;
+        corners.iter().for_each(|corner| mesh.colored_vertex(centre + corner.to_vec2(), colour));
+        (2..corners.len() as u32).for_each(|corner| mesh.add_triangle(first, first + corner - 1, first + corner));
+    }
+    painter.add(mesh);
+}
+
+pub(crate) fn frame_cell(painter: &Painter, camera: &Camera, cell: Point) {
+    let corners = cell_corners(camera.centre_of(cell), (camera.cell_size() as f32).max(6.0), camera.hexagons());
+    painter.add(Shape::closed_line(corners.clone(), SHADOW));
+    painter.add(Shape::closed_line(corners, Stroke::new(1.5, ATTENTION)));
+}
+
+/// Rings an agent, and points at what it is after.
+pub(crate) fn ring_agent(painter: &Painter, camera: &Camera, at: Point, target: Option<Point>) {
+    let (centre, radius) = (camera.centre_of(at), (camera.cell_size() as f32 * 0.85).max(7.0));
+    for stroke in [SHADOW, Stroke::new(1.5, ATTENTION)] {
+        painter.circle_stroke(centre, radius, stroke);
+        if let Some(target) = target.filter(|target| *target != at).map(|target| camera.centre_of(target)) {
+            painter.line_segment([centre + (target - centre).normalized() * radius, target], stroke);
+            painter.circle_filled(target, stroke.width + 1.5, stroke.color);
+        }
+    }
+}

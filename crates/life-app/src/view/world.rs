@@ -1,0 +1,116 @@
+//! The world itself: its ground, cells, edge and agents, and a pattern that floats over it.
+
+use std::sync::Arc;
+
+use egui::{Color32, Painter, Shape, Stroke};
+use life_sim::{AgentView, Border, Cells, Coloring, Frame, Point, Rect, Settings};
+
+use super::colouring::{Colouring, by_state};
+use super::layer::Layer;
+use super::{Sprites, colour, ink_on, marks};
+use crate::edit::Camera;
+use crate::ui::Palette;
+
+/// Grid lines fade in between these widths of a cell, in points.
+const GRID_FADE: std::ops::RangeInclusive<f32> = 5.0..=14.0;
+
+/// Cells that replay on save found to be different: live now, and empty now.
+pub(crate) const GAINED: Color32 = Color32::from_rgb(255, 92, 200);
+const LOST: Color32 = Color32::from_rgb(130, 44, 110);
+
+#[derive(Default)]
+pub(crate) struct WorldView {
+    cells: Layer,
+    colouring: Colouring,
+    /// The frame's number and the colouring that `cells` shows.
+    shown: Option<(u64, Coloring)>,
+    floating: Layer,
+    floating_cells: Option<Arc<Cells>>,
+}
+
+fn state_colours(frame: &Frame) -> Vec<Color32> {
+    frame.rule.states().iter().map(|state| colour(state.color.0)).collect()
+}
+
+impl WorldView {
+    /// Takes in the frame with this number, unless it has already.
+    pub(crate) fn update(&mut self, ctx: &egui::Context, frame: &Frame, number: u64, coloring: Coloring) {
+        if self.shown.replace((number, coloring)) == self.shown {
+            return;
+        }
+        let Some(raster) = &frame.raster else {
+            self.cells = Layer::default();
+            return;
+        };
+        let mut pixels = self.colouring.pixels(raster, frame.generation, &state_colours(frame), coloring);
+        if let Some(difference) = &frame.difference {
+            for ((pixel, &state), _) in pixels.iter_mut().zip(raster.states()).zip(difference).filter(|(_, is)| **is) {
+                *pixel = if state == 0 { LOST } else { GAINED };
+            }
+        }
+        if let AgentView::Dots(dots) = &frame.agents {
+            let colours: Vec<_> = frame.species.iter().map(|species| colour(species.look().color)).collect();
+            for (pixel, &dot) in pixels.iter_mut().zip(dots) {
+                *pixel = colours.get(usize::from(dot).wrapping_sub(1)).copied().unwrap_or(*pixel);
+            }
+        }
+        self.cells.set(ctx, raster.viewport(), pixels);
+    }
+
+    pub(crate) fn paint(
+        &self,
+        painter: &Painter,
+        camera: &Camera,
+        frame: &Frame,
+        settings: &Settings,
+        sprites: &mut Sprites,
+    ) {
+        let (palette, ground) = (Palette::of(painter.ctx()), colour(frame.rule.states()[0].color.0));
+        let (world, visible) = (frame.topology.extent(), camera.visible());
+        if !world.encloses(visible) {
+            painter.rect_filled(camera.canvas(), 0.0, palette.backdrop);
+        }
+        // Until the picture catches up with a moving view, the rest is bare ground.
+        let pictured = |area| self.cells.viewport().is_some_and(|viewport| viewport.cells().encloses(area));
+        if let Some(area) = visible.intersection(world).filter(|area| !pictured(*area)) {
+            painter.add(Shape::convex_polygon(camera.corners(area).to_vec(), ground, Stroke::NONE));
+        }
+        let grid = egui::remap_clamp(camera.cell_size() as f32, GRID_FADE, 0.0..=1.0) * f32::from(settings.grid);
+        let between = ink_on(ground).lerp_to_gamma(ground, 0.55);
+        self.cells.paint(painter, camera, Point::default(), between.gamma_multiply(0.16 * grid));
+
+        let edge = Stroke::new(1.5, palette.edge);
+        // Hexagons show the edge by their own outline.
+        if !camera.hexagons() || camera.cell_pixels() < 8.0 {
+            marks::outline(painter, camera, world, edge, frame.topology.border() != Border::Closed);
+        }
+        if let AgentView::Each(agents) = &frame.agents {
+            for (index, species) in frame.species.iter().enumerate() {
+                sprites.paint(painter, camera, species, agents.iter().filter(|agent| agent.species == index));
+            }
+        }
+    }
+
+    /// Draws `cells`, whose own top-left is `(0, 0)`, over `area`.
+    pub(crate) fn paint_floating(
+        &mut self,
+        painter: &Painter,
+        camera: &Camera,
+        frame: &Frame,
+        cells: &Arc<Cells>,
+        area: Rect,
+    ) {
+        let Some(seen) = camera.viewport(area) else { return };
+        let part = seen.cells().intersection(area).unwrap_or(area).translated(-area.origin());
+        let viewport = life_sim::Viewport::covering(part, seen.shrink);
+        let same_cells = self.floating_cells.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, cells));
+        if !same_cells || self.floating.viewport() != Some(viewport) {
+            let mut colours = state_colours(frame);
+            colours.iter_mut().for_each(|colour| *colour = colour.lerp_to_gamma(marks::SELECTION, 0.45));
+            colours[0] = Color32::TRANSPARENT;
+            self.floating.set(painter.ctx(), viewport, by_state(&cells.render(viewport), &colours));
+            self.floating_cells = Some(Arc::clone(cells));
+        }
+        self.floating.paint(painter, camera, area.origin(), Color32::TRANSPARENT);
+    }
+}
