@@ -24,7 +24,7 @@ pub(crate) const BORDERS: [Border; 8] = [
     Border::Sphere,
 ];
 
-/// The same cases on every run, unless `PROPTEST_CASES` asks for more.
+/// The same cases on every run.
 pub(crate) fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,

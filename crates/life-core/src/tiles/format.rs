@@ -25,8 +25,8 @@ pub(super) trait Format: Send + Sync {
     /// Working memory for one thread.
     type Scratch: Default + Send;
 
-    /// Whether stepping is quick enough to wait on memory, and so is best done in waves. If not,
-    /// `first_present` is always 0. A format that is takes no dice.
+    /// Whether stepping is quick enough to wait on memory, and so is best done in waves. Waves roll no
+    /// dice, and only in them is `first_present` other than 0.
     const OUTRUNS_MEMORY: bool;
 
     /// A tile's side is `2^shift`.

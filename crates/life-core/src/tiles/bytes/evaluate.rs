@@ -1,11 +1,14 @@
 //! Running a [`Program`] on one patch.
 
+use std::num::Wrapping;
+
 use fearless_simd::prelude::*;
 
 use super::lookup::Table;
 use super::patch::Shape;
 use super::program::{Interval, Measure, Op, Outcome, Program, Use};
-use super::taps::{ABREAST, Fold, Lane, Taps, buffer, load, merge, store};
+use super::taps::{ABREAST, Block, Fold, Taps, buffer, load, merge, store};
+use super::wide::Totals;
 use crate::tiles::slab::Slab;
 use crate::{Dice, Point, Probability, State};
 
@@ -20,8 +23,8 @@ const MASKS: usize = 2;
 #[derive(Default)]
 pub(in crate::tiles) struct Workspace {
     bytes: Slab<u8>,
-    halves: Slab<u16>,
-    words: Slab<u32>,
+    halves: Totals<Wrapping<u16>>,
+    words: Totals<Wrapping<u32>>,
     taps: Taps,
 }
 
@@ -35,7 +38,7 @@ impl Workspace {
 
     #[inline(always)]
     pub(super) fn run<S: Simd>(&mut self, simd: S, program: &Program, shape: Shape, dice: Dice) {
-        let (mut top, mut started) = (MASKS - 1, false);
+        let (mut top, mut started, mut found) = (MASKS - 1, false, None);
         for op in &program.ops {
             top += usize::from(op.pushes());
             let mask = buffer(&mut self.bytes, shape, top);
@@ -48,12 +51,16 @@ impl Workspace {
                     started |= matches!(purpose, Use::Decide(_));
                 }
                 Op::WideTotal { values, spread, intervals } => {
-                    let source = self.translate(simd, values.as_ref(), shape, top + 1) * shape.capacity();
-                    let wide = WideTotal { program, shape, intervals, source, mask };
-                    match *spread {
-                        ..=0xffff => wide.run::<S, S::u16s>(simd, &mut self.taps, &mut self.bytes, &mut self.halves),
-                        _ => wide.run::<S, S::u32s>(simd, &mut self.taps, &mut self.bytes, &mut self.words),
+                    let is_half = *spread <= u16::MAX.into();
+                    if found.replace((values, is_half)) != Some((values, is_half)) {
+                        let values = self.translate(simd, values.as_ref(), shape, top + 1) * shape.capacity();
+                        match is_half {
+                            true => self.halves.find(program, shape, &self.bytes[values..]),
+                            false => self.words.find(program, shape, &self.bytes[values..]),
+                        }
                     }
+                    let mask = &mut self.bytes[mask..][..shape.length()];
+                    if is_half { self.halves.mark(intervals, mask) } else { self.words.mark(intervals, mask) }
                 }
                 Op::Chance(odds, draw) => roll(simd, dice, *odds, *draw, shape, &mut self.bytes[mask..]),
                 Op::Constant(holds) => self.bytes[mask..][..shape.length()].fill(if *holds { HOLDS } else { 0 }),
@@ -87,7 +94,7 @@ impl Workspace {
             Measure::Total(values) => (Fold::Sum, self.translate(simd, values.as_ref(), shape, top + 1)),
         };
         let spare = values.max(top) + 1;
-        self.taps.prepare::<S, S::u8s>(simd, (program, shape, fold), &mut self.bytes, [values, spare]);
+        self.taps.prepare(simd, (program, shape, fold), &mut self.bytes, [values, spare]);
     }
 
     /// The buffer that has a value for each cell of the patch: `spare`, or with no table the patch.
@@ -97,7 +104,7 @@ impl Workspace {
         let to = buffer(&mut self.bytes, shape, spare);
         let bytes = &mut *self.bytes;
         for at in (0..shape.patch_length()).step_by(ABREAST * S::u8s::LEN) {
-            store(&table.get(simd, load(simd, bytes, at)), bytes, to + at);
+            store::<S>(&table.get(simd, load(simd, bytes, at)), bytes, to + at);
         }
         spare
     }
@@ -121,13 +128,13 @@ impl Sweep<'_> {
                 Some(sought) => {
                     count_matching(simd, sought.get(simd, load(simd, bytes, centre + at)), self.taps, bytes, at)
                 }
-                None => self.taps.read::<S, S::u8s>(simd, bytes, at),
+                None => self.taps.read(simd, bytes, at),
             };
             match purpose {
                 Use::Push(intervals) => {
                     let mut marks = [none; ABREAST];
                     replace_within(simd, &mut marks, [all; ABREAST], readings, intervals);
-                    store(&marks, bytes, mask + at);
+                    store::<S>(&marks, bytes, mask + at);
                 }
                 Use::Decide(outcomes) => {
                     let own = load(simd, bytes, centre + at);
@@ -138,14 +145,12 @@ impl Sweep<'_> {
                     for outcome in outcomes {
                         decide(simd, &mut states, outcome, own, readings);
                     }
-                    store(&states, bytes, next + at);
+                    store::<S>(&states, bytes, next + at);
                 }
             }
         }
     }
 }
-
-type Block<S> = [<S as Simd>::u8s; ABREAST];
 
 #[inline(always)]
 fn decide<S: Simd>(simd: S, states: &mut Block<S>, outcome: &Outcome, own: Block<S>, readings: Block<S>) {
@@ -171,7 +176,7 @@ fn count_matching<S: Simd>(simd: S, sought: Block<S>, taps: &Taps, bytes: &[u8],
     let (none, minus_one) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, u8::MAX));
     let mut counts = [none; ABREAST];
     for &tap in &taps.plain {
-        let mut matches = load::<S, S::u8s>(simd, bytes, tap + at);
+        let mut matches = load(simd, bytes, tap + at);
         merge(
             &mut matches,
             sought,
@@ -186,48 +191,6 @@ fn count_matching<S: Simd>(simd: S, sought: Block<S>, taps: &Taps, bytes: &[u8],
         );
     }
     counts
-}
-
-/// Marks where a total that does not fit a byte lies in one of the intervals.
-struct WideTotal<'a> {
-    program: &'a Program,
-    shape: Shape,
-    intervals: &'a [Interval],
-    source: usize,
-    mask: usize,
-}
-
-impl WideTotal<'_> {
-    #[inline(always)]
-    fn run<S: Simd, V>(&self, simd: S, taps: &mut Taps, bytes: &mut [u8], wide: &mut Slab<V::Element>)
-    where
-        V: SimdInt<S, Element: Lane + PartialEq>,
-    {
-        let (shape, zero) = (self.shape, V::Element::default());
-        let marks = buffer(wide, shape, 1);
-        wide.iter_mut()
-            .zip(&bytes[self.source..][..shape.patch_length()])
-            .for_each(|(wide, &value)| *wide = value.into());
-        taps.prepare::<S, V>(simd, (self.program, shape, Fold::Sum), wide, [0, 2]);
-        let (wide, one) = (&mut **wide, V::splat(simd, 1.into()));
-        for at in (0..shape.length()).step_by(ABREAST * V::LEN) {
-            let (totals, mut within) = (taps.read::<S, V>(simd, wide, at), [V::splat(simd, zero); ABREAST]);
-            for interval in self.intervals {
-                let (start, extra) =
-                    (V::Element::wrap(interval.start), V::splat(simd, V::Element::wrap(interval.extra)));
-                merge(
-                    &mut within,
-                    totals,
-                    #[inline(always)]
-                    |within, total| (total - start).simd_le(extra).select(one, within),
-                );
-            }
-            store(&within, wide, marks + at);
-        }
-        for (mask, &mark) in bytes[self.mask..][..shape.length()].iter_mut().zip(&wide[marks..]) {
-            *mask = if mark == zero { 0 } else { HOLDS };
-        }
-    }
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
-use super::taps::{ABREAST, merge};
+use super::taps::{Block, merge};
 use crate::State;
 
 /// A byte for each state, in pages of the sixteen that one shuffle can look up.
@@ -26,7 +26,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn get<S: Simd>(&self, simd: S, states: [S::u8s; ABREAST]) -> [S::u8s; ABREAST] {
+    pub(super) fn get<S: Simd>(&self, simd: S, states: Block<S>) -> Block<S> {
         let (mut entries, first) = (states, page(simd, &self.first));
         for entry in &mut entries {
             *entry = first.swizzle_dyn_within_blocks(*entry);

@@ -9,6 +9,7 @@ mod lookup;
 mod patch;
 mod program;
 mod taps;
+mod wide;
 
 use fearless_simd::{Level, Simd, dispatch};
 

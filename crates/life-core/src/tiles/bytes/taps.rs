@@ -1,7 +1,7 @@
-//! Sums and maxima over a neighbourhood, in time that grows slowly with its range.
+//! Sums and maxima over a neighbourhood that fit a byte.
 //!
 //! A few passes over the patch leave partial results, from which each cell's own follows by
-//! combining a few taps. Sums wrap, in the narrowest type that can tell all possible ones apart.
+//! combining a few taps. Sums wrap, so weights may be negative.
 
 use fearless_simd::prelude::*;
 
@@ -12,48 +12,28 @@ use crate::tiles::slab::Slab;
 /// The vectors that are worked on together, in registers.
 pub(super) const ABREAST: usize = 4;
 
-pub(super) trait Lane: Copy + Default + From<u8> {
-    fn wrap(value: u32) -> Self;
-}
+pub(super) type Block<S> = [<S as Simd>::u8s; ABREAST];
 
-impl Lane for u8 {
-    fn wrap(value: u32) -> Self {
-        value as Self
-    }
-}
-
-impl Lane for u16 {
-    fn wrap(value: u32) -> Self {
-        value as Self
-    }
-}
-
-impl Lane for u32 {
-    fn wrap(value: u32) -> Self {
-        value
-    }
-}
-
-/// Where a buffer starts. All the buffers of one type share a slab, so a tap is just a position.
+/// Where a buffer starts. All the buffers share a slab, so a tap is just a position.
 #[inline(always)]
-pub(super) fn buffer<T: Lane>(memory: &mut Slab<T>, shape: Shape, number: usize) -> usize {
+pub(super) fn buffer(memory: &mut Slab<u8>, shape: Shape, number: usize) -> usize {
     memory.grow_to((number + 1) * shape.capacity());
     number * shape.capacity()
 }
 
 #[inline(always)]
-pub(super) fn load<S: Simd, V: SimdBase<S>>(simd: S, memory: &[V::Element], at: usize) -> [V; ABREAST] {
-    let block = &memory[at..at + ABREAST * V::LEN];
-    let mut vectors = [V::from_slice(simd, &block[..V::LEN]); ABREAST];
-    for (vector, lanes) in vectors.iter_mut().zip(block.chunks_exact(V::LEN)) {
-        *vector = V::from_slice(simd, lanes);
+pub(super) fn load<S: Simd>(simd: S, memory: &[u8], at: usize) -> Block<S> {
+    let block = &memory[at..at + ABREAST * S::u8s::LEN];
+    let mut vectors = [S::u8s::from_slice(simd, &block[..S::u8s::LEN]); ABREAST];
+    for (vector, lanes) in vectors.iter_mut().zip(block.chunks_exact(S::u8s::LEN)) {
+        *vector = S::u8s::from_slice(simd, lanes);
     }
     vectors
 }
 
 #[inline(always)]
-pub(super) fn store<S: Simd, V: SimdBase<S>>(vectors: &[V; ABREAST], memory: &mut [V::Element], at: usize) {
-    for (vector, lanes) in vectors.iter().zip(memory[at..at + ABREAST * V::LEN].chunks_exact_mut(V::LEN)) {
+pub(super) fn store<S: Simd>(vectors: &Block<S>, memory: &mut [u8], at: usize) {
+    for (vector, lanes) in vectors.iter().zip(memory[at..at + ABREAST * S::u8s::LEN].chunks_exact_mut(S::u8s::LEN)) {
         vector.store_slice(lanes);
     }
 }
@@ -100,18 +80,13 @@ impl Taps {
 
     /// The results from the cell `at` on.
     #[inline(always)]
-    pub(super) fn read<S: Simd, V: SimdInt<S, Element: Lane>>(
-        &self,
-        simd: S,
-        memory: &[V::Element],
-        at: usize,
-    ) -> [V; ABREAST] {
-        let mut results = [V::splat(simd, V::Element::default()); ABREAST];
+    pub(super) fn read<S: Simd>(&self, simd: S, memory: &[u8], at: usize) -> Block<S> {
+        let mut results = [S::u8s::splat(simd, 0); ABREAST];
         if self.fold == Fold::Highest {
             for &tap in &self.plain {
                 merge(
                     &mut results,
-                    load::<S, V>(simd, memory, tap + at),
+                    load(simd, memory, tap + at),
                     #[inline(always)]
                     |a, b| a.max(b),
                 );
@@ -121,13 +96,13 @@ impl Taps {
         for &tap in &self.plain {
             merge(
                 &mut results,
-                load::<S, V>(simd, memory, tap + at),
+                load(simd, memory, tap + at),
                 #[inline(always)]
                 |a, b| a + b,
             );
         }
         for &(tap, weight) in &self.weighted {
-            let values = load::<S, V>(simd, memory, tap + at);
+            let values = load(simd, memory, tap + at);
             match weight {
                 -1 => merge(
                     &mut results,
@@ -139,7 +114,7 @@ impl Taps {
                     &mut results,
                     values,
                     #[inline(always)]
-                    |a, b| a + b * V::Element::wrap(weight as u32),
+                    |a, b| a + b * weight as u8,
                 ),
             }
         }
@@ -149,11 +124,11 @@ impl Taps {
     /// Sets the taps that fold the neighbourhood of the patch in buffer `values`. The buffers from
     /// `spare` on take the partial results.
     #[inline(always)]
-    pub(super) fn prepare<S: Simd, V: SimdInt<S, Element: Lane>>(
+    pub(super) fn prepare<S: Simd>(
         &mut self,
         simd: S,
         (program, shape, fold): (&Program, Shape, Fold),
-        memory: &mut Slab<V::Element>,
+        memory: &mut Slab<u8>,
         [values, mut spare]: [usize; 2],
     ) {
         self.set([]);
@@ -165,7 +140,7 @@ impl Taps {
             self.windows.push(Window { offset: 0, length: 2 * range + 1, weight: 1 });
             let (rows, columns) =
                 (source + shape.offset(-(range as i32), -(range as i32)), buffer(memory, shape, spare));
-            column_sums::<S, V>(simd, memory, rows, columns, shape, 2 * range + 1);
+            column_sums(simd, memory, rows, columns, shape, 2 * range + 1);
             (source, length, spare) = (columns, shape.length(), spare + 1);
         } else {
             self.windows.extend(program.spans.iter().map(|span| Window {
@@ -178,7 +153,7 @@ impl Taps {
         let mut stride = 1;
         while self.take_digits(source, stride) {
             let coarser = buffer(memory, shape, spare);
-            coarsen::<S, V>(simd, fold, memory, source, stride, coarser..coarser + length);
+            coarsen(simd, fold, memory, source, stride, coarser..coarser + length);
             (source, stride, spare) = (coarser, 3 * stride, spare + 1);
         }
     }
@@ -202,18 +177,11 @@ impl Taps {
 }
 
 #[inline(always)]
-fn coarsen<S: Simd, V: SimdInt<S>>(
-    simd: S,
-    fold: Fold,
-    memory: &mut [V::Element],
-    source: usize,
-    stride: usize,
-    to: std::ops::Range<usize>,
-) {
-    for at in (0..to.len()).step_by(ABREAST * V::LEN) {
-        let mut results = load::<S, V>(simd, memory, source + at);
+fn coarsen<S: Simd>(simd: S, fold: Fold, memory: &mut [u8], source: usize, stride: usize, to: std::ops::Range<usize>) {
+    for at in (0..to.len()).step_by(ABREAST * S::u8s::LEN) {
+        let mut results = load(simd, memory, source + at);
         for tap in [stride, 2 * stride] {
-            let values = load::<S, V>(simd, memory, source + at + tap);
+            let values = load(simd, memory, source + at + tap);
             match fold {
                 Fold::Sum => merge(
                     &mut results,
@@ -229,40 +197,33 @@ fn coarsen<S: Simd, V: SimdInt<S>>(
                 ),
             }
         }
-        store(&results, memory, to.start + at);
+        store::<S>(&results, memory, to.start + at);
     }
 }
 
 /// Sums `side` rows for each row of results: directly if that is three, otherwise by adding the row
 /// that enters and taking away the one that leaves.
 #[inline(always)]
-fn column_sums<S: Simd, V: SimdInt<S, Element: Lane>>(
-    simd: S,
-    memory: &mut [V::Element],
-    rows: usize,
-    to: usize,
-    shape: Shape,
-    side: usize,
-) {
+fn column_sums<S: Simd>(simd: S, memory: &mut [u8], rows: usize, to: usize, shape: Shape, side: usize) {
     let pitch = shape.pitch();
     if side == 3 {
-        return coarsen::<S, V>(simd, Fold::Sum, memory, rows, pitch, to..to + shape.length());
+        return coarsen(simd, Fold::Sum, memory, rows, pitch, to..to + shape.length());
     }
     let (before, sums) = memory.split_at_mut(to);
-    for left in (0..pitch).step_by(V::LEN) {
-        let mut sum = V::splat(simd, V::Element::default());
+    for left in (0..pitch).step_by(S::u8s::LEN) {
+        let mut sum = S::u8s::splat(simd, 0);
         let (first, entering) = (rows + left, rows + left + (side - 1) * pitch);
         for row in 0..side - 1 {
-            sum += V::from_slice(simd, &before[first + row * pitch..][..V::LEN]);
+            sum += S::u8s::from_slice(simd, &before[first + row * pitch..][..S::u8s::LEN]);
         }
-        let span = (shape.height - 1) * pitch + V::LEN;
+        let span = (shape.height - 1) * pitch + S::u8s::LEN;
         let (leaving, entering, sums) =
             (&before[first..][..span], &before[entering..][..span], &mut sums[left..][..span]);
         let mut at = 0;
-        while at <= span - V::LEN {
-            sum += V::from_slice(simd, &entering[at..at + V::LEN]);
-            sum.store_slice(&mut sums[at..at + V::LEN]);
-            sum -= V::from_slice(simd, &leaving[at..at + V::LEN]);
+        while at <= span - S::u8s::LEN {
+            sum += S::u8s::from_slice(simd, &entering[at..at + S::u8s::LEN]);
+            sum.store_slice(&mut sums[at..at + S::u8s::LEN]);
+            sum -= S::u8s::from_slice(simd, &leaving[at..at + S::u8s::LEN]);
             at += pitch;
         }
     }
