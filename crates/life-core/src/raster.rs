@@ -1,6 +1,6 @@
 //! A view of the world, reduced to screen resolution.
 
-use crate::cells::{Strip, set_bits};
+use crate::cells::{Strip, low_bits, set_bits};
 use crate::{Point, Rect, State};
 
 /// A rectangle of pixels, each of which covers `2^shrink` by `2^shrink` cells.
@@ -83,24 +83,38 @@ impl Raster {
     pub(crate) fn add_strip(&mut self, at: Point, strip: Strip) {
         let cell = |column: usize| Point::new(at.x + column as i64, at.y);
         match strip {
-            Strip::Bits(bits, state) if self.viewport.shrink == 0 => {
-                set_bits(bits).for_each(|column| self.add(cell(column), state, 1.0));
-            }
-            Strip::Bits(mut bits, state) => {
-                let within_pixel = (1i64 << self.viewport.shrink) - 1;
-                while bits != 0 {
-                    let first = cell(bits.trailing_zeros() as usize);
-                    let last_column = ((first.x | within_pixel) - at.x).min(63);
-                    let pixel = bits & u64::MAX >> (63 - last_column);
-                    self.add(first, state, pixel.count_ones() as f32);
-                    bits ^= pixel;
+            Strip::Bits(bits, state) if self.viewport.shrink > 0 => {
+                let before_boundary = (-at.x & ((1 << self.viewport.shrink) - 1)).min(64) as u32;
+                let rest = bits.unbounded_shr(before_boundary);
+                let first = bits ^ rest.unbounded_shl(before_boundary);
+                if first != 0 {
+                    self.add(at, state, first.count_ones() as f32);
                 }
+                self.add_aligned_bits(cell(before_boundary as usize), rest, state);
             }
-            Strip::Bytes(states) => {
-                for (column, &state) in states.iter().enumerate().filter(|(_, state)| **state != 0) {
-                    self.add(cell(column), state, 1.0);
-                }
-            }
+            _ => set_bits(strip.live()).for_each(|column| self.add(cell(column), strip.state(column), 1.0)),
+        }
+    }
+
+    /// Adds cells that start at a pixel's left edge, counting those of every pixel at once.
+    fn add_aligned_bits(&mut self, at: Point, bits: u64, state: State) {
+        const LOWER_HALVES: [u64; 6] = [!0 / 3, !0 / 5, !0 / 0x11, !0 / 0x101, !0 / 0x1_0001, !0 / 0x1_0000_0001];
+        let Viewport { pixels, shrink } = self.viewport;
+        let (start, width) = (Point::new(at.x >> shrink, at.y >> shrink), 1usize << shrink.min(6));
+        let Some(row) = pixels.intersection(Rect::new(start.x, start.y, 64 / width as u64, 1)).filter(|_| bits != 0)
+        else {
+            return;
+        };
+        let levels = LOWER_HALVES.iter().take(shrink as usize).enumerate();
+        let fields = levels.fold(bits, |sums, (level, lower)| (sums & lower) + (sums >> (1 << level) & lower));
+        let mut fields = fields >> ((row.x - start.x) as usize * width);
+        let first = (row.y - pixels.y) as usize * pixels.width as usize + (row.x - pixels.x) as usize;
+        let indices = first..first + row.width as usize;
+        for (highest, count) in self.states[indices.clone()].iter_mut().zip(&mut self.counts[indices]) {
+            let live = (fields & low_bits(width)) as u8;
+            fields = fields.unbounded_shr(width as u32);
+            *highest = (*highest).max(state * u8::from(live != 0));
+            *count += f32::from(live);
         }
     }
 }

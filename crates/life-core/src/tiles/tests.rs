@@ -194,12 +194,14 @@ fn clearing_copying_and_rendering_respect_their_areas() {
     let area = Rect::new(-67, -3, 131, 70);
     assert_eq!(engine.copy(area).unwrap(), soup.iter().filter(|(at, _)| area.contains(*at)).collect());
     engine.clear(area);
-    let rest: Cells = soup.iter().filter(|(at, _)| !area.contains(*at)).collect();
+    let mut rest = soup.clone();
+    area.points().for_each(|at| rest.set(at, 0));
     assert_eq!(engine.copy(Rect::EVERYWHERE).unwrap(), rest);
-    for shrink in [0, 1, 3, 7] {
+    for shrink in 0..8 {
         let viewport = Viewport::covering(Rect::new(-80, -60, 150, 100), shrink);
         let mut raster = Raster::blank(viewport);
         engine.render(&mut raster);
+        assert!(raster == rest.render(viewport), "cells that lie out of step with the pixels");
         for (index, pixel) in viewport.pixels.points().enumerate() {
             let square = Viewport { pixels: Rect::spanning(pixel, pixel), shrink }.cells();
             let count = square.points().filter(|&at| rest.get(at) != 0).count();
