@@ -183,7 +183,7 @@ impl Settings {
     }
 
     /// How these settings and `LIFE_BACKEND` let a universe use the machine.
-    pub fn engine_options(&self) -> Result<EngineOptions, Diagnostic> {
+    pub(crate) fn engine_options(&self) -> Result<EngineOptions, Diagnostic> {
         let mut options = EngineOptions::default();
         options.memory = self.memory_mb.saturating_mul(1 << 20);
         options.threads = self.threads;

@@ -63,6 +63,7 @@ impl Motion {
     /// Sets off for a generation, from the nearest checkpoint.
     pub(super) fn go_to(&mut self, simulation: &mut Simulation, generation: u64) -> Result<(), Diagnostic> {
         simulation.seek(generation)?;
+        self.relearn();
         self.enter(if generation == simulation.generation() { Mode::Paused } else { Mode::GoingTo(generation) });
         Ok(())
     }

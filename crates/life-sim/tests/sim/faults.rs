@@ -73,6 +73,22 @@ fn a_panic_on_the_worker_leaves_the_world_able_to_be_saved() {
 }
 
 #[test]
+fn after_a_panic_the_run_resumes_exactly_with_its_edits() {
+    let (home, words) = (Home::new(), "rule=meadow size=20x20 random=0.5 spawn=sheep=40 seed=1");
+    let commands = [Command::Step(10), Command::SetSeed(5), Command::GoTo(40)];
+    let (mut front, mut script) = (home.start(words), home.open(words));
+    run(&mut script, commands.clone());
+    for command in commands {
+        front.request(command);
+    }
+    front.worker.ask::<()>(|_| panic!("a fault"));
+    front.notice("internal error");
+    assert!(front.ask(|simulation| simulation.generation()) >= 10);
+    front.request(Command::GoTo(40));
+    assert_eq!(front.ask(state), state(&script));
+}
+
+#[test]
 fn a_thousand_rapid_saves_end_on_the_last_with_no_growth() {
     let home = Home::new();
     let text = |version: usize| format!("(name: \"v{version}\", rule: \"B3/S23\")");
