@@ -63,12 +63,18 @@ impl Layer {
     #[inline]
     pub(super) fn window(&self, centre: Point) -> u64 {
         let (x, y) = self.local(centre - Point::new(REACH, REACH));
-        let from_left = 0x0101_0101_0101_0101 * (0xff >> (x % 8));
-        let band = |row| {
-            let (left, right) = (self.block(x / 8, row), self.block(x / 8 + 1, row));
-            u128::from(left >> (x % 8) & from_left | right << (8 - x % 8) & !from_left)
+        let (column, row) = (x / 8, y / 8);
+        let [top_left, top_right, bottom_left, bottom_right] = match self.columns as usize {
+            0 => [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| self.block(column + right, row + down)),
+            columns => {
+                let blocks = &self.dense[row as usize * columns + column as usize..][..columns + 2];
+                [blocks[0], blocks[1], blocks[columns], blocks[columns + 1]]
+            }
         };
-        ((band(y / 8) | band(y / 8 + 1) << 64) >> (y % 8 * 8)) as u64 & 0x007f_7f7f_7f7f_7f7f
+        let from_left = 0x0101_0101_0101_0101 * (0xff >> (x % 8));
+        let band = |left: u64, right: u64| u128::from(left >> (x % 8) & from_left | right << (8 - x % 8) & !from_left);
+        ((band(top_left, top_right) | band(bottom_left, bottom_right) << 64) >> (y % 8 * 8)) as u64
+            & 0x007f_7f7f_7f7f_7f7f
     }
 
     #[inline]

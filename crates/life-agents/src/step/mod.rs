@@ -52,6 +52,7 @@ impl Clone for Stepper {
     }
 }
 
+// The phases are kept out of line so that each loop has the registers to itself.
 impl Stepper {
     pub(crate) fn step(
         &mut self,
@@ -85,6 +86,7 @@ impl Stepper {
     }
 
     /// Each agent picks its step, and says which cell it would write and where it would pounce.
+    #[inline(never)]
     fn choose(&mut self, index: usize, herd: &mut Herd, universe: &Universe, ground: &Ground) {
         let senses = Senses::new(index, &herd.species, &herd.habits, &self.surroundings, universe, ground);
         let (lots, catches) = (luck(universe, Purpose::Precedence), luck(universe, Purpose::Catch));
@@ -109,15 +111,16 @@ impl Stepper {
     }
 
     /// Each agent takes its step, and claims the cell that it reaches if that is food.
+    #[inline(never)]
     fn walk(&mut self, index: usize, herd: &mut Herd, universe: &Universe, ground: &Ground) {
-        let members = Arc::make_mut(&mut herd.members);
+        let (members, habits) = (Arc::make_mut(&mut herd.members).as_mut_slice(), &*herd.habits);
         for member in members.iter_mut() {
             if let Some(arrival) = destination(member, ground) {
                 (member.at, member.heading) = arrival;
             }
             member.stepping = false;
         }
-        if !herd.habits.grazes {
+        if !habits.grazes {
             return;
         }
         let lots = luck(universe, Purpose::Precedence);
@@ -129,7 +132,7 @@ impl Stepper {
             for (place, member) in members.iter().enumerate() {
                 let state = universe.get(member.at);
                 on_food[count % BATCH] = (place, state);
-                count += usize::from(herd.habits.bites[usize::from(state)].is_some() & !member.eaten);
+                count += usize::from(habits.bites[usize::from(state)].is_some() & !member.eaten);
             }
             for &(place, state) in &on_food[..count] {
                 self.claims.push(claim(index, batch * BATCH + place, &members[place], state, lots));
@@ -151,22 +154,27 @@ impl Stepper {
     }
 
     /// Each agent pays for the generation. The dead are removed, and the living may become parents.
+    #[inline(never)]
     fn age(&mut self, index: usize, herd: &mut Herd, births: Luck) {
         let numbers = herd.species.numbers();
         let (cost, birth_energy) = (numbers.step_energy as f32, numbers.birth_energy as f32);
         let (birth_chance, birth_age) = (probability(numbers.birth_chance), numbers.birth_age as u32);
         let oldest = (numbers.lifespan as u32).wrapping_sub(1);
         let members = Arc::make_mut(&mut herd.members);
-        let mut kept = 0;
-        for place in 0..members.len() {
-            let member = members[place];
+        let (slots, mut kept) = (members.as_mut_slice(), 0);
+        for place in 0..slots.len() {
+            let member = slots[place];
             let (energy, age) = (member.energy - cost, member.age.saturating_add(1));
             let lives = !member.eaten & (energy > 0.0) & (age <= oldest);
-            let fertile = lives & (energy >= birth_energy) & (age >= birth_age);
-            if fertile & birth_chance.happens(births.draw(member.id) as u32) {
+            // The rarest condition comes first, where the processor predicts it best.
+            if birth_chance.happens(births.draw(member.id) as u32)
+                && lives
+                && energy >= birth_energy
+                && age >= birth_age
+            {
                 self.parents.push((index as u8, kept as u32));
             }
-            members[kept] = Member { energy, age, ..member };
+            slots[kept] = Member { energy, age, ..member };
             kept += usize::from(lives);
         }
         members.truncate(kept);

@@ -1,13 +1,73 @@
 //! The species in `agents/` do what the manual says.
 
-use life_core::{Point, Topology};
+use life_core::{Cells, Point, Rect, Topology};
+use life_rules::Compiled;
+use life_source::Source;
 
-use crate::world::{World, species};
+use crate::world::{World, species, torus};
 
 const SHEEP: &str = include_str!("../../../../agents/sheep.ron");
 const WOLF: &str = include_str!("../../../../agents/wolf.ron");
 const TIGER: &str = include_str!("../../../../agents/tiger.ron");
 const ANT: &str = include_str!("../../../../agents/ant.ron");
+const MEADOW: &str = include_str!("../../../../rules/meadow.ron");
+
+/// The sheep, wolves and tigers in each generation on a 100×100 meadow.
+fn meadow(grass: f64, counts: [usize; 3], generations: usize) -> [Vec<f64>; 3] {
+    let rule = Compiled::from_source(&Source::new("meadow.ron", MEADOW)).unwrap();
+    let mut world = World::new(rule.rule().clone(), &["bare", "grass"], torus(100), 1, &[SHEEP, WOLF, TIGER]);
+    world.cells.paste(&Cells::random(Rect::centred(100, 100), &[(1, grass)], 1)).unwrap();
+    counts.into_iter().enumerate().for_each(|(species, count)| world.scatter(species, count, Rect::EVERYWHERE));
+    let mut series: [Vec<f64>; 3] = Default::default();
+    for _ in 0..generations {
+        world.run(1);
+        series.iter_mut().enumerate().for_each(|(species, counts)| counts.push(world.agents.count(species) as f64));
+    }
+    series
+}
+
+/// The standard deviation as a share of the mean, and each value's distance from the mean in deviations.
+fn swings(values: &[f64]) -> (f64, Vec<f64>) {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    let deviation = (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / values.len() as f64).sqrt();
+    (deviation / mean, values.iter().map(|value| (value - mean) / deviation).collect())
+}
+
+#[test]
+fn wolves_cycle_behind_sheep() {
+    let [sheep, wolves, _] = meadow(0.5, [1000, 500, 0], 2000);
+    assert!(sheep[1999] > 0.0 && wolves[1999] > 0.0);
+    let ((swing, sheep), (_, wolves)) = (swings(&sheep[500..]), swings(&wolves[500..]));
+    let correlation = |leader: &[f64], follower: &[f64]| {
+        leader.iter().zip(&follower[45..]).map(|(a, b)| a * b).sum::<f64>() / (leader.len() - 45) as f64
+    };
+    let (behind, ahead) = (correlation(&sheep, &wolves), correlation(&wolves, &sheep));
+    assert!(swing > 0.15 && behind > 0.6 && ahead < 0.0, "{swing} {behind} {ahead}");
+}
+
+#[test]
+fn without_wolves_sheep_level_off() {
+    let [sheep, ..] = meadow(0.5, [1000, 0, 0], 500);
+    assert!(sheep[499] > 3000.0 && swings(&sheep[250..]).0 < 0.06, "{sheep:?}");
+}
+
+#[test]
+fn without_grass_all_die() {
+    assert_eq!(meadow(0.0, [1000, 500, 0], 200).map(|counts| counts[199]), [0.0; 3]);
+}
+
+#[test]
+fn the_food_chain_holds() {
+    assert!(meadow(0.5, [1000, 500, 40], 1000).iter().all(|counts| counts[999] > 40.0));
+}
+
+#[test]
+fn the_manuals_species_are_valid() {
+    let manual = include_str!("../../../../docs/agents.md").replace("\r\n", "\n");
+    let examples: Vec<&str> = manual.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert!(examples.len() >= 2);
+    assert!(examples.into_iter().all(|text| species(text).warnings().is_empty()));
+}
 
 #[test]
 fn none_has_a_warning() {
