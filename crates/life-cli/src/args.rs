@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use crate::failure::Failure;
-use crate::{check, classic, init, list, run, term, window};
+use crate::{check, classic, init, lab, list, run, term, window};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,6 +41,8 @@ pub(crate) enum Subcommand {
     Run(run::Args),
     /// Watch a world in the terminal
     Term(term::Args),
+    #[command(flatten)]
+    Lab(lab::Subcommand),
     /// Validate rule, species, settings, pattern or snapshot files
     Check(check::Args),
     /// List the rules, species and patterns that are known by name

@@ -6,6 +6,7 @@ mod classic;
 mod failure;
 mod init;
 mod interrupt;
+mod lab;
 mod list;
 mod numbers;
 mod progress;
@@ -39,6 +40,7 @@ fn dispatch(words: &[OsString]) -> Result<(), Failure> {
         None => window::main(&cli.window),
         Some(Subcommand::Run(args)) => run::main(&args),
         Some(Subcommand::Term(args)) => term::main(&args),
+        Some(Subcommand::Lab(subcommand)) => lab::main(&subcommand),
         Some(Subcommand::Check(args)) => check::main(&args),
         Some(Subcommand::List(args)) => list::main(&args),
         Some(Subcommand::Init(args)) => init::main(&args),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use life_sim::Diagnostic;
+use life_sim::{Diagnostic, Simulation};
 
 use crate::args;
 use crate::failure::Failure;
@@ -23,8 +23,12 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     let file = args.file.as_deref();
     let simulation =
         args.world.open(file).map_err(|failure| file.and_then(args::mistaken_command).unwrap_or(failure))?;
+    show(simulation, args.paused)
+}
+
+pub(crate) fn show(simulation: Simulation, paused: bool) -> Result<(), Failure> {
     let mut options = life_app::Options::default();
-    options.paused = args.paused;
+    options.paused = paused;
     life_app::run(simulation, options)
         .map_err(|error| Diagnostic::error(error.to_string()).with_help(error.help()).into())
 }

@@ -124,7 +124,7 @@ fn parse_spawn(text: &str) -> Result<(String, usize), String> {
     Ok((name, parse_count(count)?.try_into().unwrap_or(usize::MAX)))
 }
 
-fn parse_setting(text: &str) -> Result<(String, f64), String> {
+pub(crate) fn parse_setting(text: &str) -> Result<(String, f64), String> {
     let (name, value) = split_assignment(text, "growth=0.02")?;
     Ok((name, parse_real(value)?))
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Write};
 
+use life_sim::Compiled;
+
 /// FNV-1a over the text of each part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Checksum(u64);
@@ -9,6 +11,16 @@ pub(crate) struct Checksum(u64);
 impl Checksum {
     pub(crate) const fn new() -> Self {
         Self(0xcbf2_9ce4_8422_2325)
+    }
+
+    /// For results that another release might work out differently.
+    pub(crate) fn for_this_version() -> Self {
+        *Self::new().add(env!("CARGO_PKG_VERSION"))
+    }
+
+    /// Adds what a rule says, and nothing of where its file is.
+    pub(crate) fn add_rule(&mut self, rule: &Compiled) -> &mut Self {
+        rule.params().iter().fold(self.add(rule.source().text()), |sum, parameter| sum.add(parameter.value))
     }
 
     pub(crate) fn add(&mut self, part: impl Display) -> &mut Self {

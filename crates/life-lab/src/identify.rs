@@ -18,8 +18,8 @@ const MAX_CELLS: u64 = 20_000_000;
 /// Phases are kept for an apgcode only while they take fewer bytes than this.
 const MAX_PHASE_MEMORY: usize = 64 << 20;
 
-/// How many of the latest populations are searched for steady growth.
-const GROWTH_SAMPLES: usize = 8192;
+/// How many of the latest populations are kept to look for steady growth.
+const GROWTH_SAMPLES: usize = 16_384;
 
 /// Ash whose objects all repeat together only after longer than this is dated by when it was found.
 const MAX_ASH_PERIOD: u64 = 1 << 20;
@@ -72,7 +72,9 @@ impl Search<'_> {
             }
             return describe_cycle(probe.replay(self.pattern, generation)?, motion);
         }
-        let growth = steady_growth(self.latest.make_contiguous());
+        // The earlier half may hold a gun's warming up.
+        let samples = self.latest.len();
+        let growth = steady_growth(&self.latest.make_contiguous()[samples / 2..]);
         if growth.is_none()
             && probe.universe().topology() == Topology::UNBOUNDED
             && let Some(ash) =

@@ -14,17 +14,30 @@
 //! ```
 
 mod ash;
+mod census;
 mod checksum;
+mod crew;
 mod cycle;
+mod heat_map;
 mod identify;
 mod identity;
 mod limits;
+mod merge;
 mod names;
 mod object;
 mod probe;
+mod shard;
+mod sweep;
+mod table;
 
+pub use census::{Census, MAX_SOUP_SIDE, Tally, TallyEntry};
 pub use cycle::Motion;
+pub use heat_map::HeatMap;
 pub use identify::identify;
 pub use identity::{Doubt, Growth, Identity, Kind};
 pub use limits::Limits;
+pub use merge::merge;
 pub use object::Object;
+pub use shard::{MAX_SHARDS, Shard};
+pub use sweep::{Axis, Journal, MAX_RUNS, Plan, Sweep};
+pub use table::Table;

@@ -5,6 +5,7 @@ mod commands;
 mod faults;
 #[cfg(target_os = "linux")]
 mod limits;
+mod lab;
 mod run;
 mod sandbox;
 #[cfg(unix)]

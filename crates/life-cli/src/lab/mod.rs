@@ -1,0 +1,90 @@
+//! `life identify`, `census`, `sweep`, `merge` and `heat-map`.
+
+mod census;
+mod heat_map;
+mod identify;
+mod sweep;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use life_lab::Limits;
+use life_sim::Diagnostic;
+use life_sim::source::{AtomicFile, write_atomically};
+
+use crate::failure::Failure;
+use crate::numbers::parse_positive;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Subcommand {
+    /// Say what kind of object a pattern is
+    Identify(identify::Args),
+    /// Tally the objects that random soups settle into
+    Census(census::Args),
+    /// Do many runs with varied options, and write one table
+    Sweep(sweep::Args),
+    /// Join the shards of a census or a sweep
+    Merge(MergeArgs),
+    /// Average one outcome of a sweep over two of its inputs
+    HeatMap(heat_map::Args),
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  life merge part-*.csv --out whole.csv")]
+pub(crate) struct MergeArgs {
+    /// Every shard's file, in any order
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Write the table here, and not to standard output
+    #[arg(long, value_name = "FILE.csv")]
+    out: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+struct LimitArgs {
+    /// Give up if it has not settled by generation N [default: 50000]
+    #[arg(long = "max-gen", visible_alias = "gen", value_name = "N", value_parser = parse_positive)]
+    max_generations: Option<u64>,
+    /// Give up if it gains more than N cells [default: 200000, or 20000 in a census]
+    #[arg(long, value_name = "N", value_parser = parse_positive)]
+    max_growth: Option<u64>,
+}
+
+impl LimitArgs {
+    fn over(&self, mut limits: Limits) -> Limits {
+        limits.generations = self.max_generations.unwrap_or(limits.generations);
+        limits.growth = self.max_growth.unwrap_or(limits.growth);
+        limits
+    }
+}
+
+pub(crate) fn main(subcommand: &Subcommand) -> Result<(), Failure> {
+    match subcommand {
+        Subcommand::Identify(args) => identify::main(args),
+        Subcommand::Census(args) => census::main(args),
+        Subcommand::Sweep(args) => sweep::main(args),
+        Subcommand::Merge(args) => write(args.out.as_deref(), &life_lab::merge(&args.files)?.to_csv()),
+        Subcommand::HeatMap(args) => heat_map::main(args),
+    }
+}
+
+/// The file that `--out` names, unless it means standard output.
+fn as_file(out: Option<&Path>) -> Option<&Path> {
+    out.filter(|&path| path != Path::new("-"))
+}
+
+fn write(out: Option<&Path>, text: &str) -> Result<(), Failure> {
+    match as_file(out) {
+        Some(path) => Ok(write_atomically(path, text.as_bytes())?),
+        None => Ok(io::stdout().write_all(text.as_bytes())?),
+    }
+}
+
+/// Fails now, and not after hours of work, if the file cannot be written.
+fn check_writable(path: &Path) -> Result<(), Failure> {
+    Ok(AtomicFile::create(path).map(drop)?)
+}
+
+fn world_failure(error: impl ToString) -> Failure {
+    Diagnostic::error(error.to_string()).into()
+}

@@ -1,0 +1,104 @@
+//! `life identify`, `census`, `sweep`, `merge` and `heat-map`, and the example ecosystems.
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, eventually};
+
+const PASTURE: &str = "--rule meadow --size 20x20 --random 0.5 --spawn sheep=60 --spawn wolf=10";
+const AXES: &str = "--vary wolf.birth_chance=0:0.1:0.05 --vary regrowth=0.1,0.2";
+
+#[test]
+fn identify_describes_in_words_and_in_json() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.life("identify glider.rle").succeeds().contains("c/4 diagonal"));
+    let found = sandbox.json("identify glider.rle");
+    assert_eq!(
+        ["kind", "period", "dx", "dy"].map(|key| found[key].clone()),
+        [json!("spaceship"), json!(4), json!(1), json!(1)]
+    );
+    let found = sandbox.json("identify glider.rle --rule B/S");
+    assert_eq!(["kind", "period", "generation"].map(|key| found[key].clone()), [json!("dies"), json!(null), json!(1)]);
+    assert!(sandbox.life("identify glider.rle --rule meadow").succeeds().contains("uses chance"));
+}
+
+#[test]
+fn a_census_names_a_soup_that_can_be_run() {
+    let sandbox = Sandbox::new();
+    let census = sandbox.json("census --soups 10");
+    let glider = census["objects"].as_array().unwrap().iter().find(|object| object["name"] == "glider").unwrap();
+    sandbox.write("soup.rle", sandbox.life(&format!("census --soup {}", glider["soup"])).succeeds());
+    assert!(sandbox.life("identify soup.rle --max-gen 6000 --max-period 50").succeeds().contains("× glider"));
+    assert!(
+        sandbox.life("census --rule seeds --soups 2 --max-growth 500").succeeds().contains("limit of 500 cells: 2 of")
+    );
+    sandbox.life("census --shard 0/2").fails(2, "counted from 1");
+    sandbox.life("census --soups 1e9 --out nowhere/x.csv").fails(1, "x.csv");
+}
+
+#[test]
+fn a_rows_command_repeats_its_run_and_a_heat_map_is_drawn() {
+    let sandbox = Sandbox::new();
+    let sweep = format!("sweep {PASTURE} {AXES} --seeds 2 --gen 40 --out runs.csv --outcome final_sheep");
+    let summary = sandbox.life(&format!("{sweep} --heat-map a.png")).succeeds();
+    assert_eq!(sandbox.life("heat-map runs.csv --outcome final_sheep --out b.png").succeeds(), summary);
+    assert_eq!(std::fs::read(sandbox.path("a.png")).unwrap(), std::fs::read(sandbox.path("b.png")).unwrap());
+
+    let table = life_lab::Table::read(&sandbox.path("runs.csv")).unwrap();
+    let field = |name| &table.rows()[7][table.column(name).unwrap()];
+    let rerun = sandbox.json(&format!("{} --gen 40", field("command").replacen("life", "run", 1)));
+    assert_eq!(
+        [&rerun["agents"]["sheep"].to_string(), &rerun["population"].to_string()],
+        [field("final_sheep"), field("final_grass")]
+    );
+    sandbox.life(&format!("{sweep} --open 13")).fails(1, "runs 1 to 12");
+    sandbox.life(&format!("{sweep}x")).fails(1, "did you mean `final_sheep`?");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_killed_sweep_resumes_to_the_same_bytes() {
+    let sandbox = Sandbox::new();
+    let sweep = format!("sweep {PASTURE} {AXES} --seeds 10 --gen 100");
+    let running = sandbox.start(&format!("{sweep} --threads 1 --out killed.csv"));
+    assert!(eventually(
+        || std::fs::read_to_string(sandbox.path("killed.csv")).is_ok_and(|text| text.lines().count() > 2)
+    ));
+    drop(running);
+    let resumed = sandbox.life(&format!("{sweep} --out killed.csv"));
+    assert!(resumed.err.contains("of 60 runs are already done"), "{resumed:?}");
+    sandbox.life(&format!("{sweep} --out whole.csv")).succeeds();
+    assert_eq!(sandbox.read("killed.csv"), sandbox.read("whole.csv"));
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs GNU parallel"]
+fn shards_run_by_gnu_parallel_merge_into_the_unsharded_result() {
+    for job in ["census --soups 30".to_owned(), format!("sweep {PASTURE} {AXES} --seeds 2 --gen 30")] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .shell(&format!("parallel -q \"$0\" {job} --threads 1 --shard {{}}/4 --out part-{{}}.csv ::: 1 2 3 4"))
+            .succeeds();
+        sandbox.life(&format!("{job} --out whole.csv")).succeeds();
+        assert_eq!(sandbox.shell("\"$0\" merge part-*.csv").succeeds(), sandbox.read("whole.csv"));
+        sandbox.life("merge part-1.csv part-2.csv part-4.csv").fails(1, "missing shards: 3/4");
+    }
+}
+
+#[test]
+fn an_ecosystem_has_the_same_bytes_on_any_threads_and_across_a_save() {
+    let sandbox = Sandbox::new();
+    sandbox.life("run food-chain --gen 40 --threads 1 --out straight.ron").succeeds();
+    sandbox.life("run food-chain --gen 20 --threads 2 --out half.ron").succeeds();
+    sandbox.life("run half.ron --gen 20 --threads 2 --out resumed.ron").succeeds();
+    assert!(sandbox.read("straight.ron") == sandbox.read("resumed.ron"));
+}
+
+#[test]
+fn every_species_of_each_example_lives_on() {
+    let sandbox = Sandbox::new();
+    for (example, species) in [("wolf-sheep", 2), ("food-chain", 3), ("sheep-on-life", 1), ("langtons-ant", 1)] {
+        let end = sandbox.json(&format!("run {example} --gen 300"));
+        assert_eq!(end["agents"].as_object().unwrap().values().filter(|count| **count != 0).count(), species, "{end}");
+    }
+}

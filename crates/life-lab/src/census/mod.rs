@@ -1,0 +1,126 @@
+//! What random soups settle into.
+
+mod tally;
+
+use life_core::{Cells, Interrupt, Rect, WorldError};
+use life_sim::Compiled;
+use life_source::Diagnostic;
+
+use crate::ash::Settler;
+use crate::checksum::Checksum;
+use crate::crew::{self, Tasks};
+use crate::probe::Halt;
+use crate::shard::{Job, Label};
+use crate::{Limits, Shard, Table};
+pub(crate) use tally::merge;
+pub use tally::{Tally, TallyEntry};
+
+/// The greatest width or height of a soup.
+pub const MAX_SOUP_SIDE: u32 = 1024;
+
+/// A thread hands in its tally after this many soups.
+const BATCH: u64 = 64;
+
+/// A search of seeded soups on the endless plane.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Census {
+    /// The rule, which must not use chance.
+    pub rule: Compiled,
+    /// The number of soups.
+    pub soups: u64,
+    /// Picks the soups. 1 by default.
+    pub seed: u64,
+    /// A soup's width and height. 16×16 by default.
+    pub size: (u32, u32),
+    /// The share of a soup's cells that are in state 1. A half by default.
+    pub density: f64,
+    /// When a soup counts as unsettled. [`Limits::CENSUS`] by default.
+    pub limits: Limits,
+    /// The share of the soups to run, if not all.
+    pub shard: Option<Shard>,
+    /// The threads to use; 0, the default, for one a core. The tally is the same.
+    pub threads: usize,
+}
+
+impl Census {
+    /// A census with the usual settings.
+    pub fn new(rule: Compiled, soups: u64) -> Self {
+        Self { rule, soups, seed: 1, size: (16, 16), density: 0.5, limits: Limits::CENSUS, shard: None, threads: 0 }
+    }
+
+    /// The soup with this number, counted from 1.
+    pub fn soup(&self, number: u64) -> Result<Cells, Diagnostic> {
+        let (width, height) = self.size;
+        if width.max(height) > MAX_SOUP_SIDE {
+            return Err(Diagnostic::error(format!("a soup's side is above the limit of {MAX_SOUP_SIDE}")));
+        }
+        // Nearby seeds must not share soups, so each starts far from the last.
+        let seed = self.seed.wrapping_mul(0xd1b5_4a32_d192_ed03).wrapping_add(number);
+        Ok(Cells::random(Rect::centred(width.into(), height.into()), &[(1, self.density)], seed))
+    }
+
+    /// Runs the soups, telling `progress` how many are done. An interrupt leaves the tally of those.
+    pub fn run(&self, interrupt: &Interrupt, mut progress: impl FnMut(u64)) -> Result<Tally, Diagnostic> {
+        if !self.rule.rule().is_deterministic() {
+            let chancy = Diagnostic::error("this rule uses chance, so its soups never settle for good");
+            return Err(chancy.with_help("a sweep can run it with many seeds"));
+        }
+        let mut tally = Tally::default();
+        let work = |numbers: Tasks, hand_in: &dyn Fn(Result<Tally, Diagnostic>) -> bool| {
+            if let Err(error) = self.work(numbers, interrupt, &|batch| hand_in(Ok(batch))) {
+                hand_in(Err(error));
+            }
+        };
+        crew::share(self.threads, Shard::items(self.shard, self.soups), work, |batch| {
+            tally.absorb(batch?);
+            progress(tally.soups());
+            Ok(())
+        })?;
+        Ok(tally)
+    }
+
+    fn work(&self, numbers: Tasks, interrupt: &Interrupt, hand_in: &dyn Fn(Tally) -> bool) -> Result<(), Diagnostic> {
+        let mut settler = Settler::new(self.rule.rule(), self.limits, interrupt).map_err(|error| match error {
+            WorldError::EndlessBackground => {
+                Diagnostic::error("this rule brings empty space to life, so it has no separate objects")
+            }
+            error => Diagnostic::error(error.to_string()),
+        })?;
+        let mut batch = Tally::default();
+        for number in numbers {
+            match settler.settle(&self.soup(number)?.into()) {
+                Ok(Some(ash)) => {
+                    batch.add_soup(number, ash.objects().map(|object| (object.code.as_str(), object.name)))
+                }
+                Ok(None) => batch.add_soup(number, [(tally::PAST_GENERATIONS, None)]),
+                Err(Halt::Overgrown | Halt::World(_)) => batch.add_soup(number, [(tally::PAST_GROWTH, None)]),
+                Err(Halt::Interrupted) => break,
+            }
+            if batch.soups() == BATCH && !hand_in(std::mem::take(&mut batch)) {
+                break;
+            }
+        }
+        hand_in(batch);
+        Ok(())
+    }
+
+    /// The tally as a table, with the first soup that gave each object.
+    pub fn table(&self, tally: &Tally) -> Result<Table, Diagnostic> {
+        let mut table = tally.table(|number| {
+            let text = life_formats::clipboard_text(&self.soup(number)?, None);
+            Ok(text.lines().filter(|line| !line.contains('=')).collect())
+        })?;
+        let rows = table.rows.len() as u64;
+        table.label =
+            self.shard.map(|shard| Label { job: Job::Census, shard, total: self.soups, rows, plan: self.plan() });
+        Ok(table)
+    }
+
+    fn plan(&self) -> String {
+        let Limits { generations, period, growth } = self.limits;
+        let mut plan = Checksum::for_this_version();
+        plan.add_rule(&self.rule).add(self.soups).add(self.seed).add(self.size.0).add(self.size.1).add(self.density);
+        plan.add(generations).add(period).add(growth).to_string()
+    }
+}

@@ -1,0 +1,5 @@
+//! The lab, through its public API.
+
+mod census;
+mod identify;
+mod sweep;
