@@ -128,7 +128,7 @@ impl Bench {
             ctx: ctx.clone(),
             worker,
             jobs: Jobs::new(ctx),
-            charts: has_ecosystem(&frame),
+            charts: wants_charts(&frame, settings.window_size.1 as f32 / settings.ui_scale),
             frame,
             frame_number: 0,
             view: View::default(),
@@ -175,7 +175,7 @@ impl Bench {
         (self.frame, self.frame_number) = (frame, self.frame_number + 1);
         if self.fit_after.take_if(|request| self.frame.answered >= *request).is_some() {
             self.fit = Some(Fit::World);
-            self.charts |= has_ecosystem(&self.frame);
+            self.charts |= wants_charts(&self.frame, self.ctx.content_rect().height());
         }
         let states = self.frame.rule.states().len();
         self.editor.state = self.editor.state.filter(|state| usize::from(*state) < states);
@@ -195,6 +195,7 @@ impl Bench {
                 self.known_species = readable_species(&self.library, &listing.species);
                 (self.listing, self.disk_changes) = (listing, self.disk_changes + 1);
             }
+            Event::Autosaved => self.leaving = Some(Leaving::Keep),
             Event::Recoverable(path) => self.recoverable.push(path),
             _ => {}
         }
@@ -282,9 +283,9 @@ impl Bench {
     }
 }
 
-/// Whether there are enough agents for their numbers to be worth a chart.
-fn has_ecosystem(frame: &Frame) -> bool {
-    frame.agent_counts.iter().sum::<usize>() >= 50
+/// Whether there are enough agents for their numbers to be worth a chart, and room for one.
+fn wants_charts(frame: &Frame, window_height: f32) -> bool {
+    window_height >= 700.0 && frame.agent_counts.iter().sum::<usize>() >= 50
 }
 
 /// A broken file says what is wrong when the user adds it to the world.

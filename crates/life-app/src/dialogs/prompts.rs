@@ -76,7 +76,7 @@ pub(super) fn new_rule(ui: &mut Ui, bench: &mut Bench, prompt: &mut Prompt) {
 
 pub(super) fn quit(ui: &mut Ui, bench: &mut Bench) {
     ui.heading("This world is not saved");
-    ui.label("Save it to a file, or keep it and be offered it the next time that life starts.");
+    ui.label("Save it to a file, or keep it to be offered at the next start.");
     ui.add_space(8.0);
     ui.horizontal(|ui| {
         if ui.button("Discard").clicked() {
@@ -87,7 +87,9 @@ pub(super) fn quit(ui: &mut Ui, bench: &mut Bench) {
             if keep.clicked()
                 || ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none())
             {
-                bench.leaving = Some(Leaving::Keep);
+                // The window closes once this has succeeded.
+                bench.send(Request::Autosave);
+                ui.close();
             }
             if ui.button("Save…").clicked() {
                 bench.browse(Purpose::SaveAndQuit);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use egui::{Color32, ComboBox, Ui, vec2};
-use egui_plot::{HoverPosition, Line, Plot, PlotPoints, Points};
+use egui_plot::{GridInput, GridMark, HoverPosition, Line, Plot, PlotPoints, Points};
 use life_sim::{Column, Series};
 
 use crate::bench::{Bench, Purpose};
@@ -163,6 +163,7 @@ fn header(
 ) {
     ui.horizontal(|ui| {
         from_right(ui, |ui| {
+            ui.set_min_height(ui.spacing().interact_size.y);
             buttons(charts, ui);
             let room = ui.available_rect_before_wrap();
             let mut left = ui.new_child(
@@ -177,7 +178,7 @@ fn header(
 /// A plot that always shows the whole run.
 fn plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
     ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.0));
-    let count = |mark: egui_plot::GridMark, _: &_| {
+    let count = |mark: GridMark, _: &_| {
         if mark.value < 0.0 || mark.value.fract() != 0.0 { String::new() } else { brief(mark.value) }
     };
     Plot::new(name)
@@ -189,12 +190,24 @@ fn plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .set_margin_fraction(vec2(0.02, 0.05))
+        .x_grid_spacer(round_marks)
+        .y_grid_spacer(round_marks)
         .grid_color(Palette::of(ui).line)
-        .custom_x_axes(vec![egui_plot::AxisHints::new_x().formatter(count).label_spacing(30.0..=40.0)])
+        .custom_x_axes(vec![egui_plot::AxisHints::new_x().formatter(count).label_spacing(18.0..=22.0)])
         .custom_y_axes(vec![
-            egui_plot::AxisHints::new_y().formatter(count).label_spacing(12.0..=16.0).min_thickness(30.0),
+            egui_plot::AxisHints::new_y().formatter(count).label_spacing(8.0..=10.0).min_thickness(30.0),
         ])
         .min_size(vec2(40.0, 40.0))
+}
+
+/// About five marks, at multiples of 1, 2 or 5 times a power of ten.
+fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let rough = ((high - low) / 6.0).max(1.0);
+    let power = 10f64.powf(rough.log10().floor());
+    let step_size =
+        [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|step| *step >= rough).unwrap_or(10.0 * power);
+    let marks = (0..8).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
+    marks.filter(|value| *value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
 /// The column's colour, moved away from the plot's background if it is too close to show.

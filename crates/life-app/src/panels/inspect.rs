@@ -14,7 +14,6 @@ use crate::view::{colour, marks};
 /// The side of the picture of a neighbourhood, in points.
 const PICTURE: f32 = 96.0;
 
-const MOST_COUNTS: usize = 5;
 const MOST_AGENTS: usize = 3;
 
 pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
@@ -82,22 +81,18 @@ fn cell(ui: &mut Ui, bench: &mut Bench, explanation: &Explanation) {
         }
     });
     let frame = &bench.frame;
-    let named = |ui: &mut Ui, state, text: &str| swatch(ui, state_colour(frame, state), text);
+    let named = |ui: &mut Ui, state| swatch(ui, state_colour(frame, state), state_name(frame, state));
     ui.horizontal_top(|ui| {
         neighbourhood(ui, bench, explanation);
+        ui.add_space(6.0);
         ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            hint(ui, "Neighbours");
-            for &(state, count) in explanation.counts.iter().filter(|(_, count)| *count != 0).take(MOST_COUNTS) {
-                named(ui, state, &format!("{count} {}", state_name(frame, state)));
-            }
+            ui.spacing_mut().item_spacing.y = 2.0;
+            hint(ui, "Now");
+            named(ui, explanation.state);
+            ui.add_space(12.0);
+            hint(ui, "Next");
+            named(ui, explanation.next);
         });
-    });
-    ui.horizontal_wrapped(|ui| {
-        named(ui, explanation.state, state_name(frame, explanation.state));
-        let (_, arrow) = ui.allocate_space(Vec2::splat(18.0));
-        Icon::RIGHT.paint(ui.painter(), arrow.center(), Palette::of(ui).weak);
-        named(ui, explanation.next, state_name(frame, explanation.next));
     });
     ui.add(Label::new(capitalised(&explanation.reason)).wrap());
     if let Some((line, text)) = explanation.line.zip(explanation.source.as_deref()) {

@@ -72,7 +72,7 @@ fn standing(ui: &mut Ui, bench: &mut Bench) {
 
 fn offer_recovery(ui: &mut Ui, bench: &mut Bench) {
     ui.horizontal(|ui| {
-        ui.label("There is unsaved work from last time.");
+        ui.label("Unsaved work from last time");
         super::bind(primary_button(ui, "Recover"), bench, Action::Recover);
         if ui.button("Discard").clicked() {
             let path = bench.recoverable.remove(0);

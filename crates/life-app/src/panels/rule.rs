@@ -1,19 +1,23 @@
 //! The Rule page: the running rule and its parameters, the rule box and the list of rule files.
 
-use egui::{Button, Label, RichText, Ui};
+use std::ops::Range;
+
+use egui::{Button, Label, RichText, ScrollArea, Ui};
 use life_sim::Command;
 
 use super::notices::diagnostic;
 use crate::bench::{Bench, Purpose};
 use crate::dialogs::Dialog;
 use crate::ui::text::{capitalised, short_path};
-use crate::ui::widgets::{Parameter, card, entered, field, hint, section, swatch};
+use crate::ui::widgets::{Parameter, card, entered, field, hint, section, swatch, well};
 use crate::view::colour;
 
 /// A rule with more states shows their colours without names.
 const MOST_NAMED_STATES: usize = 12;
 
 const MOST_WARNINGS: usize = 5;
+
+const COLUMNS: usize = 2;
 
 #[derive(Default)]
 pub(super) struct RulePage {
@@ -26,6 +30,8 @@ impl RulePage {
     pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
         ui.add_space(4.0);
         self.rule_box(ui, bench);
+        // Above everything whose height depends on the rule, so that picking one does not move the list.
+        self.list(ui, bench);
         card(ui, |ui| running_rule(ui, bench));
         let rule = bench.frame.rule.clone();
         for warning in rule.warnings().iter().take(MOST_WARNINGS) {
@@ -54,7 +60,6 @@ impl RulePage {
         ui.checkbox(&mut bench.settings.replay_on_save, "Replay on save").on_hover_text(
             "Each save of the rule or a species runs again from the beginning to this generation, and marks what differs",
         );
-        self.list(ui, bench);
     }
 
     fn rule_box(&mut self, ui: &mut Ui, bench: &Bench) {
@@ -68,28 +73,17 @@ impl RulePage {
     }
 
     fn list(&mut self, ui: &mut Ui, bench: &mut Bench) {
-        section(ui, "Rules");
-        ui.checkbox(&mut self.with_start, "Pick with the rule's own start")
-            .on_hover_text("Otherwise the cells stay as they are");
-        let mut picked = None;
-        ui.spacing_mut().item_spacing.y = 1.0;
-        ui.columns(2, |columns| {
-            let per_column = bench.listing.rules.len().div_ceil(2).max(1);
-            for (ui, entries) in columns.iter_mut().zip(bench.listing.rules.chunks(per_column)) {
-                for entry in entries {
-                    let running = bench.frame.rule_file.as_ref() == Some(&entry.path);
-                    let button = Button::selectable(running, (entry.name.as_str(), egui::Atom::grow())).truncate();
-                    let place = if entry.built_in {
-                        "Built in".to_owned()
-                    } else {
-                        short_path(&entry.path, bench.library.home())
-                    };
-                    if ui.add(button).on_hover_text(place).clicked() {
-                        picked = Some(entry.name.clone());
-                    }
-                }
-            }
+        let height = (ui.content_rect().height() / 4.0).min(240.0);
+        let scroll =
+            ScrollArea::vertical().id_salt("rules").max_height(height).min_scrolled_height(height).auto_shrink(false);
+        let picked = well(ui).inner_margin(3).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+            let rows = bench.listing.rules.len().div_ceil(COLUMNS);
+            scroll.show_rows(ui, ui.spacing().interact_size.y, rows, |ui, rows| rule_buttons(ui, bench, rows)).inner
         });
+        let picked = picked.inner;
+        ui.checkbox(&mut self.with_start, "Start each rule's own demonstration")
+            .on_hover_text("Otherwise picking a rule keeps the cells");
         if let Some(name) = picked {
             bench.send(Command::SetRule(name));
             if self.with_start {
@@ -97,6 +91,27 @@ impl RulePage {
             }
         }
     }
+}
+
+/// Gives the name of the rule that was clicked.
+fn rule_buttons(ui: &mut Ui, bench: &Bench, rows: Range<usize>) -> Option<String> {
+    let mut picked = None;
+    ui.columns(COLUMNS, |columns| {
+        for (index, entry) in bench.listing.rules.iter().enumerate().take(rows.end * COLUMNS).skip(rows.start * COLUMNS)
+        {
+            let running = bench.frame.rule_file.as_ref() == Some(&entry.path);
+            let button = Button::selectable(running, (entry.name.as_str(), egui::Atom::grow())).truncate();
+            let place = if entry.built_in {
+                format!("{}, built in", entry.name)
+            } else {
+                short_path(&entry.path, bench.library.home())
+            };
+            if columns[index % COLUMNS].add(button).on_hover_text(place).clicked() {
+                picked = Some(entry.name.clone());
+            }
+        }
+    });
+    picked
 }
 
 fn show_off(bench: &mut Bench) {

@@ -54,7 +54,9 @@ fn run(ui: &mut Ui, bench: &Bench, roomy: bool) {
     if agents > 0 {
         figure(ui, "", &counted(agents, "agent"), 80.0);
     }
-    figure(ui, "Rule", &frame.rule_label, 0.0);
+    let name = frame.rule.name();
+    let rulestring = frame.rule.rulestring().filter(|rulestring| *rulestring != name);
+    figure(ui, "Rule", &rulestring.map_or_else(|| name.to_owned(), |rulestring| format!("{name}, {rulestring}")), 0.0);
 }
 
 /// A name and a value, at least `width` wide so that changing numbers do not shake the bar.

@@ -52,7 +52,7 @@ pub(super) fn options(ui: &mut Ui, bench: &mut Bench) {
     let tool = bench.editor.tool().clone();
     if bench.editor.floating.is_some() {
         turn_and_flip(ui, bench);
-        advice(ui, "Click to place; Shift+click to place again; Escape to cancel");
+        advice(ui, "Click to place, Escape to cancel");
     } else if tool.paints() {
         palette(ui, bench);
         if tool != Tool::Flood {
@@ -85,9 +85,9 @@ pub(super) fn options(ui: &mut Ui, bench: &mut Bench) {
 fn usage(tool: &Tool) -> String {
     match tool {
         Tool::Agent(species) => {
-            format!("{}: click to place or remove, drag to strew, right-drag to clear", capitalised(species))
+            format!("{}: click to place or remove, drag to strew", capitalised(species))
         }
-        Tool::Inspect => "Point at a cell to see why it changes; click a cell or an agent to hold it".to_owned(),
+        Tool::Inspect => "Point to ask why; click to hold a cell or an agent".to_owned(),
         Tool::Select => "Drag to select; drag the selection to move it".to_owned(),
         _ => "Drag to move the view".to_owned(),
     }

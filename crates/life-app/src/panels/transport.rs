@@ -7,7 +7,7 @@ use super::menus::divider;
 use super::{action_button, action_icon, bind};
 use crate::bench::{Action, Bench, Notch};
 use crate::ui::text::grouped;
-use crate::ui::widgets::from_right;
+use crate::ui::widgets::{brighten_rail, from_right};
 use crate::ui::{Icon, Palette};
 
 pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
@@ -42,6 +42,7 @@ fn play_button(ui: &mut Ui, bench: &mut Bench) {
 fn rail(ui: &mut Ui, slider: Slider<'_>, width: f32) -> egui::Response {
     let contents = |ui: &mut Ui| {
         (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (width.max(10.0), 18.0);
+        brighten_rail(ui);
         ui.add(slider.show_value(false).smart_aim(false).clamping(SliderClamping::Edits))
     };
     ui.scope(contents).inner

@@ -111,7 +111,6 @@ impl Icon {
     pub(crate) const FOLDER: Self = Self::new(&[Loop(&[(1.5, 2.5), (6.0, 2.5), (8.0, 4.5), (14.5, 4.5), (14.5, 13.5), (1.5, 13.5)])]);
     pub(crate) const FILE: Self = Self::new(&[Loop(&[(3.5, 1.5), (9.5, 1.5), (12.5, 4.5), (12.5, 14.5), (3.5, 14.5)])]);
     pub(crate) const UP: Self = Self::new(&[Line(&[(8.0, 14.0), (8.0, 3.0)]), Line(&[(3.0, 7.5), (8.0, 2.5), (13.0, 7.5)])]);
-    pub(crate) const RIGHT: Self = Self::new(&[Line(&[(2.0, 8.0), (13.0, 8.0)]), Line(&[(8.5, 3.0), (13.5, 8.0), (8.5, 13.0)])]);
     pub(crate) const CLOSE: Self = Self::new(&[Line(&[(4.0, 4.0), (12.0, 12.0)]), Line(&[(12.0, 4.0), (4.0, 12.0)])]);
 }
 

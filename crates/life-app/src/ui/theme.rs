@@ -108,6 +108,10 @@ fn measure(style: &mut Style) {
 }
 
 fn paint(visuals: &mut Visuals, palette: &Palette) {
+    if !visuals.dark_mode {
+        // The font is thin, and dark on light it looks thinner still.
+        visuals.text_options.color_transfer_function = egui::epaint::FontColorTransferFunction::Gamma(0.7);
+    }
     visuals.panel_fill = palette.panel;
     visuals.window_fill = palette.raised;
     visuals.extreme_bg_color = palette.sunken;

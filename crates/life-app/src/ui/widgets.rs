@@ -104,9 +104,16 @@ pub(crate) fn slider(ui: &mut Ui, slider: Slider<'_>) -> Response {
         ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
         ui.spacing_mut().interact_size = vec2(NUMBER_WIDTH, 18.0);
         ui.spacing_mut().button_padding = vec2(2.0, 2.0);
+        brighten_rail(ui);
         ui.add(slider.clamping(SliderClamping::Edits).update_while_editing(false))
     };
     ui.scope(contents).inner
+}
+
+/// egui fills a slider with the colour of chosen things, which is too faint for a thin line.
+pub(crate) fn brighten_rail(ui: &mut Ui) {
+    let palette = Palette::of(ui);
+    ui.visuals_mut().selection.bg_fill = palette.chosen.lerp_to_gamma(palette.accent, 0.5);
 }
 
 /// A number of a rule or a species.
@@ -123,7 +130,11 @@ impl Parameter<'_> {
     /// Gives the new value when it is changed.
     pub(crate) fn show(self, ui: &mut Ui) -> Option<f64> {
         let mut value = self.value;
-        let control = Slider::new(&mut value, self.range.clone());
+        // A value that would sit at the very end of an even scale gets a logarithmic one.
+        let is_tiny = *self.range.start() >= 0.0 && self.default > 0.0 && self.default < self.range.end() / 25.0;
+        let control = Slider::new(&mut value, self.range.clone())
+            .logarithmic(is_tiny)
+            .smallest_positive(self.default.abs() / 20.0);
         let control =
             if self.whole { control.integer() } else { control.custom_formatter(|value, _| significant(value)) };
         let line = ui.scope(|ui| wide_row(ui, &self.name.replace('_', " "), 92.0, |ui| slider(ui, control)));
@@ -149,9 +160,10 @@ fn significant(value: f64) -> String {
 /// One choice among a few, as joined buttons over the rest of the row. Gives a new choice.
 pub(crate) fn segments<T: Copy + PartialEq>(ui: &mut Ui, current: Option<T>, choices: &[(T, &str)]) -> Option<T> {
     let mut picked = None;
-    well(ui).inner_margin(2).show(ui, |ui| {
+    well(ui).inner_margin(1).show(ui, |ui| {
+        (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (20.0, 0.0);
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 2.0);
-        let size = vec2((ui.available_width() / choices.len() as f32).floor(), 22.0);
+        let size = vec2(ui.available_width() / choices.len() as f32, 20.0);
         ui.horizontal(|ui| {
             for &(choice, name) in choices {
                 let button = Button::selectable(current == Some(choice), RichText::new(name).size(13.0));

@@ -3,7 +3,7 @@
 use egui::{Color32, ColorImage, Vec2, vec2};
 use life_sim::agents::Figure;
 
-use self::Ink::{Body, Dark, Light};
+use self::Ink::{Body, Dark, Light, Skin};
 use self::Part::{Bar, Oval, Wedge};
 
 #[derive(Clone, Copy)]
@@ -21,22 +21,23 @@ enum Ink {
     Body,
     Dark,
     Light,
+    Skin,
 }
 
 /// Later parts cover earlier ones. Figures that have a direction face right.
 type Drawing = &'static [(Ink, Part)];
 
 const WOOLLY: Drawing = &[
-    (Dark, Bar(-0.42, 0.3, -0.42, 0.76, 0.08)),
-    (Dark, Bar(0.18, 0.3, 0.18, 0.76, 0.08)),
+    (Skin, Bar(-0.42, 0.3, -0.42, 0.76, 0.08)),
+    (Skin, Bar(0.18, 0.3, 0.18, 0.76, 0.08)),
     (Body, Oval(-0.56, -0.02, 0.32, 0.32)),
     (Body, Oval(-0.32, -0.3, 0.32, 0.32)),
     (Body, Oval(0.1, -0.3, 0.32, 0.32)),
     (Body, Oval(-0.32, 0.2, 0.32, 0.3)),
     (Body, Oval(0.14, 0.16, 0.36, 0.34)),
-    (Dark, Oval(0.6, -0.16, 0.29, 0.25)),
+    (Skin, Oval(0.6, -0.16, 0.29, 0.25)),
     (Body, Oval(0.46, -0.42, 0.2, 0.16)),
-    (Light, Oval(0.66, -0.2, 0.06, 0.06)),
+    (Dark, Oval(0.66, -0.2, 0.06, 0.06)),
 ];
 
 const CANINE: Drawing = &[
@@ -158,6 +159,7 @@ pub(super) fn picture(figure: Figure, body: Color32, side: usize) -> ColorImage 
                 Body => body,
                 Dark => dark,
                 Light => light,
+                Skin => Color32::from_rgb(176, 146, 126),
             };
             under.lerp_to_gamma(colour, cover(part.distance(at)))
         })

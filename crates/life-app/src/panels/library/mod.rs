@@ -7,7 +7,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, FontId, Rect, ScrollArea, Sense, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2};
+use egui::{
+    Color32, FontId, Rect, RectAlign, ScrollArea, Sense, TextureHandle, TextureOptions, Tooltip, Ui, Vec2, pos2, vec2,
+};
 use life_sim::{Command, Entry};
 
 use self::shelf::Shelf;
@@ -88,13 +90,16 @@ fn row(ui: &mut Ui, bench: &mut Bench, entry: &Entry, summary: Option<&Summary>,
     let title = summary.and_then(|summary| summary.title.as_deref()).unwrap_or(&entry.name);
     let description = summary.map_or("", |summary| &summary.description);
     let (left, width) = (picture.right() + 8.0, rect.right() - picture.right() - 14.0);
-    let button_width = if pointed { 52.0 } else { 0.0 };
+    let button_width = if pointed { 56.0 } else { 0.0 };
     clipped_text(ui, title, pos2(left, rect.top() + 4.0), (14.0, palette.text), (width - button_width, 1));
     clipped_text(ui, description, pos2(left, rect.top() + 24.0), (12.0, palette.weak), (width, 2));
 
-    let button = Rect::from_min_size(pos2(rect.right() - 60.0, rect.top() + 3.0), vec2(48.0, 20.0));
+    let button = Rect::from_min_size(pos2(rect.right() - 64.0, rect.top() + 3.0), vec2(52.0, 20.0));
     let open = pointed
-        && ui.place(button, egui::Button::new("Open").small()).on_hover_text("Replace the world with this").clicked();
+        && ui
+            .place(button, egui::Button::new(egui::RichText::new("Open").small()).small().truncate())
+            .on_hover_text("Replace the world with this")
+            .clicked();
     let is_snapshot = summary.is_some_and(|summary| summary.is_snapshot);
     if open || response.double_clicked() || response.clicked() && is_snapshot {
         bench.editor.floating = None;
@@ -102,7 +107,10 @@ fn row(ui: &mut Ui, bench: &mut Bench, entry: &Entry, summary: Option<&Summary>,
     } else if response.clicked() {
         bench.stamp(entry.path.clone());
     }
-    response.on_hover_ui(|ui| {
+    let mut tooltip = Tooltip::for_enabled(&response).gap(18.0);
+    // Beside the list, so that it hides no other row.
+    tooltip.popup = tooltip.popup.align(RectAlign::LEFT_START);
+    tooltip.show(|ui| {
         ui.strong(title);
         if !description.is_empty() {
             ui.label(description);
