@@ -24,6 +24,7 @@ pub(crate) use self::messages::Messages;
 pub(crate) use self::speed::Notch;
 use crate::dialogs::Dialog;
 use crate::edit::{Camera, Editor, Tool};
+use crate::ui::text::without_home;
 use crate::view::Sprites;
 
 /// A page of the side panel.
@@ -183,7 +184,7 @@ impl Bench {
 
     fn handle(&mut self, event: Event) {
         match event {
-            Event::Notice(notice) => self.messages.post(notice.level, notice.text),
+            Event::Notice(notice) => self.messages.post(notice.level, without_home(&notice.text, self.library.home())),
             Event::Opened => {
                 (self.editor.selection, self.attention, self.identification) = (None, Attention::default(), None);
                 self.documents.forget_current();

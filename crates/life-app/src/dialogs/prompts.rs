@@ -74,6 +74,11 @@ pub(super) fn new_rule(ui: &mut Ui, bench: &mut Bench, prompt: &mut Prompt) {
     }
 }
 
+/// Whether Enter was pressed with no widget to take it.
+fn enter_pressed(ui: &Ui) -> bool {
+    ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none())
+}
+
 pub(super) fn quit(ui: &mut Ui, bench: &mut Bench) {
     ui.heading("This world is not saved");
     ui.label("Save it to a file, or keep it to be offered at the next start.");
@@ -84,9 +89,7 @@ pub(super) fn quit(ui: &mut Ui, bench: &mut Bench) {
         }
         from_right(ui, |ui| {
             let keep = primary_button(ui, "Keep and quit").on_hover_text("Enter");
-            if keep.clicked()
-                || ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none())
-            {
+            if keep.clicked() || enter_pressed(ui) {
                 // The window closes once this has succeeded.
                 bench.send(Request::Autosave);
                 ui.close();
@@ -116,6 +119,7 @@ impl Default for GifForm {
 
 impl GifForm {
     pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+        let default_chosen = enter_pressed(ui);
         ui.heading("Export an animation");
         Grid::new("gif").spacing([16.0, 6.0]).show(ui, |ui| {
             for (name, number) in [
@@ -135,7 +139,7 @@ impl GifForm {
             ui,
             format!("The next {} of {subject}, recorded on a copy of the world.", counted(generations, "generation")),
         );
-        if footer(ui, "Choose a file…", true) {
+        if footer(ui, "Choose a file…", true) || default_chosen {
             let mut options = GifOptions::default();
             let area = bench.editor.selection.unwrap_or_else(|| bench.camera.visible());
             options.area = area.intersection(bench.frame.topology.extent());

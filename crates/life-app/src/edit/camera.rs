@@ -44,19 +44,24 @@ pub(crate) struct Camera {
     canvas: egui::Rect,
     pixels_per_point: f64,
     hexagons: bool,
+    /// What was last fitted, until the view moves. It stays fitted when the canvas changes.
+    fitted: Option<Rect>,
 }
 
 impl Default for Camera {
     fn default() -> Self {
         let canvas = egui::Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0));
         let origin = Coordinate::default();
-        Self { x: origin, y: origin, zoom: 10.0, canvas, pixels_per_point: 1.0, hexagons: false }
+        Self { x: origin, y: origin, zoom: 10.0, canvas, pixels_per_point: 1.0, hexagons: false, fitted: None }
     }
 }
 
 impl Camera {
     pub(crate) fn set_screen(&mut self, canvas: egui::Rect, pixels_per_point: f32, hexagons: bool) {
         (self.canvas, self.pixels_per_point, self.hexagons) = (canvas, pixels_per_point.into(), hexagons);
+        if let Some(area) = self.fitted {
+            self.fit(area);
+        }
     }
 
     pub(crate) const fn canvas(&self) -> egui::Rect {
@@ -129,7 +134,7 @@ impl Camera {
     /// Moves the picture by so many points.
     pub(crate) fn drag(&mut self, by: Vec2) {
         let (dx, dy) = self.cells_in(-by);
-        (self.x, self.y) = (self.x.plus(dx), self.y.plus(dy));
+        (self.x, self.y, self.fitted) = (self.x.plus(dx), self.y.plus(dy), None);
     }
 
     /// Zooms in by `factor`, keeping what is at `pos` there.
@@ -144,7 +149,7 @@ impl Camera {
         let middle = |start: i64, length: u64| {
             Coordinate { whole: start + (length / 2) as i64, fraction: 0.0 }.plus((length % 2) as f64 / 2.0)
         };
-        (self.x, self.y) = (middle(area.x, area.width), middle(area.y, area.height));
+        (self.x, self.y, self.fitted) = (middle(area.x, area.width), middle(area.y, area.height), None);
     }
 
     fn zoom_that_fits(&self, area: Rect) -> f64 {
@@ -156,15 +161,15 @@ impl Camera {
 
     pub(crate) fn fit(&mut self, area: Rect) {
         self.centre_on(area);
-        self.zoom = self.zoom_that_fits(area);
+        (self.zoom, self.fitted) = (self.zoom_that_fits(area), Some(area));
     }
 
     /// Fits `area`, with room to grow, once it has left the view or become small in it.
     pub(crate) fn keep_in_view(&mut self, area: Rect) {
         let in_view = self.corners(area).iter().all(|corner| self.canvas.contains(*corner));
         if !in_view || self.zoom_that_fits(area) > 3.0 * self.zoom {
-            self.fit(area);
-            self.zoom = (self.zoom * 0.8).max(FURTHEST);
+            self.centre_on(area);
+            self.zoom = (self.zoom_that_fits(area) * 0.8).max(FURTHEST);
         }
     }
 
@@ -249,6 +254,19 @@ mod tests {
         }
         assert!(Rect::EVERYWHERE.contains(camera.cell_at(pos2(50.0, 50.0))));
         assert!(camera.viewport(Rect::EVERYWHERE).is_some());
+    }
+
+    #[test]
+    fn a_fitted_area_stays_whole_in_a_smaller_canvas_until_the_view_is_moved() {
+        let (area, small) = (Rect::centred(100, 100), egui::Rect::from_min_size(Pos2::ZERO, vec2(200.0, 200.0)));
+        for moved in [false, true] {
+            let mut camera = camera(false, area);
+            if moved {
+                camera.drag(vec2(1.0, 0.0));
+            }
+            camera.set_screen(small, 1.5, false);
+            assert_eq!(camera.visible().encloses(area), !moved);
+        }
     }
 
     #[test]

@@ -130,7 +130,8 @@ impl Charts {
             hint(ui, "against");
             charts.axis_picker(ui, series, 0, along);
         });
-        let points: Vec<_> = series.values[along].iter().zip(&series.values[up]).map(|(&x, &y)| [x, y]).collect();
+        let mut points: Vec<_> = series.values[along].iter().zip(&series.values[up]).map(|(&x, &y)| [x, y]).collect();
+        points.dedup();
         let palette = Palette::of(ui);
         let now = Points::new("now", Vec::from_iter(points.last().copied())).radius(4.0).color(palette.warning);
         plot(ui, "phase").include_x(0.0).show_x(false).show_y(false).show(ui, |plot| {

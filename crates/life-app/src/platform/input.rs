@@ -15,6 +15,10 @@ const WHEEL_NOTCH: f32 = match () {
     () => 1.0,
 };
 
+/// Passes without input after a press or a release. A dialog or a menu needs them to open or close fully, and would
+/// swallow or miss what came sooner.
+const SETTLING_PASSES: u8 = 2;
+
 pub(super) struct Input {
     subscriber: usize,
     queue: Queue,
@@ -32,7 +36,7 @@ impl Input {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.queue.events.is_empty()
+        self.queue.events.is_empty() && self.queue.settling == 0
     }
 
     pub(super) fn request_paste(&mut self, ctx: &egui::Context) {
@@ -57,11 +61,17 @@ struct Queue {
     pixels_per_point: f32,
     modifiers: Modifiers,
     held: Vec<PointerButton>,
+    /// Passes that are still to go without input.
+    settling: u8,
 }
 
 impl Queue {
     /// Events up to the next press or release, because egui sees only one of those in a pass.
     fn next_batch(&mut self) -> Vec<Event> {
+        if self.settling > 0 {
+            self.settling -= 1;
+            return Vec::new();
+        }
         let ends_batch = |event: &Event| {
             matches!(
                 event,
@@ -72,7 +82,9 @@ impl Queue {
                     | Event::Paste(_)
             )
         };
-        let length = self.events.iter().position(ends_batch).map_or(self.events.len(), |last| last + 1);
+        let last = self.events.iter().position(ends_batch);
+        self.settling = last.map_or(0, |_| SETTLING_PASSES);
+        let length = last.map_or(self.events.len(), |last| last + 1);
         self.events.drain(..length).collect()
     }
 
@@ -212,8 +224,8 @@ mod tests {
             queue.mouse_button_down_event(MouseButton::Left, 10.0, 10.0);
             queue.mouse_button_up_event(MouseButton::Left, 10.0, 10.0);
         }
-        let lengths: Vec<_> = (0..7).map(|_| queue.next_batch().len()).collect();
-        assert_eq!(lengths, [2, 1, 2, 1, 2, 1, 0]);
+        let lengths: Vec<_> = (0..20).map(|_| queue.next_batch().len()).filter(|length| *length > 0).collect();
+        assert_eq!(lengths, [2, 1, 2, 1, 2, 1]);
     }
 
     #[test]

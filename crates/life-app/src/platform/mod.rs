@@ -108,6 +108,8 @@ struct Bridge {
 impl Bridge {
     fn new() -> Self {
         let ctx = egui::Context::default();
+        // Events carry the time of their frame, so one slow frame would make a click look like a long press.
+        ctx.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         Self {
             input: Input::new(),
             painter: Painter::new(),

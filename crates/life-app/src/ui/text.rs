@@ -33,6 +33,12 @@ pub(crate) fn short_path(path: &Path, home: &Path) -> String {
     path.strip_prefix(home).unwrap_or(path).display().to_string()
 }
 
+/// A message that starts with a path inside `home`, without that part.
+pub(crate) fn without_home<'a>(message: &'a str, home: &Path) -> &'a str {
+    let rest = home.to_str().and_then(|home| message.strip_prefix(home)?.strip_prefix(std::path::MAIN_SEPARATOR));
+    rest.unwrap_or(message)
+}
+
 pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }

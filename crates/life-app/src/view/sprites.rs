@@ -57,6 +57,8 @@ impl Sprites {
     ) {
         let (look, size) = (species.look(), (camera.cell_size() as f32 * 1.15).max(SMALLEST_DOT));
         let figure = if size * painter.pixels_per_point() < FIGURES_FROM { Figure::Circle } else { look.figure };
+        let scale = painter.pixels_per_point();
+        let size = (size * scale).round() / scale;
         let mut mesh = Mesh::with_texture(self.texture(painter, figure, colour(look.color), size));
         for agent in agents {
             let centre = camera.centre_of(agent.at);
@@ -64,7 +66,9 @@ impl Sprites {
             let facing = figures::facing(figure);
             let mirrored = facing == Facing::Mirrored && ahead.x < 0.0;
             let uv = if mirrored { Rect::from_min_max(WHOLE.right_top(), WHOLE.left_bottom()) } else { WHOLE };
-            mesh.add_rect_with_uv(Rect::from_center_size(centre, Vec2::splat(size)), uv, Color32::WHITE);
+            // On whole pixels, so that the figure stays sharp.
+            let corner = ((centre - Vec2::splat(size / 2.0)) * scale).round() / scale;
+            mesh.add_rect_with_uv(Rect::from_min_size(corner, Vec2::splat(size)), uv, Color32::WHITE);
             if facing == Facing::Turned {
                 let turn = Rot2::from_angle(ahead.angle());
                 mesh.vertices

@@ -30,14 +30,13 @@ fn with_glider() -> Desktop {
 }
 
 /// A dialog dims everything behind it.
-fn wait_for_dialog(desktop: &Desktop, open: bool) {
-    desktop.wait_until("a dialog to open or close", || (desktop.pixel((20, 500)) == DARK_PANEL) != open);
+fn wait_for_dialog(desktop: &Desktop) {
+    desktop.wait_until("a dialog", || desktop.pixel((20, 500)) != DARK_PANEL);
 }
 
+/// Types without waiting for the dialog: no key may be lost on the way.
 fn answer_dialog(desktop: &Desktop, keys: &str, text: &str) {
-    wait_for_dialog(desktop, false);
     desktop.keys(keys);
-    wait_for_dialog(desktop, true);
     desktop.enter(text);
 }
 
@@ -209,7 +208,7 @@ fn work_is_offered_again_after_a_crash() {
 fn quitting_with_unsaved_work_asks_and_keeps_it() {
     let mut desktop = with_glider();
     desktop.keys("ctrl+q");
-    wait_for_dialog(&desktop, true);
+    wait_for_dialog(&desktop);
     assert_eq!(desktop.exit_status(), None);
     desktop.keys("Return");
     assert!(desktop.wait_for_exit().success());
@@ -226,6 +225,9 @@ fn pictures_are_exported_and_settings_reload() {
     let desktop = with_glider();
     answer_dialog(&desktop, "ctrl+e", "view");
     assert!(desktop.wait_for_file("saves/view.png").contains("PNG"));
+    answer_dialog(&desktop, "ctrl+shift+e Return", "run");
+    assert!(desktop.wait_for_file("saves/run.gif").starts_with("GIF89a"));
+    assert_eq!(desktop.summary()["generation"], 0);
     desktop.write("config/settings.ron", "(theme: Light)");
     desktop.wait_until("the light theme", || desktop.pixel((20, 500)) == LIGHT_PANEL);
 }
