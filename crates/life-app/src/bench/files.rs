@@ -164,7 +164,7 @@ impl Bench {
             move || write_png(&picture, &path).map(|()| path),
             |bench, outcome| match outcome {
                 Ok(path) => bench.saved(&path),
-                Err(error) => bench.messages.error(&Diagnostic::error(error.to_string())),
+                Err(error) => bench.messages.report(&Diagnostic::error(error.to_string())),
             },
         );
     }

@@ -132,7 +132,7 @@ impl Bench {
                 bench.recording = None;
                 match outcome {
                     Ok(path) => bench.messages.info(format!("Saved {}", short_path(&path, bench.library.home()))),
-                    Err(error) => bench.messages.error(&error),
+                    Err(error) => bench.messages.report(&error),
                 }
             });
             if let Some(recording) = &mut bench.recording {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use life_sim::{Diagnostic, Level};
+use life_sim::{Diagnostic, Level, Notice};
 
 const MOST_KEPT: usize = 200;
 const MOST_SHOWN: usize = 3;
@@ -35,9 +35,9 @@ impl Messages {
         self.post(Level::Info, text);
     }
 
-    pub(crate) fn error(&mut self, error: &Diagnostic) {
-        let help = error.help().map(|help| format!("\n{help}")).unwrap_or_default();
-        self.post(Level::Error, error.summary() + &help);
+    pub(crate) fn report(&mut self, diagnostic: &Diagnostic) {
+        let notice = Notice::from(diagnostic.clone());
+        self.post(notice.level, notice.text);
     }
 
     pub(crate) fn dismiss_all(&mut self) {

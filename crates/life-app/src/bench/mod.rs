@@ -11,9 +11,10 @@ mod speed;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use life_sim::source::Severity;
 use life_sim::{
-    Command, Entry, Event, Frame, Library, Listing, Point, Rect, Request, Settings, Simulation, Species, View, Worker,
-    WorkerOptions,
+    Command, Diagnostic, Entry, Event, Frame, Library, Listing, Point, Rect, Request, Settings, Simulation, Species,
+    View, Worker, WorkerOptions,
 };
 
 pub(crate) use self::action::Action;
@@ -92,6 +93,8 @@ pub(crate) struct Bench {
     pub(crate) attention: Attention,
     pub(crate) sprites: Sprites,
     pub(crate) messages: Messages,
+    /// The standing warnings that have been posted as messages.
+    warned: Vec<Diagnostic>,
     pub(crate) dialog: Option<Dialog>,
     pub(crate) tab: Tab,
     pub(crate) side_panel: bool,
@@ -148,6 +151,7 @@ impl Bench {
             attention: Attention::default(),
             sprites: Sprites::default(),
             messages: Messages::default(),
+            warned: Vec::new(),
             dialog: None,
             tab: Tab::default(),
             side_panel: true,
@@ -178,8 +182,20 @@ impl Bench {
             self.fit = Some(Fit::World);
             self.charts |= wants_charts(&self.frame, self.ctx.content_rect().height());
         }
+        self.post_warnings();
         let states = self.frame.rule.states().len();
         self.editor.state = self.editor.state.filter(|state| usize::from(*state) < states);
+    }
+
+    /// Errors stay in view until they are mended. Warnings can stand for good, so each is shown once, in passing.
+    fn post_warnings(&mut self) {
+        let standing: Vec<_> =
+            self.frame.problems.iter().filter(|problem| problem.severity() == Severity::Warning).cloned().collect();
+        standing
+            .iter()
+            .filter(|warning| !self.warned.contains(warning))
+            .for_each(|warning| self.messages.report(warning));
+        self.warned = standing;
     }
 
     fn handle(&mut self, event: Event) {

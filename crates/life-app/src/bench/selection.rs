@@ -103,7 +103,7 @@ impl Bench {
                     bench.send(Command::Fill(area, 0));
                 }
             }
-            Err(error) => bench.messages.error(&error),
+            Err(error) => bench.messages.report(&error),
         });
         self.wait_briefly();
     }
@@ -135,7 +135,7 @@ impl Bench {
                     bench.messages.post(Level::Warning, format!("This pattern was made for the rule {rule}"));
                 }
             }
-            Err(error) => bench.messages.error(&error),
+            Err(error) => bench.messages.report(&error),
         });
         self.wait_briefly();
     }
@@ -159,7 +159,7 @@ impl Bench {
                 bench.editor.selection = Some(new_area);
             }
             Ok(_) => {}
-            Err(error) => bench.messages.error(&error),
+            Err(error) => bench.messages.report(&error),
         });
         self.wait_briefly();
     }

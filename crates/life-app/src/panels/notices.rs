@@ -36,7 +36,8 @@ pub(crate) fn show(ctx: &egui::Context, bench: &mut Bench) {
 
 fn standing(ui: &mut Ui, bench: &mut Bench) {
     let palette = Palette::of(ui);
-    if let Some((first, others)) = bench.frame.problems.split_first() {
+    let errors: Vec<_> = bench.frame.problems.iter().filter(|problem| problem.severity() == Severity::Error).collect();
+    if let Some((first, others)) = errors.split_first() {
         note(ui, palette.error, |ui| {
             diagnostic(ui, first);
             let more = if others.is_empty() {

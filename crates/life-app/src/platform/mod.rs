@@ -21,6 +21,10 @@ use self::idle::Alarm;
 use self::input::Input;
 use self::painter::Painter;
 use crate::WindowError;
+use crate::ui::LEAST_ROOM;
+
+/// In pixels a point. Below it, text cannot be read.
+const SMALLEST_SCALE: f32 = 0.4;
 
 /// Displays without vertical sync would otherwise be drawn as fast as a core allows.
 const SHORTEST_FRAME: Duration = Duration::from_millis(15);
@@ -154,8 +158,10 @@ impl Bridge {
     }
 
     fn raw_input(&mut self, closing: bool) -> RawInput {
-        let scale = window::dpi_scale();
-        let points = egui::vec2(self.size.0, self.size.1) / (scale * self.ctx.zoom_factor());
+        let (pixels, zoom) = (egui::vec2(self.size.0, self.size.1), self.ctx.zoom_factor());
+        let largest = (pixels / LEAST_ROOM).min_elem().max(SMALLEST_SCALE);
+        let scale = window::dpi_scale().min(largest / zoom);
+        let points = pixels / (scale * zoom);
         let mut raw = RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points)),
             max_texture_side: Some(crate::view::MAX_TEXTURE_SIDE),

@@ -7,3 +7,6 @@ pub(crate) mod widgets;
 
 pub(crate) use self::icons::Icon;
 pub(crate) use self::theme::{Palette, install_styles};
+
+/// The least room, in points, in which everything can be laid out. A smaller window draws it all smaller.
+pub(crate) const LEAST_ROOM: egui::Vec2 = egui::vec2(720.0, 480.0);

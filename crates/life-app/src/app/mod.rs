@@ -30,19 +30,29 @@ impl App {
         if ui.input(|input| input.viewport().close_requested()) {
             bench.act(Action::Quit);
         }
+        // The slack is for rounding.
+        if (ui.content_rect().size() - ui::LEAST_ROOM).min_elem() < -2.0 {
+            ui.heading("The window is too small");
+        } else {
+            self.lay_out(ui);
+        }
+        self.bench.end_pass();
+        apply_looks(&self.bench);
+
+        let Some(leaving) = self.bench.leaving else { return Some(self) };
+        self.bench.close(leaving);
+        ui.send_viewport_cmd(ViewportCommand::Close);
+        None
+    }
+
+    fn lay_out(&mut self, ui: &mut Ui) {
+        let bench = &mut self.bench;
         if bench.dialog.is_none() && !ui.text_edit_focused() && !ui.any_popup_open() {
             bench.take_shortcuts();
         }
         self.panels.show(ui, bench);
         self.canvas.show(ui, bench);
         dialogs::show(ui, bench);
-        bench.end_pass();
-        apply_looks(bench);
-
-        let Some(leaving) = bench.leaving else { return Some(self) };
-        self.bench.close(leaving);
-        ui.send_viewport_cmd(ViewportCommand::Close);
-        None
     }
 }
 
@@ -54,3 +64,6 @@ fn apply_looks(bench: &Bench) {
     bench.ctx.set_theme(theme);
     bench.ctx.set_zoom_factor(bench.settings.ui_scale);
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,154 @@
+//! The whole window on a real worker, with no display.
+
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, vec2};
+use life_sim::{Command, Point, WorldOptions};
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use super::*;
+use crate::bench::Tab;
+use crate::dialogs::Dialog;
+
+struct Headless {
+    ctx: egui::Context,
+    app: Option<App>,
+    size: Vec2,
+    _home: tempfile::TempDir,
+}
+
+impl Headless {
+    /// A paused meadow with sheep and wolves.
+    fn new(size: Vec2) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let mut world = WorldOptions::default();
+        (world.home, world.rule, world.size) = (Some(home.path().into()), Some("meadow".into()), Some((40, 30)));
+        (world.random, world.seed, world.spawn) = (Some(0.5), Some(1), vec![("sheep".into(), 50), ("wolf".into(), 9)]);
+        let ctx = egui::Context::default();
+        let app = App::new(&ctx, Simulation::open(&world).unwrap(), &Options { paused: true });
+        Self { ctx, app: Some(app), size, _home: home }
+    }
+
+    fn bench(&mut self) -> &mut Bench {
+        &mut self.app.as_mut().unwrap().bench
+    }
+
+    fn pass(&mut self, events: Vec<Event>) {
+        let input =
+            RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, self.size)), events, ..RawInput::default() };
+        self.ctx
+            .run_ui(input, |ui| self.app = self.app.take().and_then(|app| app.show(ui)))
+            .drop_without_applying_deltas();
+    }
+
+    #[track_caller]
+    fn run_until(&mut self, holds: impl Fn(&Bench) -> bool) {
+        let started = Instant::now();
+        loop {
+            self.pass(Vec::new());
+            if holds(self.bench()) {
+                return;
+            }
+            assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting");
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2, button: PointerButton) {
+        for (pos, pressed) in [(from, true), (to, false)] {
+            self.pass(vec![Event::PointerMoved(pos)]);
+            self.pass(vec![Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }]);
+        }
+    }
+
+    fn press(&mut self, key: Key) {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        self.pass(vec![event(true), event(false)]);
+    }
+}
+
+#[test]
+fn at_any_size_every_page_leaves_the_world_whole_and_in_the_centre() {
+    for size in [ui::LEAST_ROOM, vec2(800.0, 600.0), vec2(2560.0, 1440.0)] {
+        let mut window = Headless::new(size);
+        (window.bench().charts, window.bench().attention.pinned) = (true, Some(Point::default()));
+        for tab in [Tab::World, Tab::Rule, Tab::Agents, Tab::Library, Tab::Inspect] {
+            window.bench().tab = tab;
+            window.run_until(|bench| {
+                bench.frame.series.is_some() && bench.frame.explanation.is_some() == (tab == Tab::Inspect)
+            });
+            window.pass(Vec::new());
+            let (world, camera) = (window.bench().world().unwrap(), &window.bench().camera);
+            assert!(camera.canvas().shrink(20.0).contains(Pos2::ZERO + size / 2.0), "{size} {tab:?}");
+            assert!(camera.visible().encloses(world), "{size} {tab:?}");
+        }
+        window.size = vec2(100.0, 20.0);
+        window.pass(Vec::new());
+    }
+}
+
+#[test]
+fn a_clicked_agent_is_reported_on_and_followed() {
+    let mut window = Headless::new(vec2(800.0, 600.0));
+    let home = Point::new(9, -7);
+    window.bench().send(Command::Clear);
+    window.bench().send(Command::ToggleAgent { species: "wolf".into(), at: home });
+    window.run_until(|bench| matches!(&bench.frame.agents, life_sim::AgentView::Each(agents) if agents.len() == 1));
+    window.press(Key::W);
+    let wolf = window.bench().camera.centre_of(home);
+    window.drag(wolf, wolf, PointerButton::Primary);
+    window.bench().attention.camera_follows = true;
+    window.press(Key::N);
+    window.run_until(|bench| bench.frame.followed.as_ref().is_some_and(|wolf| wolf.age == 1));
+    let bench = window.bench();
+    assert_eq!(
+        Some(bench.camera.cell_at(bench.camera.canvas().center())),
+        bench.frame.followed.as_ref().map(|wolf| wolf.at)
+    );
+}
+
+#[test]
+fn a_stamped_glider_is_selected_turned_and_identified() {
+    let mut window = Headless::new(vec2(800.0, 600.0));
+    window.bench().send(Command::Clear);
+    window.bench().send(Command::SetRule("B3/S23".into()));
+    let glider =
+        window.bench().library.patterns(&[]).into_iter().find(|entry| entry.path.ends_with("glider.rle")).unwrap();
+    window.bench().stamp(glider.path);
+    window.run_until(|bench| bench.editor.floating.is_some());
+    let middle = window.bench().camera.canvas().center();
+    window.drag(middle, middle, PointerButton::Primary);
+    window.bench().act(Action::SelectAll);
+    window.run_until(|bench| bench.editor.selection.is_some());
+    window.press(Key::X);
+    window.run_until(|bench| bench.frame.population == 5);
+    window.press(Key::I);
+    window.run_until(|bench| bench.identification.as_ref().is_some_and(|asked| asked.answer.is_some()));
+    let answer = window.bench().identification.as_mut().unwrap().answer.take().unwrap().unwrap();
+    assert!(answer.starts_with("glider: spaceship, period 4"), "{answer}");
+}
+
+#[test]
+fn seeded_fumbling_leaves_a_window_that_still_answers() {
+    let mut window = Headless::new(vec2(800.0, 600.0));
+    let place = || (0.0..800f32, 0.0..600f32).prop_map(Pos2::from);
+    // Space is left out, so that no rule runs away with the machine.
+    let keys: Vec<_> = Key::ALL.iter().copied().filter(|key| *key != Key::Space).collect();
+    let gestures =
+        prop::collection::vec((place(), prop::option::of(place()), 0..8usize, prop::sample::select(keys)), 150);
+    for (from, to, button, key) in gestures.new_tree(&mut TestRunner::deterministic()).unwrap().current() {
+        let button = [PointerButton::Secondary, PointerButton::Middle].get(button).copied();
+        window.drag(from, to.unwrap_or(from), button.unwrap_or(PointerButton::Primary));
+        window.bench().send(life_sim::Request::Pause);
+        // These could write outside the temporary home, or close the window.
+        window.bench().dialog.take_if(|dialog| matches!(dialog, Dialog::Files(_) | Dialog::Quit));
+        window.press(key);
+        window.bench().dialog.take_if(|dialog| matches!(dialog, Dialog::Files(_) | Dialog::Quit));
+    }
+    window.bench().send(Command::Clear);
+    window.run_until(|bench| bench.frame.bounds.is_none());
+    assert!(window.bench().messages.all().all(|message| !message.text.contains("internal error")));
+}
