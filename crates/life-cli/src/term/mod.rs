@@ -103,16 +103,18 @@ fn interact(session: &mut Session) -> io::Result<()> {
 
 /// Into a pipe or a file go plain pictures, one after another, until the world stops.
 fn print_pictures(mut session: Session) -> Result<(), Failure> {
-    let mut last = None;
+    let (mut last, mut failed, mut known) = (None, false, Vec::new());
     loop {
         session.update();
-        let problem = session.take_messages();
+        failed |= session.print_messages();
+        report::say_all(session.problems().iter().filter(|problem| !known.contains(*problem)));
+        known = session.problems().to_vec();
         if let Some((generation, running, lines)) = session.plain_picture() {
             if last.replace(generation) != Some(generation) {
                 writeln!(io::stdout(), "{}\n", lines.join("\n"))?;
             }
             if !running {
-                return if problem { Err(Failure::Reported) } else { Ok(()) };
+                return if failed { Err(Failure::Reported) } else { Ok(()) };
             }
         }
         std::thread::sleep(FRAME_TIME);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use life_sim::{Command, Event, Frame, Level, Request, Simulation, Speed, View, Worker, WorkerOptions};
+use life_sim::{Command, Diagnostic, Event, Frame, Level, Request, Simulation, Speed, View, Worker, WorkerOptions};
 
 use super::camera::Camera;
 use super::keys::{self, Action};
@@ -198,8 +198,13 @@ impl Session {
         Some((frame.generation, frame.running, lines))
     }
 
+    /// What is wrong with the watched files at present.
+    pub(super) fn problems(&self) -> &[Diagnostic] {
+        self.frame.as_ref().map_or(&[], |frame| &frame.problems)
+    }
+
     /// Prints the waiting messages on standard error, and says whether any was an error.
-    pub(super) fn take_messages(&mut self) -> bool {
+    pub(super) fn print_messages(&mut self) -> bool {
         self.hear_events();
         report::say_all(self.messages.iter().map(|message| &message.text));
         self.messages.drain(..).any(|message| message.level == Level::Error)
