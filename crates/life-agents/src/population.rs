@@ -8,6 +8,7 @@ use life_core::{Point, Rect, Topology, Universe};
 use crate::habits::Habits;
 use crate::herd::{Herd, Member};
 use crate::luck::{Luck, Purpose, below};
+use crate::species::canonical_name;
 use crate::step::{self, Intent, StepReport, Stepper};
 use crate::{Heading, Species};
 
@@ -146,7 +147,7 @@ impl Population {
 
     /// The index of the species with this name, in any letter case.
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        let name = name.to_lowercase();
+        let name = canonical_name(name);
         self.species().position(|species| species.name() == name)
     }
 

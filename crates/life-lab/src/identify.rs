@@ -80,6 +80,10 @@ impl Search<'_> {
             && let Some(ash) =
                 Settler::new(probe.universe().rule(), self.limits, self.interrupt)?.settle(self.pattern)?
         {
+            // Separate oscillators can together have a period too long to have been watched for.
+            if let Some(motion) = ash.common_motion().filter(|motion| motion.period <= MAX_ASH_PERIOD) {
+                return describe_cycle(probe.replay(self.pattern, first_repeat(probe, self.pattern, motion)?)?, motion);
+            }
             return Ok(self.conclude(Kind::Disperses(tally(&ash)), lifespan(probe, self.pattern, &ash)?));
         }
         Ok(self.conclude(Kind::Unknown(Doubt::NoRepeat(self.limits, growth)), self.limits.generations))

@@ -6,7 +6,7 @@ use life_source::{Diagnostic, Place, Source};
 
 use super::file::{SpeciesFile, TurnEntry};
 use super::numbers::{self, Needs, SPECS, Spec};
-use super::{Behaviour, Definition, Food, Look, Numbers, Parameter, Species, StateName, Turn};
+use super::{Behaviour, Definition, Food, Look, Numbers, Parameter, Species, StateName, Turn, canonical_name};
 
 const FORMAT_VERSION: u32 = 1;
 const MAX_NAME_LENGTH: usize = 64;
@@ -81,7 +81,7 @@ fn default_behaviours(file: &SpeciesFile) -> Vec<Behaviour> {
 }
 
 fn name(text: &str, place: &Place) -> Result<String, Diagnostic> {
-    let name = text.trim().to_lowercase();
+    let name = canonical_name(text);
     let plain = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
     if plain && name.starts_with(char::is_alphabetic) && name.chars().count() <= MAX_NAME_LENGTH {
         return Ok(name);

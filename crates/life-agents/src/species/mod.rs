@@ -14,6 +14,11 @@ pub use file::{Behaviour, Figure};
 pub(crate) use numbers::Numbers;
 pub use numbers::{MAX_RADIUS, Parameter};
 
+/// Names are compared in lower case, with `-` between words.
+pub(crate) fn canonical_name(text: &str) -> String {
+    text.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")
+}
+
 /// How the window draws a species.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -59,10 +59,10 @@ fn likely_slips_are_warnings() {
 #[test]
 fn json_and_ron_say_the_same() {
     let ron = species(
-        r#"(name: "Hare", color: "tan", figure: Woolly, eats: [(state: 1)], lifespan: 9, behaviours: [Wander])"#,
+        r#"(name: "Arctic hare", color: "tan", figure: Woolly, eats: [(state: 1)], lifespan: 9, behaviours: [Wander])"#,
     );
     let json = species(
-        r#"{"$schema": "x", "name": "hare", "colour": [210, 180, 140], "figure": "Woolly",
+        r#"{"$schema": "x", "name": "arctic-hare", "colour": [210, 180, 140], "figure": "Woolly",
             "eats": [{"state": 1}], "lifespan": 9, "behaviors": ["Wander"]}"#,
     );
     assert_eq!((ron.name(), ron.look(), ron.parameters()), (json.name(), json.look(), json.parameters()));

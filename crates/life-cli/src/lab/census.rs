@@ -91,7 +91,7 @@ pub(super) fn main(args: &Args) -> Result<(), Failure> {
         }
     }
     let rate = tally.soups() as f64 / seconds;
-    report::say(format!("{} soups in {seconds:.2} s: {rate:.0} soups per second", tally.soups()));
+    report::say(format!("{} soups in {seconds:.2} s: {rate:.1} soups per second", tally.soups()));
     if args.out.is_some() || args.shard.is_some() {
         super::write(file, &census.table(&tally)?.to_csv())?;
         if file.is_none() {
@@ -163,7 +163,7 @@ fn to_json(census: &Census, tally: &Tally, rate: f64) -> Value {
         "rule": census.rule.header_name(),
         "seed": census.seed,
         "soups": tally.soups(),
-        "soups_per_second": rate.round(),
+        "soups_per_second": (rate * 10.0).round() / 10.0,
         "unsettled": {"generations": generations, "growth": growth},
         "objects": objects.collect::<Value>(),
     })

@@ -3,9 +3,9 @@
 mod classic;
 mod commands;
 mod faults;
+mod lab;
 #[cfg(target_os = "linux")]
 mod limits;
-mod lab;
 mod run;
 mod sandbox;
 #[cfg(unix)]

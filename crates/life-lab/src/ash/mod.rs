@@ -45,6 +45,12 @@ impl Ash {
     pub(crate) fn period(&self) -> u64 {
         self.clusters.iter().map(|cluster| cluster.motion.period).fold(1, lcm)
     }
+
+    /// How the whole repeats, if nothing in it moves.
+    pub(crate) fn common_motion(&self) -> Option<Motion> {
+        let stays = self.clusters.iter().all(|cluster| !cluster.motion.travels());
+        stays.then(|| Motion { period: self.period(), shift: Point::default() })
+    }
 }
 
 /// Cells that repeat when alone, counted from their first.

@@ -111,7 +111,7 @@ impl fmt::Display for HeatMap {
         if self.y.column.is_some() {
             write!(out, "\n{:1$}  {2}", "", widths[0], self.y.name)?;
         }
-        lines.iter().try_for_each(|line| {
+        lines.iter().filter(|line| line.iter().any(|field| !field.is_empty())).try_for_each(|line| {
             let fields: Vec<String> =
                 line.iter().zip(&widths).map(|(field, &width)| format!("{field:>width$}")).collect();
             write!(out, "\n{}", fields.join("  ").trim_end())

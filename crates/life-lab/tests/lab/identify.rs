@@ -67,6 +67,12 @@ fn objects_on_a_collision_course_have_not_dispersed() {
 }
 
 #[test]
+fn separate_oscillators_have_the_period_of_them_all() {
+    let identity = under("B3/S23", Topology::UNBOUNDED, "3o20$2bo4bo$2ob4ob2o$2bo4bo!", within(20));
+    assert_eq!((identity.kind.motion().map(|motion| motion.period), identity.generation), (Some(30), 0));
+}
+
+#[test]
 fn close_objects_are_split_only_if_each_stands_alone() {
     let beside_a_glider = |rle: &str| {
         let identity = in_life(&format!("{rle}40$bo$2bo$3o!"));
