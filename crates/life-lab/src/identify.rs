@@ -39,7 +39,7 @@ pub fn identify(
     let population = u64::try_from(pattern.population()).unwrap_or(u64::MAX);
     let mut search = Search { pattern, limits, interrupt, range: population..=population, latest: VecDeque::new() };
     if population > MAX_CELLS {
-        return Ok(search.conclude(Kind::Unknown(Doubt::TooLarge(MAX_CELLS)), 0));
+        return Ok(Identity { population: None, ..search.conclude(Kind::Unknown(Doubt::TooLarge(MAX_CELLS)), 0) });
     }
     probe.load(pattern)?;
     probe.ceiling = population.saturating_add(limits.growth);
@@ -111,7 +111,7 @@ impl Search<'_> {
     }
 
     fn conclude(&self, kind: Kind, generation: u64) -> Identity {
-        Identity { kind, generation, population: self.range.clone(), apgcode: None, name: None }
+        Identity { kind, generation, population: Some(self.range.clone()), apgcode: None, name: None }
     }
 }
 
@@ -136,7 +136,7 @@ fn describe_cycle(mut probe: Probe, motion: Motion) -> Result<Identity, Halt> {
     }
     let apgcode = phases.as_ref().and_then(|phases| object::apgcode(&rule, phases, motion));
     let name = apgcode.as_ref().zip(phases).and_then(|(code, phases)| object::name(code, &phases, motion));
-    Ok(Identity { kind: Kind::Repeats(motion), generation, population: least..=most, apgcode, name })
+    Ok(Identity { kind: Kind::Repeats(motion), generation, population: Some(least..=most), apgcode, name })
 }
 
 /// The generation from which the population repeats, which is how a methuselah's life is measured.

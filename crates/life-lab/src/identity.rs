@@ -19,7 +19,8 @@ pub struct Identity {
     /// The generations that it takes to become that, to die, or to be given up on.
     pub generation: u64,
     /// Its least and greatest population: over a period if it has one, otherwise while it was followed.
-    pub population: RangeInclusive<u64>,
+    /// `None` if it was too large to follow.
+    pub population: Option<RangeInclusive<u64>>,
     /// Its apgcode, if it repeats under a two-state rule.
     pub apgcode: Option<String>,
     /// Its common name, if we know it.
@@ -105,9 +106,10 @@ impl fmt::Display for Identity {
             }
             Kind::Unknown(doubt) => write!(out, "unknown: {doubt}")?,
         }
-        match self.population.clone().into_inner() {
-            (least, most) if least == most => write!(out, "\npopulation {least}")?,
-            (least, most) => write!(out, "\npopulation {least} to {most}")?,
+        match self.population.clone().map(RangeInclusive::into_inner) {
+            None => {}
+            Some((least, most)) if least == most => write!(out, "\npopulation {least}")?,
+            Some((least, most)) => write!(out, "\npopulation {least} to {most}")?,
         }
         self.apgcode.iter().try_for_each(|code| write!(out, "\napgcode {code}"))
     }

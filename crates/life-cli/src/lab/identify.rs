@@ -60,7 +60,7 @@ fn to_json(identity: &Identity, rule: &str) -> Value {
         "dy": motion.map(|motion| motion.shift.y),
         "speed": motion.and_then(|motion| motion.speed()),
         "generation": identity.generation,
-        "population": {"min": identity.population.start(), "max": identity.population.end()},
+        "population": identity.population.as_ref().map(|range| json!({"min": range.start(), "max": range.end()})),
         "apgcode": identity.apgcode,
         "name": identity.name,
         "rule": rule,

@@ -103,6 +103,13 @@ fn what_passes_a_limit_is_unknown_and_says_which() {
 }
 
 #[test]
+fn a_vast_pattern_is_unknown_and_gets_no_wrong_population() {
+    let levels: String = (4..50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let identity = in_life(&format!("[M2]\n**$**$\n{levels}"));
+    assert_eq!(identity.to_string(), "unknown: it has more than the limit of 20000000 cells");
+}
+
+#[test]
 fn a_glider_is_a_spaceship_on_a_torus_but_not_in_a_box() {
     let in_world = |border| under("B3/S23", Topology::bounded(20, 20, border).unwrap(), GLIDER, within(500));
     assert_eq!(
