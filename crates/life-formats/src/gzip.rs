@@ -9,16 +9,30 @@ use flate2::Compression;
 use flate2::bufread::{GzEncoder, MultiGzDecoder};
 use life_source::Diagnostic;
 
-use crate::MAX_FILE_BYTES;
+use crate::{MAX_FILE_BYTES, MAX_TEXT_FILE_BYTES};
 
-/// The bytes of a file, decompressed if they are gzip. At most [`MAX_FILE_BYTES`].
+/// How much of a very large file is looked at before the rest is read.
+const HEAD_BYTES: u64 = 4096;
+
+/// The bytes of a file, decompressed if they are gzip. At most [`MAX_FILE_BYTES`], or [`MAX_TEXT_FILE_BYTES`]
+/// of plain text.
 pub fn load_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let name = path.display().to_string();
-    let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-    match file.metadata() {
-        Ok(metadata) if metadata.len() > MAX_FILE_BYTES => Err(too_large(&name, "is", MAX_FILE_BYTES)),
-        _ => load(&name, file),
+    let failure = |error| unreadable(&name, &error);
+    let mut file = File::open(path).map_err(failure)?;
+    let length = file.metadata().map_or(0, |metadata| metadata.len());
+    if length <= MAX_FILE_BYTES {
+        return load(&name, file);
     }
+    let mut bytes = Vec::new();
+    file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(failure)?;
+    let is_text = !bytes.contains(&0) && str::from_utf8(&bytes).err().is_none_or(|error| error.error_len().is_none());
+    let limit = if is_text { MAX_TEXT_FILE_BYTES } else { MAX_FILE_BYTES };
+    if length > limit {
+        return Err(too_large(&name, "is", limit));
+    }
+    file.read_to_end(&mut bytes).map_err(failure)?;
+    Ok(bytes)
 }
 
 /// Everything that a stream holds, decompressed if it is gzip. At most [`MAX_FILE_BYTES`].
@@ -47,7 +61,7 @@ pub(crate) fn decompress<'a>(name: &str, bytes: &'a [u8], limit: u64) -> Result<
     }
     match read_up_to(MultiGzDecoder::new(bytes), limit) {
         Ok(Some(plain)) => Ok(plain.into()),
-        Ok(None) => Err(too_large(name, "decompresses to", limit)),
+        Ok(None) => Err(too_large(name, "decompresses to", limit).with_help("a plain file may be larger: use gunzip")),
         Err(error) if error.kind() == io::ErrorKind::OutOfMemory => Err(unreadable(name, &error)),
         Err(error) => Err(Diagnostic::error(format!("the compressed data is damaged or cut short: {error}"))
             .in_file(name)

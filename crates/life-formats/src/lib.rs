@@ -44,6 +44,7 @@ pub use gzip::{compress_for, load, load_file};
 pub use image::{Framing, Image, ImageError};
 pub use limits::{
     MAX_APGCODE_SIDE, MAX_COMMENT_LINES, MAX_FILE_BYTES, MAX_IMAGE_SIDE, MAX_LISTED_AGENTS, MAX_PATTERN_MEMORY,
+    MAX_TEXT_FILE_BYTES,
 };
 pub use metadata::Metadata;
 pub use write::{LeftOut, WriteError, Written, clipboard_text, to_text, write};

@@ -1,7 +1,10 @@
 //! The limits on what is read and written.
 
-/// The largest pattern file, both as stored and once decompressed.
+/// The largest pattern that is compressed, comes from a stream or is not UTF-8, before and after decompressing.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// The largest plain text file on disk. It leaves room for a world that was saved at its memory budget.
+pub const MAX_TEXT_FILE_BYTES: u64 = 8 << 30;
 
 /// The most memory that one file's cells may take, in bytes.
 pub const MAX_PATTERN_MEMORY: usize = 1 << 30;

@@ -5,10 +5,14 @@ use std::fmt;
 
 use life_core::{Border, Cells, Pattern, Point, Rect, Run, State, Topology};
 
+use crate::macrocell::MAX_SQUARES;
 use crate::{Format, MAX_FILE_BYTES, MAX_PATTERN_MEMORY, Metadata, board, lif, macrocell, plaintext, rle, world};
 
 /// The most 64×64 squares that [`to_text`] spells out. They fit in [`MAX_PATTERN_MEMORY`] with any states.
 const MAX_SPELLED_SQUARES: u128 = 200_000;
+
+/// Cells with more different 8×8 squares than this are chaotic: as a tree they would take far more room.
+const MAX_TIDY_LEAVES: usize = 1 << 19;
 
 /// A file's content. Equal cells and metadata give equal bytes, however the cells are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,7 +88,9 @@ pub fn write(format: Format, pattern: &Pattern, metadata: &Metadata) -> Result<W
         Format::Rle => rle::encode(&*expand(format, pattern)?, metadata, true),
         Format::Plaintext => plaintext::write(&*cells_for(picture(1))?, area, metadata),
         Format::Life106 => lif::write_coordinates(&*cells_for(pattern.population() * longest_coordinates(area))?),
-        Format::Macrocell => macrocell::write(pattern, metadata).ok_or(WriteError::TooManyCells(format))?,
+        Format::Macrocell => {
+            macrocell::write(pattern, metadata, MAX_SQUARES).ok_or(WriteError::TooManyCells(format))?
+        }
         Format::Board => board::write(&*cells_for(picture(1))?, area),
         Format::World => {
             world::write(&*cells_for(picture(pattern.highest_state().to_string().len() as u128 + 1))?, area)
@@ -95,15 +101,17 @@ pub fn write(format: Format, pattern: &Pattern, metadata: &Metadata) -> Result<W
 }
 
 /// The cells and their position as text that [`read`](crate::read) takes back: RLE, or macrocell if they
-/// are both very many and very far apart. Equal cells give equal text.
+/// are very many, far apart and repetitive. Equal cells give equal text.
 pub fn to_text(pattern: &Pattern) -> Result<String, WriteError> {
     let squares = |bounds: Rect| u128::from(bounds.width / 64 + 2) * u128::from(bounds.height / 64 + 2);
     let metadata = Metadata::default();
     let is_vast = pattern.bounds().map_or(0, squares).min(pattern.population()) > MAX_SPELLED_SQUARES;
-    match is_vast.then(|| macrocell::write(pattern, &metadata)).flatten() {
-        Some(text) => Ok(text),
-        None => Ok(rle::encode(&*expand(Format::Rle, pattern)?, &metadata, true)),
+    let as_tree = |max_leaves| macrocell::write(pattern, &metadata, max_leaves);
+    if let Some(text) = is_vast.then(|| as_tree(MAX_TIDY_LEAVES)).flatten() {
+        return Ok(text);
     }
+    let runs = expand(Format::Rle, pattern).map(|cells| rle::encode(&cells, &metadata, true));
+    runs.or_else(|error| as_tree(MAX_SQUARES).ok_or(error))
 }
 
 /// The cells as RLE with no position, as other programs expect to find them on the clipboard.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use life_core::{Interrupt, Point, Rect};
-use life_formats::{AgentList, Format, Framing, GifWriter, Image, MAX_FILE_BYTES, Metadata};
+use life_formats::{AgentList, Format, Framing, GifWriter, Image, MAX_FILE_BYTES, MAX_TEXT_FILE_BYTES, Metadata};
 use life_source::{AtomicFile, Diagnostic, write_atomically};
 
 use crate::notice::{counted, failure};
@@ -100,8 +100,10 @@ impl Simulation {
     /// Writes the world in the format that the extension names, gzipped after `.gz`, and says what is left out.
     pub fn save(&self, path: &Path) -> Result<Vec<Notice>, Diagnostic> {
         let (bytes, mut notices) = self.encode_as(Output::of(path)?)?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            let limit = MAX_FILE_BYTES >> 20;
+        let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let limit = if is_gzip { MAX_FILE_BYTES } else { MAX_TEXT_FILE_BYTES };
+        if bytes.len() as u64 > limit {
+            let limit = limit >> 20;
             notices.push(Notice::warning(format!("the file is past the limit of {limit} MiB, so life cannot open it")));
         }
         self.write(path, bytes).map(|()| notices)

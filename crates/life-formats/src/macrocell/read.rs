@@ -81,15 +81,17 @@ impl Reader<'_> {
         let mut leaf = [0; _];
         let (mut x, mut y) = (0, 0);
         for (at, letter) in line.bytes().enumerate() {
-            match letter {
-                b'$' => (x, y) = (0, y + 1),
-                b'.' | b'*' if x < LEAF_SIDE && y < LEAF_SIDE => {
-                    leaf[y * LEAF_SIDE + x] = State::from(letter == b'*');
-                    x += 1;
-                }
-                b'.' | b'*' => return Err(self.input.error(&line[at..=at], "this cell is outside its 8×8 square")),
-                _ => return Err(self.input.unexpected(&line[at..], "a square of cells")),
+            // The letters of a soup are unpredictable, so only the check for errors branches.
+            let (ends_row, is_live) = (letter == b'$', letter == b'*');
+            let is_cell = is_live | (letter == b'.');
+            if !(ends_row | is_cell & ((x | y) < LEAF_SIDE)) {
+                return Err(match is_cell {
+                    true => self.input.error(&line[at..=at], "this cell is outside its 8×8 square"),
+                    false => self.input.unexpected(&line[at..], "a square of cells"),
+                });
             }
+            leaf[(y * LEAF_SIDE + x) % size_of::<Leaf>()] |= State::from(is_live);
+            (x, y) = ((x + 1) * usize::from(is_cell), y + usize::from(ends_row));
         }
         Ok(leaf)
     }

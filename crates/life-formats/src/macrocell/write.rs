@@ -5,11 +5,15 @@ use std::fmt::Write;
 use life_core::{Node, Pattern, Quadtree, Rect, State};
 use rustc_hash::FxHashMap;
 
-use super::{BYTES_PER_SQUARE, CENTRE, LEAF_SIDE, Leaf, quarter_start};
-use crate::{MAX_PATTERN_MEMORY, Metadata};
+use super::{CENTRE, LEAF_SIDE, Leaf, MAX_SQUARES, quarter_start, variety};
+use crate::Metadata;
 
-/// `None` if the pattern has too many squares to be read back, or touches the very top row of the plane.
-pub(crate) fn write(pattern: &Pattern, metadata: &Metadata) -> Option<String> {
+/// `None` if the pattern has more than `max_leaves` different leaves, has too many squares to be read back,
+/// or touches the very top row of the plane.
+pub(crate) fn write(pattern: &Pattern, metadata: &Metadata, max_leaves: usize) -> Option<String> {
+    if matches!(pattern, Pattern::Cells(cells) if variety::has_more_leaves(cells, max_leaves)) {
+        return None;
+    }
     let mut text = String::from("[M2] (life)\n");
     if let Some(rule) = metadata.rule_line() {
         let _ = writeln!(text, "#R {rule}");
@@ -23,6 +27,9 @@ pub(crate) fn write(pattern: &Pattern, metadata: &Metadata) -> Option<String> {
     let root = |level: u32| Rect::centred(1 << level, 1 << level).translated(CENTRE);
     let level = (Quadtree::LEAF_LEVEL + 1..=Quadtree::MAX_LEVEL).find(|&level| root(level).encloses(bounds))?;
     let tree = pattern.to_tree().reframed(root(level).origin(), level);
+    if tree.nodes().iter().filter(|node| matches!(node, Node::Leaf(_))).count() > max_leaves {
+        return None;
+    }
     let many_states = metadata.many_states || tree.highest_state() > 1;
     let mut lines = Lines { text, count: 0, small: FxHashMap::default() };
     // The level and line number of each node, after the empty one.
@@ -38,7 +45,7 @@ pub(crate) fn write(pattern: &Pattern, metadata: &Metadata) -> Option<String> {
             }
         });
     }
-    (lines.count as usize <= MAX_PATTERN_MEMORY / BYTES_PER_SQUARE).then_some(lines.text)
+    (lines.count as usize <= MAX_SQUARES).then_some(lines.text)
 }
 
 /// Each method writes a square and returns its number.

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use life_core::{MAX_COORDINATE, Point};
 use life_formats::{
-    Format, MAX_COMMENT_LINES, MAX_FILE_BYTES, Metadata, WriteError, compress_for, load_file, read_within, write,
+    Format, MAX_COMMENT_LINES, MAX_FILE_BYTES, MAX_TEXT_FILE_BYTES, Metadata, WriteError, compress_for, load_file,
+    read_within, write,
 };
 
 use crate::{cells, error, file, picture};
@@ -61,6 +62,9 @@ fn a_file_past_the_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();
     assert_eq!(load_file(file.path()).unwrap_err().message(), "the file is more than the limit of 512 MiB");
+    std::fs::write(file.path(), "bo".repeat(4096)).unwrap();
+    file.as_file().set_len(MAX_TEXT_FILE_BYTES + 1).unwrap();
+    assert_eq!(load_file(file.path()).unwrap_err().message(), "the file is more than the limit of 8192 MiB");
 }
 
 #[test]
