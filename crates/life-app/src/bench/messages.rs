@@ -11,37 +11,55 @@ const MOST_SHOWN: usize = 3;
 pub(crate) struct Message {
     pub(crate) level: Level,
     pub(crate) text: String,
-    pub(crate) until: Instant,
+    /// The same in full, if it has a place in a file.
+    pub(crate) diagnostic: Option<Diagnostic>,
+    /// When it goes. An error waits for a sign that the user is there.
+    pub(crate) until: Option<Instant>,
+}
+
+impl Message {
+    fn start_clock(&mut self) {
+        let seconds = if self.level == Level::Info { 3 } else { 8 } + self.text.len().min(400) as u64 / 40;
+        self.until.get_or_insert_with(|| Instant::now() + Duration::from_secs(seconds));
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Messages(VecDeque<Message>);
 
 impl Messages {
-    pub(crate) fn post(&mut self, level: Level, text: impl Into<String>) {
-        let text = text.into();
-        let seconds = match level {
-            Level::Info => 3,
-            Level::Warning => 8,
-            Level::Error => 12,
-        };
-        let until = Instant::now() + Duration::from_secs(seconds + text.len().min(400) as u64 / 40);
-        self.0.retain(|earlier| earlier.text != text);
-        self.0.push_front(Message { level, text, until });
+    fn add(&mut self, level: Level, text: String, diagnostic: Option<Diagnostic>) {
+        let mut message = Message { level, text, diagnostic, until: None };
+        if level != Level::Error {
+            message.start_clock();
+        }
+        self.0.retain(|earlier| earlier.text != message.text);
+        self.0.push_front(message);
         self.0.truncate(MOST_KEPT);
+    }
+
+    pub(crate) fn post(&mut self, level: Level, text: impl Into<String>) {
+        self.add(level, text.into(), None);
     }
 
     pub(crate) fn info(&mut self, text: impl Into<String>) {
         self.post(Level::Info, text);
     }
 
+    pub(crate) fn notify(&mut self, notice: Notice) {
+        self.add(notice.level, notice.text, notice.diagnostic.filter(|diagnostic| diagnostic.line().is_some()));
+    }
+
     pub(crate) fn report(&mut self, diagnostic: &Diagnostic) {
-        let notice = Notice::from(diagnostic.clone());
-        self.post(notice.level, notice.text);
+        self.notify(diagnostic.clone().into());
+    }
+
+    pub(crate) fn user_is_present(&mut self) {
+        self.0.iter_mut().for_each(Message::start_clock);
     }
 
     pub(crate) fn dismiss_all(&mut self) {
-        self.0.iter_mut().for_each(|message| message.until = Instant::now());
+        self.0.iter_mut().for_each(|message| message.until = Some(Instant::now()));
     }
 
     /// The newest first.
@@ -50,13 +68,22 @@ impl Messages {
     }
 
     pub(crate) fn current(&self) -> impl Iterator<Item = &Message> {
-        self.all().filter(|message| message.until > Instant::now()).take(MOST_SHOWN)
+        self.all().filter(|message| message.until.is_none_or(|until| until > Instant::now())).take(MOST_SHOWN)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_error_stays_until_the_user_is_there_to_read_it() {
+        let mut messages = Messages::default();
+        messages.post(Level::Error, "out of memory");
+        assert_eq!(messages.current().next().unwrap().until, None);
+        messages.user_is_present();
+        assert!(messages.all().next().unwrap().until.is_some());
+    }
 
     #[test]
     fn a_repeated_message_shows_once_and_a_dismissed_one_stays_in_the_log() {

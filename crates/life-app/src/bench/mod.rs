@@ -21,7 +21,7 @@ pub(crate) use self::action::Action;
 pub(crate) use self::files::Purpose;
 use self::jobs::Jobs;
 pub(crate) use self::jobs::{Identification, Recording};
-pub(crate) use self::messages::Messages;
+pub(crate) use self::messages::{Message, Messages};
 pub(crate) use self::speed::Notch;
 use crate::dialogs::Dialog;
 use crate::edit::{Camera, Editor, Tool};
@@ -167,6 +167,9 @@ impl Bench {
     /// Takes in whatever the worker and the jobs have sent since the last pass.
     pub(crate) fn begin_pass(&mut self) {
         self.sprites.trim();
+        if self.ctx.input(|input| !input.events.is_empty()) {
+            self.messages.user_is_present();
+        }
         for event in self.worker.events() {
             self.handle(event);
         }
@@ -200,7 +203,10 @@ impl Bench {
 
     fn handle(&mut self, event: Event) {
         match event {
-            Event::Notice(notice) => self.messages.post(notice.level, without_home(&notice.text, self.library.home())),
+            Event::Notice(mut notice) => {
+                notice.text = without_home(&notice.text, self.library.home()).to_owned();
+                self.messages.notify(notice);
+            }
             Event::Opened => {
                 (self.editor.selection, self.attention, self.identification) = (None, Attention::default(), None);
                 self.documents.forget_current();

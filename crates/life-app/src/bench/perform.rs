@@ -10,6 +10,9 @@ use crate::edit::{MAX_BRUSH, Tool};
 /// Points that one press of an arrow key pans by.
 const PAN_STEP: f32 = 48.0;
 
+/// The least of a large or endless world that is shown when it opens.
+const ROOM_TO_GROW: Rect = Rect::centred(80, 50);
+
 const SPECIES_KEYS: [Key; 8] = [Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 impl Bench {
@@ -173,7 +176,10 @@ impl Bench {
         if let Some(fit) = self.fit.take() {
             let shows_cells = |world: &Rect| world.width.max(world.height) <= 1024 || pattern.is_none();
             let area = world.filter(|world| fit == Fit::World && shows_cells(world)).or(pattern).or(world);
-            self.camera.fit(area.unwrap_or(Rect::centred(64, 48)));
+            let area = area.unwrap_or(ROOM_TO_GROW);
+            let middle = area.origin() - Rect::centred(area.width, area.height).origin();
+            let has_room = fit == Fit::Pattern || Some(area) == world;
+            self.camera.fit(if has_room { area } else { area.union(ROOM_TO_GROW.translated(middle)) });
         }
         match (&self.frame.followed, pattern) {
             (Some(agent), _) if self.attention.camera_follows => {

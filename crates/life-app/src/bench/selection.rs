@@ -130,6 +130,7 @@ impl Bench {
         };
         self.spawn(prepare, |bench, prepared: Result<_, Diagnostic>| match prepared {
             Ok((floating, other_rule)) => {
+                bench.camera.make_room_for(floating.around(Point::default()));
                 bench.editor.floating = Some(floating);
                 if let Some(rule) = other_rule {
                     bench.messages.post(Level::Warning, format!("This pattern was made for the rule {rule}"));

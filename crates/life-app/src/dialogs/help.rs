@@ -71,7 +71,7 @@ pub(super) fn log(ui: &mut Ui, bench: &Bench) {
         ui.style_mut().interaction.selectable_labels = true;
         for message in bench.messages.all() {
             ui.separator();
-            message_text(ui, message.level, &message.text);
+            message_text(ui, message);
         }
     });
 }

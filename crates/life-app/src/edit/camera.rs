@@ -164,6 +164,13 @@ impl Camera {
         (self.zoom, self.fitted) = (self.zoom_that_fits(area), Some(area));
     }
 
+    /// Zooms out, if need be, until an area of this size could be seen whole.
+    pub(crate) fn make_room_for(&mut self, area: Rect) {
+        if self.zoom_that_fits(area) < self.zoom.min(CLOSEST_FIT) {
+            self.zoom_at(self.middle(), 0.8 * self.zoom_that_fits(area) / self.zoom);
+        }
+    }
+
     /// Fits `area`, with room to grow, once it has left the view or become small in it.
     pub(crate) fn keep_in_view(&mut self, area: Rect) {
         let in_view = self.corners(area).iter().all(|corner| self.canvas.contains(*corner));

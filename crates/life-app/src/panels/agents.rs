@@ -11,7 +11,7 @@ use crate::bench::{Bench, Purpose};
 use crate::edit::Tool;
 use crate::ui::Icon;
 use crate::ui::text::{capitalised, grouped};
-use crate::ui::widgets::{Parameter, card, from_right, hint, icon_button, picture_button, section};
+use crate::ui::widgets::{Parameter, card, from_left, from_right, hint, icon_button, picture_button, section};
 
 const USUAL_SCATTER: usize = 100;
 
@@ -106,7 +106,7 @@ fn heading(ui: &mut Ui, bench: &mut Bench, species: &Species, alive: usize) {
                 bench.send(Command::RemoveSpecies(species.name().to_owned()));
             }
             ui.label(grouped(alive));
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            from_left(ui, |ui| {
                 ui.add(Label::new(RichText::new(capitalised(species.name())).size(16.0).strong()).truncate());
             });
         });

@@ -7,7 +7,7 @@ use super::action_button;
 use super::notices::{diagnostic, source_line};
 use crate::bench::{Action, Bench};
 use crate::ui::text::{brief, capitalised, file_name, grouped};
-use crate::ui::widgets::{card, from_right, hint, icon_button, row, section, swatch};
+use crate::ui::widgets::{card, from_left, from_right, hint, icon_button, row, section, swatch};
 use crate::ui::{Icon, Palette};
 use crate::view::{colour, marks};
 
@@ -47,8 +47,10 @@ fn identification(ui: &mut Ui, bench: &mut Bench) {
     card(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.horizontal(|ui| {
-            hint(ui, &identification.subject);
-            dismissed = from_right(ui, |ui| icon_button(ui, Icon::CLOSE, 20.0, false)).clicked();
+            from_right(ui, |ui| {
+                dismissed = icon_button(ui, Icon::CLOSE, 20.0, false).clicked();
+                from_left(ui, |ui| hint(ui, &identification.subject));
+            });
         });
         match &identification.answer {
             None => drop(ui.spinner()),

@@ -7,7 +7,7 @@ use super::{action_icon, tools};
 use crate::bench::{Action, Bench, Purpose};
 use crate::ui::Icon;
 use crate::ui::text::file_name;
-use crate::ui::widgets::from_right;
+use crate::ui::widgets::{from_left, from_right};
 
 pub(super) const COLOURINGS: [(Coloring, &str); 3] =
     [(Coloring::States, "States"), (Coloring::Age, "Age"), (Coloring::Trails, "Trails")];
@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
             divider(ui);
             action_icon(ui, bench, Action::Redo, Icon::REDO, false);
             action_icon(ui, bench, Action::Undo, Icon::UNDO, false);
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            from_left(ui, |ui| {
                 ui.shrink_clip_rect(ui.max_rect());
                 ui.allocate_ui(egui::vec2(222.0, 24.0), |ui| {
                     MenuBar::new().style(menu_style).ui(ui, |ui| menus(ui, bench))

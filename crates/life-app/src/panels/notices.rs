@@ -7,7 +7,7 @@ use egui::{Align2, Area, Color32, FontId, Frame, Id, Label, Margin, RichText, St
 use life_sim::source::Severity;
 use life_sim::{Diagnostic, Level, Request};
 
-use crate::bench::{Action, Bench};
+use crate::bench::{Action, Bench, Message};
 use crate::ui::Palette;
 use crate::ui::text::{capitalised, counted, grouped};
 use crate::ui::widgets::{hint, primary_button, well};
@@ -24,12 +24,13 @@ pub(crate) fn show(ctx: &egui::Context, bench: &mut Bench) {
         ui.set_max_width(width);
         standing(ui, bench);
     });
-    let Some(next_to_go) = bench.messages.current().map(|message| message.until).min() else { return };
-    ctx.request_repaint_after(next_to_go.saturating_duration_since(Instant::now()));
+    if let Some(next_to_go) = bench.messages.current().filter_map(|message| message.until).min() {
+        ctx.request_repaint_after(next_to_go.saturating_duration_since(Instant::now()));
+    }
     area("messages", Align2::LEFT_BOTTOM, canvas.left_bottom()).interactable(false).show(ctx, |ui| {
         ui.set_max_width(width);
         for message in bench.messages.current().collect::<Vec<_>>().into_iter().rev() {
-            note(ui, level_colour(ui, message.level), |ui| message_text(ui, message.level, &message.text));
+            note(ui, level_colour(ui, message.level), |ui| message_text(ui, message));
         }
     });
 }
@@ -105,7 +106,11 @@ fn level_colour(ui: &Ui, level: Level) -> Color32 {
     }
 }
 
-pub(crate) fn message_text(ui: &mut Ui, level: Level, text: &str) {
+pub(crate) fn message_text(ui: &mut Ui, message: &Message) {
+    if let Some(in_full) = &message.diagnostic {
+        return diagnostic(ui, in_full);
+    }
+    let (level, text) = (message.level, message.text.as_str());
     let colour = if level == Level::Error { level_colour(ui, level) } else { Palette::of(ui).text };
     // A message that starts with a file's name keeps its spelling.
     let starts_with_word = text.split(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic));

@@ -1,13 +1,13 @@
 //! The status bar.
 
 use egui::text::LayoutJob;
-use egui::{Align, FontId, Label, Layout, Response, Sense, TextFormat, Ui, Vec2};
+use egui::{FontId, Label, Response, Sense, TextFormat, Ui, Vec2};
 use life_sim::Status;
 
 use crate::bench::Bench;
 use crate::ui::Palette;
 use crate::ui::text::{brief, capitalised, counted, grouped};
-use crate::ui::widgets::from_right;
+use crate::ui::widgets::{from_left, from_right};
 
 /// Narrower windows, in points, have no room for the pointer's place and the zoom.
 const ROOMY: f32 = 1000.0;
@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
                     figure(ui, "Cell", &format!("{}, {}", cell.x, cell.y), 0.0);
                 }
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| run(ui, bench, roomy));
+            from_left(ui, |ui| run(ui, bench, roomy));
         });
     });
 }

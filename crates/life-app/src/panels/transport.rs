@@ -7,7 +7,7 @@ use super::menus::divider;
 use super::{action_button, action_icon, bind};
 use crate::bench::{Action, Bench, Notch};
 use crate::ui::text::grouped;
-use crate::ui::widgets::{brighten_rail, from_right};
+use crate::ui::widgets::{brighten_rail, from_left, from_right};
 use crate::ui::{Icon, Palette};
 
 pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
             speed(ui, bench);
             divider(ui);
             action_button(ui, bench, Action::GoTo, "Go to…");
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| timeline(ui, bench));
+            from_left(ui, |ui| timeline(ui, bench));
         });
     });
 }

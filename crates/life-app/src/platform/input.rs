@@ -83,6 +83,13 @@ impl Queue {
             )
         };
         let last = self.events.iter().position(ends_batch);
+        // The wheel acts on whatever is under the pointer at the end of its pass.
+        let mut from_wheel =
+            self.events.iter().enumerate().skip_while(|(_, event)| !matches!(event, Event::MouseWheel { .. }));
+        let moved_on = from_wheel.find(|(_, event)| matches!(event, Event::PointerMoved(_))).map(|(index, _)| index);
+        if let Some(length) = moved_on.filter(|moved_on| last.is_none_or(|last| *moved_on < last)) {
+            return self.events.drain(..length).collect();
+        }
         self.settling = last.map_or(0, |_| SETTLING_PASSES);
         let length = last.map_or(self.events.len(), |last| last + 1);
         self.events.drain(..length).collect()
@@ -226,6 +233,16 @@ mod tests {
         }
         let lengths: Vec<_> = (0..20).map(|_| queue.next_batch().len()).filter(|length| *length > 0).collect();
         assert_eq!(lengths, [2, 1, 2, 1, 2, 1]);
+    }
+
+    #[test]
+    fn the_wheel_gets_a_pass_before_the_pointer_moves_on() {
+        let mut queue = queue();
+        queue.mouse_motion_event(10.0, 10.0);
+        queue.mouse_wheel_event(0.0, 1.0);
+        queue.mouse_wheel_event(0.0, 1.0);
+        queue.mouse_motion_event(500.0, 10.0);
+        assert_eq!([queue.next_batch().len(), queue.next_batch().len()], [3, 1]);
     }
 
     #[test]

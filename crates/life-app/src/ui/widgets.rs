@@ -196,6 +196,11 @@ pub(crate) fn focus_and_select(field: &Response, text: &str) {
     state.store(&field.ctx, field.id);
 }
 
+/// Inside [`from_right`], lays `contents` out from the left of what remains.
+pub(crate) fn from_left<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::left_to_right(Align::Center), contents).inner
+}
+
 /// Lays `contents` out from the right end of the row.
 pub(crate) fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     ui.with_layout(Layout::right_to_left(Align::Center), contents).inner

@@ -231,3 +231,18 @@ fn pictures_are_exported_and_settings_reload() {
     desktop.write("config/settings.ron", "(theme: Light)");
     desktop.wait_until("the light theme", || desktop.pixel((20, 500)) == LIGHT_PANEL);
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_wheel_zooms_at_the_pointer_and_a_middle_drag_pans() {
+    let desktop = Desktop::with_board();
+    desktop.click(&[(3, 6)]);
+    desktop.expect_cells(ALIVE, &[(3, 6)]);
+    desktop.drag(2, (3, 6), (5, 7));
+    desktop.expect_cells(ALIVE, &[(5, 7)]);
+
+    let before = desktop.screen().count(ALIVE);
+    desktop.xdotool(&(desktop.move_to((5, 7)) + "click --repeat 2 --delay 1 4 mousemove 20 500"));
+    desktop.wait_until("the cell to grow", || desktop.screen().count(ALIVE) > 2 * before);
+    desktop.expect_cells(ALIVE, &[(5, 7)]);
+}
