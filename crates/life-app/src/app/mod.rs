@@ -50,6 +50,7 @@ impl App {
         if bench.dialog.is_none() && !ui.text_edit_focused() && !ui.any_popup_open() {
             bench.take_shortcuts();
         }
+        bench.take_frame();
         self.panels.show(ui, bench);
         self.canvas.show(ui, bench);
         dialogs::show(ui, bench);

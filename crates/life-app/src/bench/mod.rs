@@ -164,7 +164,7 @@ impl Bench {
         }
     }
 
-    /// Takes in whatever the worker and the jobs have sent since the last pass.
+    /// Takes in the worker's events and the jobs' results.
     pub(crate) fn begin_pass(&mut self) {
         self.sprites.trim();
         if self.ctx.input(|input| !input.events.is_empty()) {
@@ -173,13 +173,12 @@ impl Bench {
         for event in self.worker.events() {
             self.handle(event);
         }
-        if let Some(frame) = self.worker.frame() {
-            self.receive(frame);
-        }
         self.finish_jobs();
     }
 
-    fn receive(&mut self, frame: Frame) {
+    /// The worker draws its next frame as soon as this one is taken, so keys are best sent first.
+    pub(crate) fn take_frame(&mut self) {
+        let Some(frame) = self.worker.frame() else { return };
         (self.frame, self.frame_number) = (frame, self.frame_number + 1);
         if self.fit_after.take_if(|request| self.frame.answered >= *request).is_some() {
             self.fit = Some(Fit::World);

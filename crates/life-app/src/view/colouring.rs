@@ -12,6 +12,9 @@ const SHADES: usize = MEMORY as usize + 1;
 /// How strongly a pixel shows one live cell among many, so that sparse patterns stay visible.
 const FAINTEST: f32 = 0.3;
 
+/// Colours whose brightness is closer than this to the ground's are hard to see when faint.
+const LEAST_CONTRAST: f32 = 0.3;
+
 const NEWBORN: Color32 = Color32::from_rgb(255, 244, 170);
 const ANCIENT: Color32 = Color32::from_rgb(64, 120, 235);
 
@@ -100,9 +103,20 @@ pub(crate) fn by_state(raster: &Raster, palette: &[Color32]) -> Vec<Color32> {
         return states.map(|state| colours[state]).collect();
     }
     let strength = |density: f32| FAINTEST + (1.0 - FAINTEST) * (1.6 * density).min(1.0).sqrt();
-    let ramps = shades(palette, |colour, density| palette[0].lerp_to_gamma(colour, strength(density)));
+    let ramps =
+        shades(&visible_from_afar(palette), |colour, density| palette[0].lerp_to_gamma(colour, strength(density)));
     let shade = |index| usize::from((raster.density(index) * f32::from(MEMORY)) as u8).min(SHADES - 1);
     states.enumerate().map(|(index, state)| ramps[state][shade(index)]).collect()
+}
+
+/// A pixel of many cells shows their highest state, which in many rules is the last and faintest of a fading
+/// series. Such colours are moved towards the one that stands out most.
+fn visible_from_afar(palette: &[Color32]) -> Vec<Color32> {
+    let contrast = |colour: &Color32| (colour.intensity() - palette[0].intensity()).abs();
+    let boldest = palette.iter().copied().max_by(|a, b| contrast(a).total_cmp(&contrast(b))).unwrap_or(palette[0]);
+    let lack = |colour| (LEAST_CONTRAST - contrast(colour)).max(0.0) / LEAST_CONTRAST;
+    let live = palette[1..].iter().map(|colour| colour.lerp_to_gamma(boldest, 0.7 * lack(colour)));
+    std::iter::once(palette[0]).chain(live).collect()
 }
 
 /// For each possible state, `shade` of its colour at every step from 0 to 1.
@@ -151,6 +165,14 @@ mod tests {
         let later = colouring.pixels(&row(0, &[0, 1], 0), 500, &PALETTE, Coloring::Age);
         assert_eq!(later[..3], [ANCIENT, NEWBORN, Color32::BLACK]);
         assert_eq!(colouring.pixels(&row(0, &[0], 0), 3, &PALETTE, Coloring::Age)[0], NEWBORN);
+    }
+
+    #[test]
+    fn far_out_a_state_that_has_almost_faded_still_shows() {
+        let mut cells = Cells::new();
+        cells.set(Point::default(), 2);
+        let raster = cells.render(Viewport { pixels: Rect::new(0, 0, 1, 1), shrink: 10 });
+        assert!(by_state(&raster, &[Color32::BLACK, Color32::WHITE, Color32::from_gray(8)])[0].g() > 40);
     }
 
     #[test]

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use life_sim::{Entry, Library};
 
-use super::summary::Summary;
+use super::summary::{Reader, Summary};
 
 /// How long a thread reads before it hands over what it has, and learns what is in view by then.
-const BATCH_TIME: Duration = Duration::from_millis(60);
+const BATCH_TIME: Duration = Duration::from_millis(100);
 
 enum Delivery {
     Entries(Vec<Entry>),
@@ -92,12 +92,12 @@ impl Shelf {
             wanted.map(|entry| &entry.path).filter(|path| !self.summaries.contains_key(*path)).cloned().collect();
         if !unread.is_empty() {
             self.start(ctx, move || {
-                let started = Instant::now();
+                let (started, mut reader) = (Instant::now(), Reader::new(library));
                 let in_time = unread
                     .into_iter()
                     .enumerate()
                     .take_while(|(index, _)| *index == 0 || started.elapsed() < BATCH_TIME);
-                Delivery::Summaries(in_time.map(|(_, path)| (path.clone(), Summary::read(&library, &path))).collect())
+                Delivery::Summaries(in_time.map(|(_, path)| (path.clone(), reader.read(&path))).collect())
             });
         }
     }

@@ -1,5 +1,6 @@
 //! What the library shows of a file: its name, a description and a thumbnail.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use egui::{Color32, ColorImage};
@@ -26,26 +27,40 @@ pub(super) struct Summary {
     pub(super) words: String,
 }
 
-impl Summary {
-    pub(super) fn read(library: &Library, path: &Path) -> Self {
-        let preview = match library.preview(path) {
+/// Reads summaries, and looks each rule up once.
+pub(super) struct Reader {
+    library: Library,
+    colours: HashMap<Option<String>, Vec<Color32>>,
+}
+
+impl Reader {
+    pub(super) fn new(library: Library) -> Self {
+        Self { library, colours: HashMap::new() }
+    }
+
+    fn colours_of(&mut self, rule: Option<String>) -> &[Color32] {
+        self.colours.entry(rule).or_insert_with_key(|rule| match rule.as_deref().map(|rule| self.library.rule(rule)) {
+            Some(Ok((rule, _))) => rule.states().iter().map(|state| colour(state.color.0)).collect(),
+            _ => PLAIN_COLOURS.to_vec(),
+        })
+    }
+
+    pub(super) fn read(&mut self, path: &Path) -> Summary {
+        let preview = match self.library.preview(path) {
             Ok(preview) => preview,
             Err(error) => {
-                return Self { description: format!("Cannot be read: {}", error.message()), ..Self::default() };
+                return Summary { description: format!("Cannot be read: {}", error.message()), ..Summary::default() };
             }
         };
         let about = &preview.about;
-        let rule = preview.rule.as_deref().and_then(|rule| library.rule(rule).ok());
-        let colours: Option<Vec<_>> =
-            rule.map(|(rule, _)| rule.states().iter().map(|state| colour(state.color.0)).collect());
         let credit = about.author.iter().map(|author| format!("By {author}."));
         let description = about.comments.iter().cloned().chain(credit).collect::<Vec<_>>().join(" ");
         let description: String = description.trim().chars().take(LONGEST_DESCRIPTION).collect();
         let searched = [about.name.as_deref(), about.author.as_deref(), preview.rule.as_deref(), Some(&description)];
-        Self {
+        Summary {
             words: searched.map(Option::unwrap_or_default).join(" ").to_lowercase(),
             title: about.name.clone(),
-            thumbnail: Some(thumbnail(&preview.pattern, colours.as_deref().unwrap_or(&PLAIN_COLOURS))),
+            thumbnail: Some(thumbnail(&preview.pattern, self.colours_of(preview.rule.clone()))),
             is_snapshot: preview.is_snapshot,
             description,
         }
