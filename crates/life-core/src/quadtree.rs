@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::cells::{Strip, low_bits, set_bits};
-use crate::{Cells, Point, Rect, State};
+use crate::cells::{Strip, bounds_of_rows};
+use crate::{Cells, Point, Rect, Run, State};
 
 /// The level of the squares in which [`Cells`] and tiles are stored.
 pub(crate) const BLOCK_LEVEL: u32 = 6;
@@ -52,6 +52,30 @@ impl QuadtreeBuilder {
         })
     }
 
+    /// Adds the leaves that hold the cells, a row of them at a time, and gives each by its place.
+    fn add_leaves(&mut self, cells: &Cells) -> Vec<(Point, NodeId)> {
+        let mut placed = Vec::new();
+        let mut close = |row: i64, open: &mut FxHashMap<i64, [State; 64]>| {
+            let leaves = std::mem::take(open).into_iter();
+            placed.extend(leaves.map(|(column, leaf)| (Point::new(column, row), self.add(Node::Leaf(leaf)))));
+        };
+        let (mut row, mut open) = (0, FxHashMap::default());
+        cells.for_each_run(|Run { start: Point { mut x, y }, length, state }| {
+            if row != y >> 3 {
+                close(std::mem::replace(&mut row, y >> 3), &mut open);
+            }
+            let end = x + length as i64;
+            while x < end {
+                let count = (end - x).min(8 - (x & 7));
+                let leaf = open.entry(x >> 3).or_insert([0; 64]);
+                leaf[((y & 7) * 8 + (x & 7)) as usize..][..count as usize].fill(state);
+                x += count;
+            }
+        });
+        close(row, &mut open);
+        placed
+    }
+
     /// The tree whose root is `2^level` cells wide, from level 3 to [`Quadtree::MAX_LEVEL`].
     pub fn finish(self, root: NodeId, level: u32, origin: Point) -> Quadtree {
         Quadtree { nodes: self.nodes, root, level, origin }
@@ -75,25 +99,11 @@ impl Quadtree {
 
     /// The same cells as a tree centred on `(0, 0)`.
     pub fn from_cells(cells: &Cells) -> Self {
-        let mut leaves: FxHashMap<Point, [State; 64]> = FxHashMap::default();
-        cells.for_each_strip(|Point { x, y }, strip| {
-            let mut live = strip.live();
-            while live != 0 {
-                let first = x + i64::from(live.trailing_zeros());
-                let in_leaf = live & low_bits(((first | 7) - x + 1).min(64) as usize);
-                let leaf = leaves.entry(Point::new(first >> 3, y >> 3)).or_insert([0; 64]);
-                for column in set_bits(in_leaf) {
-                    leaf[((y & 7) * 8 + ((x + column as i64) & 7)) as usize] = strip.state(column);
-                }
-                live ^= in_leaf;
-            }
-        });
         let mut builder = QuadtreeBuilder::default();
-        let mut squares: FxHashMap<Point, NodeId> =
-            leaves.into_iter().map(|(key, leaf)| (key, builder.add(Node::Leaf(leaf)))).collect();
+        let mut squares = builder.add_leaves(cells);
         let mut level = Self::LEAF_LEVEL;
         let around_origin = Rect::centred(2, 2);
-        while !squares.keys().all(|&key| around_origin.contains(key)) {
+        while !squares.iter().all(|&(key, _)| around_origin.contains(key)) {
             let mut parents: FxHashMap<Point, [NodeId; 4]> = FxHashMap::default();
             for (Point { x, y }, id) in squares {
                 parents.entry(Point::new(x >> 1, y >> 1)).or_insert([NodeId::EMPTY; 4])
@@ -102,7 +112,8 @@ impl Quadtree {
             squares = parents.into_iter().map(|(key, children)| (key, builder.add(Node::Branch(children)))).collect();
             level += 1;
         }
-        let quarter = |x, y| squares.get(&Point::new(x, y)).copied().unwrap_or(NodeId::EMPTY);
+        let quarter =
+            |x, y| squares.iter().find(|square| square.0 == Point::new(x, y)).map_or(NodeId::EMPTY, |square| square.1);
         let root = builder.add(Node::Branch([quarter(-1, -1), quarter(0, -1), quarter(-1, 0), quarter(0, 0)]));
         builder.finish(root, level + 1, Point::new(-1 << level, -1 << level))
     }
@@ -158,8 +169,8 @@ impl Quadtree {
     /// The smallest rectangle that holds every live cell.
     pub fn bounds(&self) -> Option<Rect> {
         let of_leaf = |leaf: &[State; 64]| {
-            let live = Rect::new(0, 0, 8, 8).points().zip(leaf).filter(|(_, state)| **state != 0);
-            Some((Self::LEAF_LEVEL, live.map(|(at, _)| Rect::spanning(at, at)).reduce(Rect::union)?))
+            let rows = leaf.chunks(8).map(|row| Strip::Bytes(row).live());
+            Some((Self::LEAF_LEVEL, bounds_of_rows(Point::default(), rows)?))
         };
         let of_branch = |four: [Option<(u32, Rect)>; 4]| {
             let level = four.iter().flatten().next()?.0 + 1;
