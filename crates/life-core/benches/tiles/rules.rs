@@ -34,7 +34,7 @@ pub(crate) fn tlife() -> Rule {
 
 pub(crate) fn bosco() -> Rule {
     let dead = vec![clause(count(1, 34..=45), 1)];
-    let live = vec![clause(count(1, 33..=57), 1), clause(Condition::ALWAYS, 0)];
+    let live = vec![clause(Condition::Not(Box::new(count(1, 33..=57))), 0)];
     Rule::from_clauses(moore(5), vec![dead, live]).unwrap()
 }
 

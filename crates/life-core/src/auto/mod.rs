@@ -12,8 +12,8 @@ use crate::hashlife::{self, TreeEngine};
 use crate::{EngineChoice, EngineOptions, Interrupt, Pattern, Rect, Rule, Topology, WorldError, tiles};
 use ledger::Ledger;
 
-/// Rough nanoseconds to move the cells in one byte of tiles from an engine to the other.
-const MOVE_WORK: f64 = 2.0;
+/// Rough nanoseconds to move the cells of a 64×64 square from an engine to the other.
+const MOVE_WORK: f64 = 4096.0;
 /// Tiles made from a tree may take one part in this many of the memory, and so may a parked tree.
 const GUEST_PARTS: usize = 8;
 /// The most bytes that a tree keeps while tiles are faster.
@@ -130,7 +130,9 @@ impl Engines {
         match self.choice {
             EngineChoice::Auto => self.advance_on_either(clock, until, interrupt),
             EngineChoice::Tiles if self.options.engine != EngineChoice::Tiles && self.rule.is_deterministic() => {
-                let look_work = |tiles: &dyn Engine| (tiles.memory() < budget / 2).then(|| move_work(tiles.memory()));
+                let rule = self.rule.clone();
+                let look_work =
+                    |tiles: &dyn Engine| (tiles.memory() < budget / 2).then(|| move_work(tiles.memory(), &rule));
                 cycle::advance(self.current_mut(), clock, until, interrupt, look_work)
             }
             _ => self.current_mut().advance(clock, until, interrupt),
@@ -175,14 +177,14 @@ impl Engines {
         let guest_memory = self.options.memory / GUEST_PARTS;
         match &self.in_use {
             InUse::Tiles(tiles) => {
-                if !self.ledger.review_tiles(remaining, move_work(tiles.memory())) {
+                if !self.ledger.review_tiles(remaining, move_work(tiles.memory(), &self.rule)) {
                     self.parked.take_if(|tree| tree.memory() > MOST_PARKED.min(guest_memory));
                 } else if !self.move_to_tree() {
                     self.ledger.give_up_on_tree();
                 }
             }
             InUse::Tree(tree) => {
-                if self.ledger.review_tree(remaining, || move_work(memory_as_tiles(&**tree, &self.rule))) {
+                if self.ledger.review_tree(remaining, || MOVE_WORK * tree.blocks() as f64) {
                     self.move_to_tiles(guest_memory);
                 }
             }
@@ -220,12 +222,16 @@ impl Engines {
     }
 }
 
-const fn move_work(tile_memory: usize) -> f64 {
-    MOVE_WORK * tile_memory as f64
+fn move_work(tile_memory: usize, rule: &Rule) -> f64 {
+    MOVE_WORK * tile_memory as f64 / block_memory(rule) as f64
 }
 
 /// Roughly the bytes that a tree's cells would take as tiles.
 fn memory_as_tiles(tree: &dyn TreeEngine, rule: &Rule) -> usize {
-    let each_block = if rule.states() == 2 { 2048 } else { 8192 };
-    usize::try_from(tree.blocks()).unwrap_or(usize::MAX).saturating_mul(each_block)
+    usize::try_from(tree.blocks()).unwrap_or(usize::MAX).saturating_mul(block_memory(rule))
+}
+
+/// Roughly the bytes that tiles take for a 64×64 square.
+const fn block_memory(rule: &Rule) -> usize {
+    if rule.states() == 2 { 2048 } else { 8192 }
 }

@@ -42,6 +42,12 @@ impl ValueSet {
         self.0.get(after).is_some_and(|range| *range.start() <= value)
     }
 
+    pub(crate) fn complement(&self) -> Self {
+        let starts = [Some(i32::MIN)].into_iter().chain(self.0.iter().map(|range| range.end().checked_add(1)));
+        let ends = self.0.iter().map(|range| range.start().checked_sub(1)).chain([Some(i32::MAX)]);
+        starts.zip(ends).filter_map(|(start, end)| Some(start?..=end?)).collect()
+    }
+
     /// The values as ascending ranges with gaps between them.
     pub fn ranges(&self) -> &[RangeInclusive<i32>] {
         &self.0

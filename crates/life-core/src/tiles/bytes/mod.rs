@@ -58,7 +58,7 @@ impl Bytes {
             let whole = Shape::of(&batch.atlas.grid, tile);
             let patch = scratch.buffers(whole).0;
             patch::gather(batch.atlas, tile, present, whole, patch);
-            let shape = if self.keeps_background { whole.without_empty_rows(patch) } else { whole };
+            let shape = if self.keeps_background { whole.without_empty_rows(simd, patch) } else { whole };
             match &self.method {
                 Method::Clauses(program) => scratch.run(simd, program, shape, batch.dice),
                 Method::Tree(tree) => walk_tree(tree, self.keeps_background, shape, scratch.buffers(shape)),

@@ -72,15 +72,24 @@ impl Shape {
 
     /// Leaves out the rows at the top and the bottom that see nothing but empty space.
     #[inline(always)]
-    pub(super) fn without_empty_rows(self, patch: &[State]) -> Self {
+    pub(super) fn without_empty_rows<S: Simd>(self, simd: S, patch: &[State]) -> Self {
         let blocks = patch[..self.patch_length()].as_chunks::<BLOCK>().0;
-        let is_live = |block: &[State; BLOCK]| block.iter().fold(0, |any, state| any | state) != 0;
-        let first = blocks.iter().position(is_live).unwrap_or(0);
-        let end = blocks[first..].iter().rposition(is_live).map_or(0, |last| first + last + 1);
+        let (mut first, mut end) = (0, blocks.len());
+        while first < end && is_empty(simd, &blocks[first]) {
+            first += 1;
+        }
+        while first < end && is_empty(simd, &blocks[end - 1]) {
+            end -= 1;
+        }
         let top = (first * BLOCK / self.pitch()).saturating_sub(2 * self.range).min(self.height - 1);
         let bottom = (end * BLOCK).div_ceil(self.pitch()).clamp(top + 1, self.height);
         Self { corner: self.corner + Point::new(0, top as i64), top, height: bottom - top, ..self }
     }
+}
+
+#[inline(always)]
+fn is_empty<S: Simd>(simd: S, block: &[State; BLOCK]) -> bool {
+    u8x64::from_slice(simd, block).simd_eq(0).all_true()
 }
 
 #[inline(always)]

@@ -203,10 +203,16 @@ impl<'a> Compiler<'a> {
                 code.push(odds.foregone().map_or(Op::Chance(*odds, *draws), Op::Constant));
                 *draws += 1;
             }
-            Condition::Not(inner) => {
-                self.compile(inner, state, draws, code);
-                code.push(Op::Not);
-            }
+            Condition::Not(inner) => match &**inner {
+                // As one test, it can share a pass with others that count the same.
+                Condition::Count { of, is } => {
+                    code.push(within(self.counting(*of, state), fewest, most, &is.complement()));
+                }
+                _ => {
+                    self.compile(inner, state, draws, code);
+                    code.push(Op::Not);
+                }
+            },
             Condition::All(parts) | Condition::Any(parts) => {
                 let all = matches!(condition, Condition::All(_));
                 code.extend(parts.is_empty().then_some(Op::Constant(all)));
