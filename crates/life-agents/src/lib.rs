@@ -37,5 +37,5 @@ mod step;
 pub use heading::Heading;
 pub use population::{Agent, MAX_AGENTS, MAX_SPECIES, Population, PopulationError};
 pub use saved::{SavedAgent, SavedHerd, SavedPopulation};
-pub use species::{Behaviour, Figure, Look, MAX_RADIUS, Parameter, Species};
+pub use species::{Behaviour, Figure, Look, Parameter, Species};
 pub use step::{Intent, StepReport, Target};

@@ -275,11 +275,6 @@ impl Population {
         before - self.len()
     }
 
-    /// Removes the agents inside `area`, and gives their number.
-    pub fn remove_in(&mut self, area: Rect) -> usize {
-        self.remove_where(|agent| area.contains(agent.at))
-    }
-
     /// Removes the agents that lie outside a world of this shape, and gives their number.
     pub fn confine(&mut self, topology: Topology) -> usize {
         let extent = topology.extent();

@@ -36,7 +36,7 @@ pub struct SavedHerd {
 pub struct SavedAgent(pub u64, pub i64, pub i64, pub f32, pub u32, pub Heading, pub u8);
 
 impl Population {
-    /// The agents as plain data. The species are saved as their sources and overrides.
+    /// The agents as plain data. The species are saved as their sources and parameters.
     pub fn save(&self) -> SavedPopulation {
         let saved = |&Member { id, at, energy, age, heading, memory, .. }: &Member| {
             SavedAgent(id, at.x, at.y, energy, age, heading, memory)

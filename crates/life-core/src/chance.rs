@@ -50,7 +50,7 @@ impl Dice {
     }
 
     /// A cell's roll for the `draw`-th chance among its state's clauses.
-    pub const fn roll(self, at: Point, draw: u32) -> u32 {
+    pub(crate) const fn roll(self, at: Point, draw: u32) -> u32 {
         self.row(at, draw).roll(at.x)
     }
 

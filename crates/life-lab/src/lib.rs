@@ -30,7 +30,7 @@ mod shard;
 mod sweep;
 mod table;
 
-pub use census::{Census, MAX_SOUP_SIDE, Tally, TallyEntry};
+pub use census::{Census, Tally, TallyEntry};
 pub use cycle::Motion;
 pub use heat_map::HeatMap;
 pub use identify::identify;
@@ -38,6 +38,6 @@ pub use identity::{Doubt, Growth, Identity, Kind};
 pub use limits::Limits;
 pub use merge::merge;
 pub use object::Object;
-pub use shard::{MAX_SHARDS, Shard};
-pub use sweep::{Axis, Journal, MAX_RUNS, Plan, Sweep};
+pub use shard::Shard;
+pub use sweep::{Axis, Journal, Plan, Sweep};
 pub use table::Table;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 /// The most shards that a job can be cut into.
-pub const MAX_SHARDS: u64 = 1_000_000;
+const MAX_SHARDS: u64 = 1_000_000;
 
 /// Share `I` of `N`, written `I/N` and counted from 1. It takes every `N`th soup or run, from the `I`th.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use crate::notice::failure;
 use crate::world::world_failure;
 
 /// The most cells that one stroke or one flood fill may cover.
-pub const MAX_PAINTED_CELLS: u64 = 1 << 26;
+const MAX_PAINTED_CELLS: u64 = 1 << 26;
 
 pub(crate) fn set_cells(
     universe: &mut Universe,

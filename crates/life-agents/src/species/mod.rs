@@ -12,7 +12,7 @@ use life_source::{Diagnostic, Source};
 pub(crate) use file::StateName;
 pub use file::{Behaviour, Figure};
 pub(crate) use numbers::Numbers;
-pub use numbers::{MAX_RADIUS, Parameter};
+pub use numbers::Parameter;
 
 /// Names are compared in lower case, with `-` between words.
 pub(crate) fn canonical_name(text: &str) -> String {
@@ -115,12 +115,6 @@ impl Species {
     /// The numbers that matter to this species.
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
-    }
-
-    /// The parameters whose values are not the file's.
-    pub fn overrides(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        let changed = self.parameters.iter().filter(|parameter| parameter.value != parameter.default);
-        changed.map(|parameter| (parameter.name, parameter.value))
     }
 
     /// Sets a parameter. A value past the ends of its slider is allowed if it makes sense.

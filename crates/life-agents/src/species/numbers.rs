@@ -3,7 +3,7 @@
 use super::file::SpeciesFile;
 
 /// The furthest that an agent can see, in steps.
-pub const MAX_RADIUS: u32 = 100;
+const MAX_RADIUS: u32 = 100;
 
 /// Energy is an `f32`, in which a sixteenth still counts at this size.
 const MAX_ENERGY: f64 = 1e6;

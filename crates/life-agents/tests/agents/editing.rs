@@ -47,7 +47,8 @@ fn removal_spares_the_rest_and_ids_are_not_reused() {
     let ids = [0, 1, 2, 50].map(|x| world.place(0, x, 0));
     assert_eq!(world.agents.bounds(), Some(Rect::new(0, 0, 51, 1)));
     assert_eq!((world.agents.remove(ids[0]), world.agents.remove(ids[0])), (true, false));
-    assert_eq!((world.agents.remove_in(cell(2, 0)), world.agents.confine(torus(9))), (1, 1));
+    let removed = world.agents.remove_where(|agent| cell(2, 0).contains(agent.at));
+    assert_eq!((removed, world.agents.confine(torus(9))), (1, 1));
     assert_eq!(world.agents.iter().map(|agent| agent.id).collect::<Vec<_>>(), [ids[1]]);
     world.agents.clear();
     assert_eq!((world.place(0, 0, 0), world.agents.len()), (4, 1));

@@ -87,5 +87,6 @@ fn numbers_are_parameters_with_sliders() {
         "a.birth_chance must be a number from 0 to 1, not 2.0"
     );
     assert_eq!(species.set("lifespam", 2.0).unwrap_err().help(), Some("did you mean `lifespan`?"));
-    assert_eq!(species.overrides().collect::<Vec<_>>(), [("birth_chance", 0.5)]);
+    let changed = species.parameters().iter().filter(|parameter| parameter.value != parameter.default);
+    assert_eq!(changed.map(|parameter| (parameter.name, parameter.value)).collect::<Vec<_>>(), [("birth_chance", 0.5)]);
 }

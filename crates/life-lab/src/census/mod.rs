@@ -16,7 +16,7 @@ pub(crate) use tally::merge;
 pub use tally::{Tally, TallyEntry};
 
 /// The greatest width or height of a soup.
-pub const MAX_SOUP_SIDE: u32 = 1024;
+const MAX_SOUP_SIDE: u32 = 1024;
 
 /// A thread hands in its tally after this many soups.
 const BATCH: u64 = 64;

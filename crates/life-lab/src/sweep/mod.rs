@@ -26,7 +26,7 @@ use outcome::Quantity;
 pub(crate) use row::{ALL_SURVIVE, SEED};
 
 /// The most runs in one sweep.
-pub const MAX_RUNS: u64 = 1_000_000;
+const MAX_RUNS: u64 = 1_000_000;
 
 /// Every combination of the axes' values, each with several seeds.
 #[derive(Clone, Debug)]

@@ -16,7 +16,7 @@ pub(crate) use timeline::Checkpoint;
 use timeline::{Edit, Shelved, Timeline};
 
 /// The most steps that can be undone.
-pub const MAX_UNDO_STEPS: usize = 1000;
+const MAX_UNDO_STEPS: usize = 1000;
 const MAX_EDITS: usize = 2000;
 const MAX_WAYPOINTS: usize = 256;
 /// Under a tight budget, old undo steps go before the last of these do.

@@ -53,6 +53,7 @@ impl fmt::Display for Status {
 
 /// One agent in view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct AgentMark {
     /// Its id.
     pub id: u64,
