@@ -27,7 +27,7 @@ The classic terminal flags:
 /// A workbench for cellular automata and the creatures that live on them. With no command, opens the window
 #[derive(clap::Parser)]
 #[command(name = "life", version, args_conflicts_with_subcommands = true, args_override_self = true)]
-#[command( after_help = EXAMPLES, max_term_width = 110)]
+#[command(after_help = EXAMPLES, max_term_width = 110)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) subcommand: Option<Subcommand>,

@@ -34,5 +34,5 @@ pub(crate) fn say_all(messages: impl IntoIterator<Item = impl Display>) {
 
 /// Users' text, fit for one line of a terminal.
 pub(crate) fn one_line(text: impl Display) -> String {
-    life_sim::source::terminal_safe(&text.to_string()).replace(['\n', '\t'], " ")
+    life_sim::source::one_line(&text.to_string())
 }

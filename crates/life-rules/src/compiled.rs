@@ -161,5 +161,5 @@ pub(crate) fn stem(source: &Source) -> String {
 
 /// A name from a file, made safe to show anywhere.
 pub(crate) fn one_line(text: &str) -> String {
-    terminal_safe(text.trim()).replace(['\n', '\t'], " ")
+    life_source::one_line(text.trim())
 }

@@ -40,5 +40,5 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use parse::{MAX_NESTING, Syntax};
 pub use place::Place;
 pub use source::{MAX_SOURCE_BYTES, Source};
-pub use text::{closest, decode, terminal_safe};
+pub use text::{closest, decode, one_line, terminal_safe};
 pub use watch::{Change, Watcher};

@@ -47,6 +47,11 @@ pub fn terminal_safe(text: &str) -> Cow<'_, str> {
     if text.contains(obeyed) { text.replace(obeyed, "\u{fffd}").into() } else { text.into() }
 }
 
+/// [`terminal_safe`] text with a space for each line feed and tab.
+pub fn one_line(text: &str) -> String {
+    terminal_safe(text).replace(['\n', '\t'], " ")
+}
+
 /// The candidate of which `word` is most likely a misspelling, if any is near.
 pub fn closest<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let word = word.to_lowercase();

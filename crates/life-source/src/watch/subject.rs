@@ -7,10 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::Change;
+use crate::MAX_SOURCE_BYTES;
 use crate::links::{folder_of, link_chain};
-
-/// The largest file that is read for comparison.
-const MAX_WATCHED_BYTES: u64 = 64 << 20;
 
 /// How long new content must stay the same to count as a finished save.
 const SETTLE: Duration = Duration::from_millis(25);
@@ -105,11 +103,11 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(if metadata.is_dir() { ErrorKind::IsADirectory } else { ErrorKind::Unsupported }.into());
     }
-    if metadata.len() > MAX_WATCHED_BYTES {
+    if metadata.len() > MAX_SOURCE_BYTES {
         return Err(ErrorKind::FileTooLarge.into());
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path)?.take(MAX_WATCHED_BYTES).read_to_end(&mut bytes)?;
+    File::open(path)?.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
