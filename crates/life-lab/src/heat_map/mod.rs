@@ -11,7 +11,7 @@ use crate::sweep::{ALL_SURVIVE, SEED};
 use crate::table::rounded;
 
 /// The most values along one side.
-const MAX_SIDE: usize = 500;
+const MAX_HEAT_MAP_SIDE: usize = 500;
 
 /// The mean of one column for each pair of values in two others. `Display` gives it as a table of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,8 +71,10 @@ impl Scale {
             if !values.contains(&row[index]) {
                 values.push(row[index].clone());
             }
-            if values.len() > MAX_SIDE {
-                return Err(Diagnostic::error(format!("{name} has more than a heat map's limit of {MAX_SIDE} values")));
+            if values.len() > MAX_HEAT_MAP_SIDE {
+                return Err(Diagnostic::error(format!(
+                    "{name} has more than a heat map's limit of {MAX_HEAT_MAP_SIDE} values"
+                )));
             }
         }
         if values.iter().all(|value| number(value).is_some()) {

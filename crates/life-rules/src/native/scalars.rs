@@ -148,7 +148,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
 struct EntriesVisitor<T>(PhantomData<T>);
 
 /// As many as there can be states.
-const MAX_ENTRIES: usize = life_core::MAX_STATES;
+const MAX_MAP_ENTRIES: usize = life_core::MAX_STATES;
 
 impl<'de, T: Deserialize<'de>> Visitor<'de> for EntriesVisitor<T> {
     type Value = Entries<T>;
@@ -163,8 +163,8 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for EntriesVisitor<T> {
             if entries.iter().any(|(earlier, _)| *earlier == name) {
                 return Err(A::Error::custom(format!("`{name}` is given twice")));
             }
-            if entries.len() == MAX_ENTRIES {
-                return Err(A::Error::custom(format!("more than the limit of {MAX_ENTRIES} entries")));
+            if entries.len() == MAX_MAP_ENTRIES {
+                return Err(A::Error::custom(format!("more than the limit of {MAX_MAP_ENTRIES} entries")));
             }
             entries.push((name, value));
         }
