@@ -78,7 +78,8 @@ impl Species {
 
     /// Whether the text, even if broken, has a field that only species files have.
     pub fn is_species_file(source: &Source) -> bool {
-        let fields = ["figure", "color", "eats", "hunts", "flees", "blocked_by", "turns", "behaviours", "behaviors"];
+        let fields =
+            ["figure", "color", "colour", "eats", "hunts", "flees", "blocked_by", "turns", "behaviours", "behaviors"];
         fields.into_iter().chain(numbers::SPECS.iter().map(|spec| spec.name)).any(|field| source.peek(field).is_some())
     }
 

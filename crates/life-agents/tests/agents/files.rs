@@ -67,6 +67,7 @@ fn json_and_ron_say_the_same() {
     );
     assert_eq!((ron.name(), ron.look(), ron.parameters()), (json.name(), json.look(), json.parameters()));
     assert!(Species::is_species_file(json.source()));
+    assert!(Species::is_species_file(&Source::new("x.ron", r#"(name: "x", colour: "red")"#)));
     assert!(!Species::is_species_file(&Source::new("rule.ron", r#"(name: "x", states: [(color: "red")])"#)));
 }
 
