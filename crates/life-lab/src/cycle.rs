@@ -1,6 +1,6 @@
 //! Finding that a pattern repeats, and from when. Every repeat is confirmed cell by cell.
 
-use life_core::{Border, Cells, Pattern, Point, Topology, Universe};
+use life_core::{Border, Cells, Pattern, Point, Rect, Universe};
 
 use crate::probe::{Halt, Probe};
 
@@ -60,22 +60,38 @@ pub(crate) fn await_return(
         if count != population {
             continue;
         }
-        let shift = match bounds.zip(probe.universe().bounds()) {
-            Some((then, now)) if (then.width, then.height) != (now.width, now.height) => continue,
-            Some((then, now)) => now.origin() - then.origin(),
-            None => Point::default(),
+        let shifts = match probe.universe().topology().border() {
+            Border::Loop | Border::ShiftedLoop { .. } => shifts_round_loop(probe, &cells, period)?,
+            _ => shift_of_bounds(probe.universe(), bounds).into_iter().collect(),
         };
-        if is_symmetry(probe.universe().topology(), shift) && covers(probe.universe(), &cells, shift) {
+        if let Some(shift) = shifts.into_iter().find(|&shift| covers(probe.universe(), &cells, shift)) {
             return Ok(Some(Motion { period, shift }));
         }
     }
     Ok(None)
 }
 
-/// Whether the world looks the same from everywhere along `shift`. A glider in a box is no spaceship.
-fn is_symmetry(topology: Topology, shift: Point) -> bool {
-    let loops = matches!(topology.border(), Border::Loop | Border::ShiftedLoop { .. });
-    loops || (shift.x == 0 || topology.width().is_none()) && (shift.y == 0 || topology.height().is_none())
+/// How far the bounds have moved, if the world looks the same from everywhere along the way. A glider in a box is no
+/// spaceship.
+fn shift_of_bounds(universe: &Universe, then: Option<Rect>) -> Option<Point> {
+    let Some((then, now)) = then.zip(universe.bounds()) else { return Some(Point::default()) };
+    let (topology, shift) = (universe.topology(), now.origin() - then.origin());
+    let is_symmetry = (shift.x == 0 || topology.width().is_none()) && (shift.y == 0 || topology.height().is_none());
+    (is_symmetry && (then.width, then.height) == (now.width, now.height)).then_some(shift)
+}
+
+/// Where one cell can have gone in `period` generations, nearest first. Bounds say nothing of an object that lies
+/// across a looping edge.
+fn shifts_round_loop(probe: &Probe, then: &Cells, period: u64) -> Result<Vec<Point>, Halt> {
+    let universe = probe.universe();
+    let Some((anchor, state)) = then.iter().next() else { return Ok(vec![Point::default()]) };
+    let distance = |shift: Point| shift.x.unsigned_abs().max(shift.y.unsigned_abs());
+    let mut shifts: Vec<Point> = (probe.cells()?.iter())
+        .filter_map(|(at, now)| universe.topology().resolve(at - anchor).filter(|_| now == state))
+        .filter(|&shift| distance(shift) <= period.saturating_mul(universe.rule().range().into()))
+        .collect();
+    shifts.sort_unstable_by_key(|&shift| (distance(shift), shift.y, shift.x));
+    Ok(shifts)
 }
 
 fn covers(universe: &Universe, cells: &Cells, shift: Point) -> bool {

@@ -95,7 +95,12 @@ impl Search<'_> {
         loop {
             let left = generations.saturating_sub(probe.generation());
             let wait = if left == 0 { period } else { probe.generation().max(16).min(period.max(1)).min(left) };
+            let range = self.range.clone();
             let motion = await_return(probe, wait, |population| self.observe(population))?;
+            if left == 0 {
+                // Looking past the limit only confirms a cycle that has begun by then.
+                self.range = range;
+            }
             if motion.is_some() || left == 0 {
                 return Ok(motion);
             }

@@ -102,3 +102,13 @@ fn every_species_of_each_example_lives_on() {
         assert_eq!(end["agents"].as_object().unwrap().values().filter(|count| **count != 0).count(), species, "{end}");
     }
 }
+
+#[test]
+fn a_ship_keeps_its_period_wherever_it_lies_on_a_torus() {
+    let sandbox = Sandbox::new();
+    for generations in (0..40).step_by(5) {
+        sandbox.life(&format!("run glider.rle --size 10x10 --gen {generations} --out moved.ron")).succeeds();
+        let found = sandbox.json("identify moved.ron");
+        assert_eq!(["period", "dx", "dy"].map(|key| found[key].clone()), [json!(4), json!(1), json!(1)]);
+    }
+}
