@@ -35,7 +35,7 @@ pub(crate) struct WorldArgs {
     spawn: Vec<(String, usize)>,
     /// Place agents from a list
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
-    agents: Option<PathBuf>,
+    pub(crate) agents: Option<PathBuf>,
     /// Set a rule parameter, or a species' as sheep.NAME (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting, help_heading = HEADING)]
     set: Vec<(String, f64)>,

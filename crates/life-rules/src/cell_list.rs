@@ -53,6 +53,9 @@ pub(crate) fn compile(source: &Source) -> Result<Parts, Diagnostic> {
         warnings.extend(cell.impossible_values(highest.into(), &place));
         (clauses[state], reasons[state]) = cell.clauses(&place);
     }
+    if let Some(gap) = clauses.iter().position(Vec::is_empty) {
+        warnings.push(root.warning(format!("state {gap} has no entry, so a cell in it never changes")));
+    }
     let rule = Neighbourhood::moore(1).and_then(|moore| Rule::from_clauses(moore, clauses));
     let rule = rule.map_err(|error| root.error(error.to_string()))?;
     let mut parts = Parts { warnings, ..Parts::new(source, rule, Reasons::Clauses(reasons)) };

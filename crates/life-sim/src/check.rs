@@ -67,6 +67,17 @@ pub fn check(path: &Path, library: &Library) -> Result<Checked, Diagnostic> {
     }
 }
 
+/// What a file defines, if its content shows it to be a rule, a species or settings.
+pub(crate) fn definition_at(path: &Path) -> Option<&'static str> {
+    let source = path.is_file().then(|| Source::read(path).ok())??;
+    match &source {
+        source if source.syntax().is_none() || is_snapshot(source) => None,
+        source if is_rule_file(source) => Some("rule"),
+        source if Species::is_species_file(source) => Some("species"),
+        source => Settings::is_settings_file(source).then_some("settings"),
+    }
+}
+
 fn kind_of(source: &Source, path: &Path) -> Kind {
     let is_definition = source.syntax().is_some() && !source.text().trim_start().starts_with("[M2]");
     let is_in = |folder: &str| path.parent().is_some_and(|parent| parent.ends_with(folder));
@@ -93,6 +104,14 @@ fn describe_rule(rule: &Compiled) -> String {
 fn check_world(raw: Raw, library: &Library) -> Result<Checked, Diagnostic> {
     let document = raw.parse(library)?;
     let kind = match &document.content {
+        // Such a file is opened with `--rule`, so there is no rule to hold it to.
+        Content::Pattern(file) if file.metadata.rule.is_none() && file.pattern.highest_state() > 1 => {
+            let (cells, states) =
+                (counted(file.pattern.population(), "cell"), u16::from(file.pattern.highest_state()) + 1);
+            let summary = format!("{} pattern, {cells}, for a rule of {states} states or more", file.format);
+            let warnings = file.warnings.iter().cloned().map(Notice::from).collect();
+            return Ok(Checked { summary, about: About::of(&file.metadata), warnings, failed_examples: 0 });
+        }
         Content::Pattern(file) => format!("{} pattern", file.format),
         Content::Snapshot(_) => "snapshot".to_owned(),
     };

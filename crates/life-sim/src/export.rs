@@ -7,6 +7,7 @@ use life_core::{Interrupt, Point, Rect};
 use life_formats::{AgentList, Format, Framing, GifWriter, Image, MAX_FILE_BYTES, MAX_TEXT_FILE_BYTES, Metadata};
 use life_source::{AtomicFile, Diagnostic, write_atomically};
 
+use crate::check::definition_at;
 use crate::notice::{counted, failure};
 use crate::simulation::{LISTED_SPECIES, list_origin};
 use crate::{Notice, Simulation, snapshot};
@@ -79,11 +80,20 @@ impl Output {
 /// Refuses a path that [`Simulation::save`] could not write, so that a long run is not wasted on it.
 pub fn check_output(path: &Path) -> Result<(), Diagnostic> {
     Output::of(path)?;
+    spare_definition(path)?;
     // Opening a pipe would wait for its reader, and closing it would send that reader away.
     if path.exists() && !path.is_file() && !path.is_dir() {
         return Ok(());
     }
     AtomicFile::create(path).map(drop).map_err(failure)
+}
+
+/// Rules, species and settings share `.ron` with snapshots, and are written by hand, so a slip must not replace one.
+fn spare_definition(path: &Path) -> Result<(), Diagnostic> {
+    let Some(kind) = definition_at(path) else { return Ok(()) };
+    let error =
+        failure(format!("this is a {kind} file, which saving would replace")).in_file(path.display().to_string());
+    Err(error.with_help("choose another name, or delete the file first"))
 }
 
 /// Whether saving to this path keeps the world rather than a picture of it.
@@ -99,7 +109,8 @@ impl Simulation {
 
     /// Writes the world in the format that the extension names, gzipped after `.gz`, and says what is left out.
     pub fn save(&self, path: &Path) -> Result<Vec<Notice>, Diagnostic> {
-        let (bytes, mut notices) = self.encode_as(Output::of(path)?)?;
+        let (bytes, mut notices) =
+            self.encode_as(Output::of(path)?, std::path::absolute(path).ok().as_deref().and_then(Path::parent))?;
         let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         let limit = if is_gzip { MAX_FILE_BYTES } else { MAX_TEXT_FILE_BYTES };
         if bytes.len() as u64 > limit {
@@ -111,7 +122,7 @@ impl Simulation {
 
     /// What [`save`](Self::save) writes and says for an extension such as `rle`.
     pub fn encode(&self, extension: &str) -> Result<(Vec<u8>, Vec<Notice>), Diagnostic> {
-        self.encode_as(Output::named(extension)?)
+        self.encode_as(Output::named(extension)?, None)
     }
 
     /// Writes the sheep and the wolves as a classic agent list, and says what is left out.
@@ -190,14 +201,16 @@ impl Simulation {
     }
 
     fn write(&self, path: &Path, bytes: Vec<u8>) -> Result<(), Diagnostic> {
+        spare_definition(path)?;
         self.library().prepare(path);
         write_atomically(path, &life_formats::compress_for(path, bytes).map_err(failure)?).map_err(failure)
     }
 
-    fn encode_as(&self, output: Output) -> Result<(Vec<u8>, Vec<Notice>), Diagnostic> {
+    /// `folder` is where the file goes, and so one more place in which its rule may be found.
+    fn encode_as(&self, output: Output, folder: Option<&Path>) -> Result<(Vec<u8>, Vec<Notice>), Diagnostic> {
         let picture = || self.picture(Framing::fit(self.pictured_area(), PICTURE_SIDE));
         let bytes = match output {
-            Output::Pattern(format) => return self.encode_pattern(format),
+            Output::Pattern(format) => return self.encode_pattern(format, folder),
             Output::Snapshot => self.snapshot()?.into_bytes(),
             Output::Png => picture()?.to_png().map_err(failure)?,
             Output::Gif => {
@@ -207,7 +220,7 @@ impl Simulation {
         Ok((bytes, Vec::new()))
     }
 
-    fn encode_pattern(&self, format: Format) -> Result<(Vec<u8>, Vec<Notice>), Diagnostic> {
+    fn encode_pattern(&self, format: Format, folder: Option<&Path>) -> Result<(Vec<u8>, Vec<Notice>), Diagnostic> {
         let written = life_formats::write(format, &self.universe().pattern(), &self.metadata()).map_err(failure)?;
         let mut left_out: Vec<_> = written.left_out.iter().map(ToString::to_string).collect();
         if !self.population().is_empty() {
@@ -215,10 +228,20 @@ impl Simulation {
         }
         if self.rule().rulestring().is_none() && self.rule().params().iter().any(|param| param.value != param.default) {
             left_out.push("the values of the rule's parameters".to_owned());
+        } else if !self.is_rule_found_again(folder) {
+            left_out.push(format!(
+                "the rule itself, which the name `{}` will not find without `--rule FILE`",
+                self.rule_label()
+            ));
         }
         let text =
             format!("the {format} format leaves out {}; a snapshot (.ron) keeps everything", left_out.join(", "));
         Ok((written.bytes, (!left_out.is_empty()).then(|| Notice::warning(text)).into_iter().collect()))
+    }
+
+    fn is_rule_found_again(&self, folder: Option<&Path>) -> bool {
+        let find = || self.library().rule_named(&self.rule_label(), folder);
+        self.rule().rulestring().is_some() || find().is_ok_and(|found| found.rule.rule() == self.rule().rule())
     }
 
     fn metadata(&self) -> Metadata {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use life_core::{EngineChoice, EngineOptions, Rect, Topology};
 use life_formats::PatternFile;
-use life_rules::{Compiled, split_grid};
+use life_rules::{Compiled, is_rulestring, split_grid};
 use life_source::Diagnostic;
 
 use crate::document::{Content, Document};
@@ -114,7 +114,11 @@ impl Opener<'_> {
         let implied = header.and_then(|(_, grid)| grid).or(file.metadata.topology);
         let (law, grid) = match (chosen, header.map(|(rule, _)| rule).filter(|rule| !rule.is_empty())) {
             (Some(chosen), _) => chosen,
-            (None, Some(rule)) => (self.library.rule_named(rule, folder.as_deref())?, None),
+            (None, Some(rule)) => {
+                let is_in_header = |error: &Diagnostic| is_rulestring(rule) && error.file() == Some("rule");
+                let law = self.library.rule_named(rule, folder.as_deref());
+                (law.map_err(|error| if is_in_header(&error) { from_header(&error, name) } else { error })?, None)
+            }
             (None, None) => {
                 let board_rule = self.board_rule.take().filter(|_| file.metadata.topology.is_some());
                 (board_rule.unwrap_or_else(|| Law { rule: Compiled::conway(), file: None }), None)

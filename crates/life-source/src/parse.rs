@@ -148,7 +148,9 @@ impl Source {
             ExpectedDifferentLength { .. } | IntegerOutOfBounds => return Fault::Value(uncapitalised(&error.code)),
             ExpectedString => "expected text in double quotes".to_owned(),
             ExpectedFloat => "expected a number".to_owned(),
-            ExpectedNamedStructLike(_) => "expected opening `(`".to_owned(),
+            ExpectedNamedStructLike(_) => {
+                "expected opening `(` of a group of fields, as in `(field: value)`".to_owned()
+            }
             other => uncapitalised(&other),
         };
         let start = self.line_start(error.span.end.line);

@@ -106,6 +106,11 @@ fn check_usage(args: &Args) -> Result<(), Failure> {
             return clash(path);
         }
     }
+    // Only a list of agents may replace one.
+    let mut others = args.outputs().filter(|&path| Some(path) != args.output.agent_list());
+    if let Some(list) = args.world.agents.as_deref().filter(|list| others.any(|path| is_same_file(path, list))) {
+        return clash(list);
+    }
     // A world may replace the one that it came from. A table or a list may not.
     let mut tables = args.stats.as_deref().into_iter().chain(args.output.agent_list());
     args.file.as_deref().filter(|input| tables.any(|table| is_same_file(table, input))).map_or(Ok(()), clash)

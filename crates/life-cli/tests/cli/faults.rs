@@ -160,3 +160,38 @@ fn an_exploding_rule_stops_at_the_memory_budget_and_still_saves() {
     assert!(end["generation"].as_u64() > Some(10), "{end}");
     assert_eq!((&saved["generation"], &saved["population"]), (&end["generation"], &end["population"]));
 }
+
+#[test]
+fn an_output_never_replaces_a_rule_a_species_or_a_list_of_agents() {
+    let sandbox = Sandbox::new();
+    for (name, text, options, code, cause) in [
+        ("mine.ron", r#"(name: "Mine", rule: "B36/S23")"#, "--rule", 1, "rule file"),
+        ("hare.ron", r#"(name: "hare", step_energy: 1)"#, "--species", 1, "species file"),
+        ("flock.txt", "1,1;2,2\n", "--agents", 2, "two things"),
+    ] {
+        sandbox.write(name, text);
+        sandbox.life(&format!("run --size 8x8 --gen 1 {options} {name} --out {name}")).fails(code, cause);
+        assert_eq!(sandbox.read(name), text);
+    }
+}
+
+#[test]
+fn saving_a_pattern_warns_if_its_rules_name_leads_elsewhere() {
+    let sandbox = Sandbox::new();
+    let states = r#"(name: "a", next: [(when: Highest(is: "c"), to: "b")]), (name: "b"), (name: "c")"#;
+    sandbox.write("elsewhere/wireworld.ron", format!(r#"(name: "WireWorld", states: [{states}])"#));
+    let warns =
+        |options: &str| sandbox.life(&format!("run glider.rle --gen 0 {options}")).err.contains("the rule itself");
+    assert!(warns("--rule elsewhere/wireworld.ron --out a.rle"));
+    assert!(!warns("--rule elsewhere/wireworld.ron --out elsewhere/a.rle"));
+    assert!(!warns("--rule wireworld --out a.rle"));
+}
+
+#[test]
+fn check_passes_a_world_that_names_no_rule_and_names_the_file_of_a_bad_header() {
+    let sandbox = Sandbox::new();
+    sandbox.write("gas.csv", "0;5;0\n0;0;2\n1;0;0\n");
+    assert!(sandbox.life("check gas.csv").succeeds().contains("3 cells, for a rule of 6 states or more"));
+    sandbox.write("odd.rle", "x = 1, y = 1, rule = B39/S23\no!");
+    sandbox.life("run odd.rle --gen 1").fails(1, "odd.rle");
+}
