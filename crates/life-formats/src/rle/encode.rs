@@ -21,7 +21,9 @@ pub(crate) fn encode(cells: &Cells, metadata: &Metadata, placed: bool) -> String
         text.push('\n');
     }
     metadata.write_description(&mut text, ["#N ", "#O ", "#C "]);
-    let rule = metadata.rule_line().map(|rule| format!(", rule = {rule}")).unwrap_or_default();
+    // In a rule's name, `=` would start another setting and `$` the cells.
+    let rule =
+        metadata.rule_line().map(|rule| format!(", rule = {}", rule.replace(['=', '$'], "_"))).unwrap_or_default();
     let _ = writeln!(text, "x = {}, y = {}{rule}", bounds.width, bounds.height);
 
     let many_states = metadata.many_states || cells.highest_state() > 1;

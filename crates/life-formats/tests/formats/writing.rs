@@ -74,6 +74,14 @@ fn a_description_cannot_turn_into_cells() {
 }
 
 #[test]
+fn a_rules_name_cannot_break_an_rle_header() {
+    for (name, written) in [("a, y = 9, b", "a, y _ 9, b"), ("a, rule=b", "a, rule_b"), ("a 3o$o!", "a 3o_o!")] {
+        let text = clipboard_text(&glider(0, 0), Some(name));
+        assert_eq!((cells(&text), file(&text).metadata.rule.as_deref()), (glider(0, 0), Some(written)));
+    }
+}
+
+#[test]
 fn the_extension_picks_the_format() {
     let format = |path| Format::for_path(Path::new(path));
     assert_eq!(format("a.b/Gun.RLE"), Some(Format::Rle));
