@@ -58,6 +58,9 @@ impl Dialect {
                 *token = Token { cells: [state; STORE], kind: 0, stops: RARE, advances: 0xff, next_length: 1 };
             } else if byte.is_ascii_digit() && byte != b'0' {
                 (token.kind, token.stops, token.next_length) = (DIGIT, RARE | DIGIT, byte - b'0');
+            } else if byte == b'\n' {
+                // Like a digit, it ends the loop after one, since it may then be splitting a count.
+                (token.kind, token.stops, token.next_length) = (DIGIT, RARE, 1);
             }
             byte += 1;
         }
@@ -76,7 +79,7 @@ struct Token {
     kind: u8,
     /// The kinds of byte that end the loop if they come next.
     stops: u8,
-    /// All ones for a state's letter, 0 for a digit.
+    /// All ones for a state's letter, 0 for a digit or a line end.
     advances: u8,
     /// The length of the run if a letter comes next.
     next_length: u8,
@@ -146,12 +149,8 @@ impl<'a> Decoder<'a> {
         taken < BATCH
     }
 
-    /// Takes one run, row end or line end, and says whether it was the final `!`.
+    /// Takes one run or row end, and says whether it was the final `!`.
     fn take_any(&mut self) -> Outcome<bool> {
-        if let Some(rest) = self.rest.strip_prefix('\n') {
-            self.rest = rest;
-            return Ok(false);
-        }
         self.skip_blanks();
         let start = self.rest;
         let count = self.take_count()?;
