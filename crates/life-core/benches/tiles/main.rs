@@ -81,7 +81,7 @@ fn kernels() {
 
 fn threads() {
     println!("Conway soup, two threads against one");
-    for (side, generations) in [(256, 1000), (1024, 1000), (4096, 256), (16384, 64)] {
+    for (side, generations) in [(256, 1000), (1024, 1000), (4096, 256), (16384, 256)] {
         let soup = Soup::new(Rule::conway(), side);
         let [one, two] = [1, 2].map(|threads| soup.run(generations, threads, None).0);
         println!("{side:5}x{side:<5} {generations:4} generations: {one:.4} s and {two:.4} s, {:.2}x", one / two);

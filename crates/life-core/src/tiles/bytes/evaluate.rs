@@ -23,6 +23,7 @@ const MASKS: usize = 2;
 #[derive(Default)]
 pub(in crate::tiles) struct Workspace {
     bytes: Slab<u8>,
+    rolls: Slab<u32>,
     halves: Totals<Wrapping<u16>>,
     words: Totals<Wrapping<u32>>,
     taps: Taps,
@@ -38,7 +39,7 @@ impl Workspace {
 
     #[inline(always)]
     pub(super) fn run<S: Simd>(&mut self, simd: S, program: &Program, shape: Shape, dice: Dice) {
-        let (mut top, mut started, mut found) = (MASKS - 1, false, None);
+        let (mut top, mut started, mut found, mut rolled) = (MASKS - 1, false, None, None);
         for op in &program.ops {
             top += usize::from(op.pushes());
             let mask = buffer(&mut self.bytes, shape, top);
@@ -62,7 +63,13 @@ impl Workspace {
                     let mask = &mut self.bytes[mask..][..shape.length()];
                     if is_half { self.halves.mark(intervals, mask) } else { self.words.mark(intervals, mask) }
                 }
-                Op::Chance(odds, draw) => roll(simd, dice, *odds, *draw, shape, &mut self.bytes[mask..]),
+                Op::Chance(odds, draw) => {
+                    // A cell is in one state, so the first chances of all states share their rolls.
+                    if rolled.replace(draw) != Some(draw) {
+                        roll(simd, dice, *draw, shape, &mut self.rolls);
+                    }
+                    mark_hits(simd, *odds, &self.rolls, &mut self.bytes[mask..][..shape.length()]);
+                }
                 Op::Constant(holds) => self.bytes[mask..][..shape.length()].fill(if *holds { HOLDS } else { 0 }),
                 Op::Not => self.bytes[mask..][..shape.length()].iter_mut().for_each(|mask| *mask = !*mask),
                 Op::And | Op::Or => {
@@ -193,20 +200,37 @@ fn count_matching<S: Simd>(simd: S, sought: Block<S>, taps: &Taps, bytes: &[u8],
     counts
 }
 
+/// Signed comparisons are the cheap ones, and agree with unsigned ones once this bit is flipped.
+const TOP_BIT: u32 = 1 << 31;
+
+/// Writes each cell's roll for one draw.
 #[inline(always)]
-fn roll<S: Simd>(simd: S, dice: Dice, odds: Probability, draw: u32, shape: Shape, mask: &mut [u8]) {
-    // Signed comparisons are the cheap ones; flipping the top bits makes them agree with unsigned.
-    const TOP: u32 = 1 << 31;
-    let threshold = S::u32s::splat(simd, odds.threshold() ^ TOP).cast_signed();
+fn roll<S: Simd>(simd: S, dice: Dice, draw: u32, shape: Shape, all: &mut Slab<u32>) {
+    all.grow_to(shape.capacity());
+    let all = &mut **all;
     for row in 0..shape.height {
         let mut rolls = dice.row(shape.corner + Point::new(0, row as i64), draw).rolls(simd, shape.corner.x);
         for left in (0..shape.width).step_by(S::u8s::LEN) {
-            let mut hits = [S::i32s::splat(simd, 0); 4];
-            for (hits, roll) in hits.iter_mut().zip(rolls.next_four()) {
-                *hits = (roll ^ TOP).cast_signed().simd_lt(threshold).select(S::i32s::splat(simd, -1), *hits);
+            let places = all[row * shape.pitch() + left..][..S::u8s::LEN].chunks_exact_mut(S::u32s::LEN);
+            for (place, roll) in places.zip(rolls.next_four()) {
+                (roll ^ TOP_BIT).store_slice(place);
             }
-            let hits = hits[0].saturating_narrow(hits[1]).saturating_narrow(hits[2].saturating_narrow(hits[3]));
-            hits.to_bytes().store_slice(&mut mask[row * shape.pitch() + left..][..S::u8s::LEN]);
         }
+    }
+}
+
+#[inline(always)]
+fn mark_hits<S: Simd>(simd: S, odds: Probability, rolls: &[u32], mask: &mut [u8]) {
+    let threshold = S::u32s::splat(simd, odds.threshold() ^ TOP_BIT).cast_signed();
+    for (mask, rolls) in mask.chunks_exact_mut(S::u8s::LEN).zip(rolls.chunks_exact(S::u8s::LEN)) {
+        let mut hits = [S::i32s::splat(simd, 0); 4];
+        for (hits, rolls) in hits.iter_mut().zip(rolls.chunks_exact(S::u32s::LEN)) {
+            *hits = S::u32s::from_slice(simd, rolls)
+                .cast_signed()
+                .simd_lt(threshold)
+                .select(S::i32s::splat(simd, -1), *hits);
+        }
+        let hits = hits[0].saturating_narrow(hits[1]).saturating_narrow(hits[2].saturating_narrow(hits[3]));
+        hits.to_bytes().store_slice(mask);
     }
 }

@@ -221,9 +221,9 @@ fn column_sums<S: Simd>(simd: S, memory: &mut [u8], rows: usize, to: usize, shap
             (&before[first..][..span], &before[entering..][..span], &mut sums[left..][..span]);
         let mut at = 0;
         while at <= span - S::u8s::LEN {
-            sum += S::u8s::from_slice(simd, &entering[at..at + S::u8s::LEN]);
-            sum.store_slice(&mut sums[at..at + S::u8s::LEN]);
-            sum -= S::u8s::from_slice(simd, &leaving[at..at + S::u8s::LEN]);
+            let whole = sum + S::u8s::from_slice(simd, &entering[at..at + S::u8s::LEN]);
+            sum = whole - S::u8s::from_slice(simd, &leaving[at..at + S::u8s::LEN]);
+            whole.store_slice(&mut sums[at..at + S::u8s::LEN]);
             at += pitch;
         }
     }
