@@ -2,28 +2,10 @@
 
 use std::borrow::Cow;
 
-/// Text with `\n` line ends and no byte-order mark, from UTF-8, UTF-16 or Latin-1.
-/// Clean UTF-8 is not copied.
+/// Text with `\n` line ends and no byte-order mark, from UTF-8, or from UTF-16 that has the mark.
+/// Bytes that are neither become `�`. Clean UTF-8 is not copied.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    normalise(match bytes {
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes).into(),
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes).into(),
-        _ => str::from_utf8(bytes).map_or_else(|_| utf8_or_latin1(bytes).into(), Cow::Borrowed),
-    })
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-fn utf8_or_latin1(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    text
+    normalise(encoding_rs::UTF_8.decode(bytes).0)
 }
 
 pub(crate) fn normalise(text: Cow<'_, str>) -> Cow<'_, str> {
@@ -79,14 +61,17 @@ mod tests {
             "café\nb\n".into(),
             "\u{feff}café\r\nb\r\n".into(),
             "café\rb\r".into(),
-            b"caf\xe9\nb\n".to_vec(),
             wide("\u{feff}café\r\nb\r\n", u16::to_le_bytes),
             wide("\u{feff}café\nb\n", u16::to_be_bytes),
-            wide("café\nb\n", u16::to_le_bytes),
         ];
         for bytes in saved {
             assert_eq!(decode(&bytes), "café\nb\n", "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn bytes_that_are_not_text_are_replaced() {
+        assert_eq!(decode(b"caf\xe9\nb\n"), "caf�\nb\n");
     }
 
     #[test]

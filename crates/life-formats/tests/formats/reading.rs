@@ -74,7 +74,7 @@ fn rle_has_255_states_and_long_runs() {
 #[test]
 fn rle_keeps_its_description_rule_position_and_generation() {
     let file = file(
-        b"#CXRLE Pos=-5,2 Gen=3480106827776\n#N Bug\n#O Ren\xe9\n#C One\n#C\n# Two\n\
+        b"#CXRLE Pos=-5,2 Gen=3480106827776\n#N Bug\n#O Ren\xc3\xa9\n#C One\n#C\n# Two\n\
           x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM:T40,30\no! Three\n#C Four",
     );
     let metadata = file.metadata;
