@@ -1,9 +1,6 @@
 //! What every engine offers the [`Universe`](crate::Universe), and the settings that they share.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-
-use crate::{Backend, Cells, Pattern, Point, Raster, Rect, State};
+use crate::{Backend, Cells, Interrupt, Pattern, Point, Raster, Rect, Rule, State};
 
 /// Which engine steps the world. The choice changes speed, never results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,48 +31,6 @@ pub struct EngineOptions {
 impl Default for EngineOptions {
     fn default() -> Self {
         Self { engine: EngineChoice::Auto, threads: 0, memory: 2000 << 20, backend: None }
-    }
-}
-
-/// How another thread follows and stops a long step. Clones share it.
-#[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<Signals>);
-
-#[derive(Debug, Default)]
-struct Signals {
-    raised: AtomicBool,
-    reached: AtomicU64,
-}
-
-impl Interrupt {
-    /// A flag that is not raised.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Asks steps to stop, until [`Interrupt::clear`].
-    pub fn raise(&self) {
-        self.0.raised.store(true, Ordering::Relaxed);
-    }
-
-    /// Lets steps run again.
-    pub fn clear(&self) {
-        self.0.raised.store(false, Ordering::Relaxed);
-    }
-
-    /// Whether steps should stop.
-    #[inline]
-    pub fn is_raised(&self) -> bool {
-        self.0.raised.load(Ordering::Relaxed)
-    }
-
-    /// The latest generation that a step given this interrupt has reached; 0 before any has.
-    pub fn reached(&self) -> u64 {
-        self.0.reached.load(Ordering::Relaxed)
-    }
-
-    pub(crate) fn report(&self, generation: u64) {
-        self.0.reached.store(generation, Ordering::Relaxed);
     }
 }
 
@@ -118,6 +73,12 @@ pub(crate) struct Clock {
 pub(crate) trait Engine: Send {
     fn get(&self, at: Point) -> State;
     fn set(&mut self, at: Point, state: State);
+    /// Like [`Self::set`], but fails rather than pass the budget. The cell may have been set all the same.
+    fn set_within_budget(&mut self, at: Point, state: State) -> Result<(), WorldError>;
+    /// Changes the bytes that it may take.
+    fn set_budget(&mut self, budget: usize);
+    /// Takes on a rule of the same states, range and background if it can with the cells in place, and says whether.
+    fn set_rule(&mut self, rule: &Rule) -> bool;
     /// Lays the live cells that lie inside the world over it, or changes nothing.
     fn paste(&mut self, cells: &Cells) -> Result<(), WorldError>;
     fn clear(&mut self, area: Rect);

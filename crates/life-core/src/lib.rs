@@ -21,8 +21,10 @@ mod backend;
 mod cells;
 mod chance;
 mod engine;
+mod frozen;
 mod geometry;
 mod hashlife;
+mod interrupt;
 mod pattern;
 mod quadtree;
 mod raster;
@@ -32,21 +34,25 @@ mod rule;
 mod testing;
 mod tiles;
 mod topology;
+mod transaction;
 mod universe;
 
 pub use backend::Backend;
 pub use cells::{Cells, Run};
 pub use chance::{Dice, Probability};
-pub use engine::{EngineChoice, EngineOptions, Interrupt, WorldError};
+pub use engine::{EngineChoice, EngineOptions, WorldError};
+pub use frozen::Frozen;
 pub use geometry::{MAX_COORDINATE, Point, Rect, Transform};
+pub use interrupt::Interrupt;
 pub use pattern::Pattern;
 pub use quadtree::{Node, NodeId, Quadtree, QuadtreeBuilder};
 pub use raster::{Raster, Viewport};
 pub use rule::{
-    Clause, Condition, Decision, DecisionTree, Kernel, MAX_RANGE, MAX_STATES, Neighbourhood, Rule, RuleError, StateSet,
-    TreeBuilder, ValueSet,
+    Clause, Condition, Decision, DecisionTree, Dependencies, Kernel, MAX_RANGE, MAX_STATES, Neighbourhood, Rule,
+    RuleError, StateSet, TreeBuilder, ValueSet,
 };
 pub use topology::{Border, Edges, MAX_SIDE, Topology, TopologyError};
+pub use transaction::Transaction;
 pub use universe::Universe;
 
 /// What one cell holds. State 0 is the empty background.

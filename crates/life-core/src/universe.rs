@@ -5,19 +5,22 @@ use std::sync::Arc;
 use crate::auto::Engines;
 use crate::engine::Clock;
 use crate::{
-    Cells, Decision, Dice, EngineChoice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology,
-    Viewport, WorldError,
+    Cells, Decision, Dice, EngineChoice, EngineOptions, Frozen, Interrupt, Pattern, Point, Raster, Rect, Rule, State,
+    Topology, Viewport, WorldError,
 };
 
 /// Cells, the rule and topology that they live under, and the generation that they have reached.
 ///
-/// Its future depends only on those and the seed. To change the rule or the topology, make a new
-/// universe and [`load`](Self::load) this one's [`pattern`](Self::pattern).
+/// Its future depends only on those and the seed. To change the topology, make a new universe and
+/// [`restore`](Self::restore) a [frozen](Self::freeze) copy of this one.
 pub struct Universe {
     /// The topology's extent, kept at hand for `get` and `set`.
     extent: Rect,
     clock: Clock,
     engines: Engines,
+    /// The cells that an open [`Transaction`](crate::Transaction) has written, with their old states. It is kept here
+    /// to save allocating it in every generation.
+    pub(crate) undo_log: Vec<(Point, State)>,
 }
 
 impl Universe {
@@ -27,12 +30,24 @@ impl Universe {
             return Err(WorldError::EndlessBackground);
         }
         let engines = Engines::new(rule, topology, options)?;
-        Ok(Self { extent: topology.extent(), clock: Clock { seed: 0, generation: 0 }, engines })
+        Ok(Self { extent: topology.extent(), clock: Clock { seed: 0, generation: 0 }, engines, undo_log: Vec::new() })
     }
 
     /// The rule.
     pub const fn rule(&self) -> &Arc<Rule> {
         &self.engines.rule
+    }
+
+    /// Changes the rule and keeps the cells, or changes nothing. They are not copied if the same kernel steps both.
+    pub fn set_rule(&mut self, rule: Arc<Rule>) -> Result<(), WorldError> {
+        if !self.engines.set_rule(&rule) {
+            let mut other = Self::new(rule, self.topology(), self.options())?;
+            other.reserve(self.engines.reserved())?;
+            other.restore(&self.freeze())?;
+            (other.clock.seed, other.clock.generation) = (self.seed(), self.generation());
+            *self = other;
+        }
+        Ok(())
     }
 
     /// The size and border.
@@ -73,13 +88,33 @@ impl Universe {
     /// Replaces every cell, and gives the number of the pattern's cells that lie outside the world.
     pub fn load(&mut self, pattern: &Pattern) -> Result<u128, WorldError> {
         self.check_state(pattern.highest_state())?;
-        self.engines.load(pattern)?;
+        self.engines.load(pattern).map_err(|error| self.in_whole_budget(error))?;
         Ok(pattern.population() - self.population())
     }
 
     /// Every cell. Whether they come as a tree depends on the engine in use.
     pub fn pattern(&self) -> Pattern {
         self.engines.current().pattern()
+    }
+
+    /// A copy of all that the cells hold.
+    pub fn freeze(&self) -> Frozen {
+        Frozen::of(self.engines.current())
+    }
+
+    /// Like [`load`](Self::load), for a frozen copy.
+    pub fn restore(&mut self, frozen: &Frozen) -> Result<u128, WorldError> {
+        self.load(&frozen.to_pattern())
+    }
+
+    /// Whether the cells are as they were in a frozen copy.
+    pub fn holds(&self, frozen: &Frozen) -> bool {
+        frozen.bounds().is_none_or(|bounds| self.extent.encloses(bounds)) && frozen.is_held_by(self.engines.current())
+    }
+
+    /// Sets this many bytes of the memory budget aside for whatever lives on the cells, if they leave that much.
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), WorldError> {
+        if self.engines.reserve(bytes) { Ok(()) } else { Err(WorldError::Memory { budget: self.options().memory }) }
     }
 
     /// The state at a point; 0 outside the world. See [`Topology::resolve`] to look past an edge.
@@ -91,17 +126,30 @@ impl Universe {
     /// Sets one cell, and says whether it could: the point is in the world and the state in the rule.
     #[inline]
     pub fn set(&mut self, at: Point, state: State) -> bool {
-        let possible = self.extent.contains(at) && usize::from(state) < self.engines.rule.states();
+        let possible = self.can_set(at, state);
         if possible {
             self.engines.current_mut().set(at, state);
         }
         possible
     }
 
+    #[inline]
+    pub(crate) fn set_within_budget(&mut self, at: Point, state: State) -> Result<(), WorldError> {
+        if !self.can_set(at, state) {
+            return Ok(());
+        }
+        self.engines.set_within_budget(at, state).map_err(|error| self.in_whole_budget(error))
+    }
+
+    #[inline]
+    fn can_set(&self, at: Point, state: State) -> bool {
+        self.extent.contains(at) && usize::from(state) < self.engines.rule.states()
+    }
+
     /// Lays live cells over the world, and gives the number of them that lie outside it.
     pub fn paste(&mut self, cells: &Cells) -> Result<u64, WorldError> {
         self.check_state(cells.highest_state())?;
-        self.engines.current_mut().paste(cells)?;
+        self.engines.current_mut().paste(cells).map_err(|error| self.in_whole_budget(error))?;
         Ok(match cells.bounds() {
             Some(bounds) if !self.extent.encloses(bounds) => {
                 cells.population() - cells.cropped(self.extent).population()
@@ -129,7 +177,16 @@ impl Universe {
     /// all are the same power of two.
     pub fn step(&mut self, generations: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
         let until = self.clock.generation.checked_add(generations).ok_or(WorldError::Generations)?;
-        self.engines.advance(&mut self.clock, until, interrupt)
+        self.engines.advance(&mut self.clock, until, interrupt).map_err(|error| self.in_whole_budget(error))
+    }
+
+    /// Advances by one generation even if `interrupt` is raised meanwhile.
+    pub(crate) fn finish_generation(&mut self, interrupt: &Interrupt) -> Result<(), WorldError> {
+        let work = self.engines.current().work();
+        self.step(1, &Interrupt::new())?;
+        interrupt.spend(self.engines.current().work().saturating_sub(work));
+        interrupt.report(self.generation());
+        Ok(())
     }
 
     /// What the next generation makes of one cell, and why.
@@ -145,7 +202,7 @@ impl Universe {
 
     /// Whether the last generation changed nothing and no later one will.
     pub fn is_still(&self) -> bool {
-        self.engines.rule.is_deterministic() && self.engines.current().is_still()
+        self.engines.rule.dependencies().is_time_invariant() && self.engines.current().is_still()
     }
 
     /// The number of cells whose state is not 0.
@@ -179,8 +236,63 @@ impl Universe {
         self.engines.memory()
     }
 
+    /// An engine knows only the part of the budget that is not reserved.
+    const fn in_whole_budget(&self, error: WorldError) -> WorldError {
+        if let WorldError::Memory { .. } = error { WorldError::Memory { budget: self.options().memory } } else { error }
+    }
+
     fn check_state(&self, state: State) -> Result<(), WorldError> {
         let states = self.engines.rule.states();
         if usize::from(state) < states { Ok(()) } else { Err(WorldError::NoSuchState { state, states }) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{self, World, config};
+    use crate::{Neighbourhood, reference};
+
+    fn check_rule_change(old: Rule, new: &Rule, World { topology, cells, seed, .. }: World, wait: u64) {
+        let options = EngineOptions { engine: EngineChoice::Tiles, ..EngineOptions::default() };
+        let mut universe = Universe::new(Arc::new(old), topology, options).unwrap();
+        universe.set_seed(seed);
+        universe.paste(&cells).unwrap();
+        universe.step(wait, &Interrupt::new()).unwrap();
+        let mut cells = universe.copy(Rect::EVERYWHERE).unwrap();
+        if universe.set_rule(Arc::new(new.clone())).is_err() {
+            assert!(!topology.is_finite() || usize::from(cells.highest_state()) >= new.states());
+            return assert_eq!(universe.copy(Rect::EVERYWHERE).unwrap(), cells);
+        }
+        for generation in wait..wait + 4 {
+            cells = reference::step(new, &topology, &cells, Dice::new(seed, generation));
+            universe.step(1, &Interrupt::new()).unwrap();
+            assert_eq!(universe.copy(Rect::EVERYWHERE).unwrap(), cells, "at generation {}", generation + 1);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(config(48))]
+
+        #[test]
+        fn a_change_of_rule_matches_the_reference(
+            (old, world) in testing::in_world(prop_oneof![testing::totalistic(), testing::clauses(1..=1)]),
+            others in prop::collection::vec(prop_oneof![testing::totalistic(), testing::clauses(1..=1)], 12),
+            wait in 0..12_u64,
+        ) {
+            let new = others.iter().find(|new| new.states() == old.states()).unwrap_or(&others[0]);
+            check_rule_change(old, new, world, wait);
+        }
+    }
+
+    #[test]
+    fn a_change_of_rule_wakes_what_slept_at_the_edge_of_a_tile() {
+        let moore = Neighbourhood::moore(1).unwrap();
+        let spreading = Rule::from_windows(2, moore, |window| window != 0).unwrap();
+        let block = Rect::new(0, 0, 2, 2).points().map(|at| (at, 1)).collect();
+        let world = World { topology: Topology::UNBOUNDED, cells: block, edits: Vec::new(), seed: 0 };
+        check_rule_change(Rule::conway(), &spreading, world, 100);
     }
 }

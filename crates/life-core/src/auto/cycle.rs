@@ -1,7 +1,7 @@
-//! The far future of deterministic worlds that HashLife cannot step: a bounded one repeats in the end.
+//! The far future of time-invariant worlds that HashLife cannot step: a bounded one repeats in the end.
 
 use crate::engine::{Clock, Engine};
-use crate::{Cells, Interrupt, Rect, WorldError};
+use crate::{Frozen, Interrupt, WorldError};
 
 /// The first gap between looks at the world. Common periods divide it, so they show at once.
 const FIRST_STRIDE: u64 = 120;
@@ -18,7 +18,7 @@ pub(super) fn advance(
     look_work: impl Fn(&dyn Engine) -> Option<f64>,
 ) -> Result<(), WorldError> {
     let (mut stride, mut looks) = (FIRST_STRIDE, 0u64);
-    let mut earlier: Option<(u64, Cells)> = None;
+    let mut earlier: Option<(u64, Frozen)> = None;
     while (until - clock.generation) / 2 > stride {
         let (start, work) = (clock.generation, engine.work());
         engine.advance(clock, start + stride, interrupt)?;
@@ -27,8 +27,7 @@ pub(super) fn advance(
             stride *= 2;
             continue;
         }
-        let now = engine.copy(Rect::EVERYWHERE)?;
-        if let Some((then, _)) = earlier.as_ref().filter(|(_, cells)| *cells == now) {
+        if let Some((then, _)) = earlier.as_ref().filter(|(_, cells)| cells.is_held_by(engine)) {
             clock.generation = until - (until - clock.generation) % (clock.generation - then);
             interrupt.report(clock.generation);
             break;
@@ -36,7 +35,8 @@ pub(super) fn advance(
         // Brent's method: each sighting is kept twice as long as the last.
         looks += 1;
         if looks.is_power_of_two() {
-            earlier = Some((clock.generation, now));
+            drop(earlier.take());
+            earlier = Some((clock.generation, Frozen::of(engine)));
         }
     }
     engine.advance(clock, until, interrupt)

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::engine::{Clock, Engine};
 use crate::hashlife::{self, TreeEngine};
-use crate::{EngineChoice, EngineOptions, Interrupt, Pattern, Rect, Rule, Topology, WorldError, tiles};
+use crate::{EngineChoice, EngineOptions, Interrupt, Pattern, Point, Rect, Rule, State, Topology, WorldError, tiles};
 use ledger::Ledger;
 
 /// Rough nanoseconds to move the cells of a 64×64 square from an engine to the other.
@@ -29,6 +29,8 @@ pub(crate) struct Engines {
     pub(crate) rule: Arc<Rule>,
     pub(crate) topology: Topology,
     pub(crate) options: EngineOptions,
+    /// The bytes of the budget that are not for the cells.
+    reserved: usize,
     /// What was asked for, or tiles if HashLife cannot step the world.
     choice: EngineChoice,
     in_use: InUse,
@@ -44,7 +46,7 @@ impl Engines {
             EngineChoice::HashLife => InUse::Tree(hashlife::empty(&rule, options)),
             _ => InUse::Tiles(tiles::new(&rule, topology, options)?),
         };
-        Ok(Self { rule, topology, options, choice, in_use, parked: None, ledger: Ledger::default() })
+        Ok(Self { rule, topology, options, reserved: 0, choice, in_use, parked: None, ledger: Ledger::default() })
     }
 
     #[inline]
@@ -74,6 +76,58 @@ impl Engines {
         self.current().memory() + self.parked.as_ref().map_or(0, |tree| tree.memory())
     }
 
+    /// The bytes that the cells may take.
+    const fn budget(&self) -> usize {
+        self.options.memory - self.reserved
+    }
+
+    const fn engine_options(&self) -> EngineOptions {
+        EngineOptions { memory: self.budget(), ..self.options }
+    }
+
+    /// Sets part of the budget aside, if the cells leave that much, and says whether they do.
+    pub(crate) fn reserve(&mut self, bytes: usize) -> bool {
+        if bytes == self.reserved {
+            return true;
+        }
+        // HashLife makes room by forgetting, and says at its next step if that is not enough.
+        let needed = if let InUse::Tiles(tiles) = &self.in_use { tiles.memory() } else { 0 };
+        if bytes > self.reserved && bytes.saturating_add(needed) > self.options.memory {
+            return false;
+        }
+        (self.reserved, self.parked) = (bytes, None);
+        let budget = self.budget();
+        self.current_mut().set_budget(budget);
+        true
+    }
+
+    #[inline]
+    pub(crate) fn set_within_budget(&mut self, at: Point, state: State) -> Result<(), WorldError> {
+        match self.current_mut().set_within_budget(at, state) {
+            Err(_) if self.choice == EngineChoice::Auto && self.move_for_room() => {
+                self.current_mut().set_within_budget(at, state)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Changes the rule if the cells can stay where they are, and says whether they could.
+    pub(crate) fn set_rule(&mut self, rule: &Arc<Rule>) -> bool {
+        let needs = |rule: &Rule| {
+            (rule.states(), rule.range(), rule.keeps_background(), hashlife::supports(rule, self.topology))
+        };
+        let is_set = needs(rule) == needs(&self.rule) && self.current_mut().set_rule(rule);
+        if is_set {
+            (self.rule, self.ledger, self.parked) = (rule.clone(), Ledger::default(), None);
+            self.ledger.start(self.current().work());
+        }
+        is_set
+    }
+
+    pub(crate) const fn reserved(&self) -> usize {
+        self.reserved
+    }
+
     /// Replaces every cell, or changes nothing.
     pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
         let as_tree = match (self.choice, pattern) {
@@ -96,8 +150,8 @@ impl Engines {
     }
 
     fn load_tiles(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
-        let budget = self.options.memory;
-        let mut tiles = tiles::new(&self.rule, self.topology, self.options)?;
+        let budget = self.budget();
+        let mut tiles = tiles::new(&self.rule, self.topology, self.engine_options())?;
         match pattern {
             Pattern::Cells(cells) => tiles.paste(cells)?,
             Pattern::Tree(tree) => {
@@ -112,7 +166,7 @@ impl Engines {
         if let InUse::Tree(tree) = &mut self.in_use {
             return tree.replace(pattern);
         }
-        let mut tree = self.parked.take().unwrap_or_else(|| hashlife::empty(&self.rule, self.options));
+        let mut tree = self.parked.take().unwrap_or_else(|| hashlife::empty(&self.rule, self.engine_options()));
         tree.replace(pattern)?;
         self.switch_to(InUse::Tree(tree));
         Ok(())
@@ -126,10 +180,12 @@ impl Engines {
     }
 
     pub(crate) fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
-        let budget = self.options.memory;
+        let budget = self.budget();
         match self.choice {
             EngineChoice::Auto => self.advance_on_either(clock, until, interrupt),
-            EngineChoice::Tiles if self.options.engine != EngineChoice::Tiles && self.rule.is_deterministic() => {
+            EngineChoice::Tiles
+                if self.options.engine != EngineChoice::Tiles && self.rule.dependencies().is_time_invariant() =>
+            {
                 let rule = self.rule.clone();
                 let look_work =
                     |tiles: &dyn Engine| (tiles.memory() < budget / 2).then(|| move_work(tiles.memory(), &rule));
@@ -174,7 +230,7 @@ impl Engines {
     }
 
     fn review(&mut self, remaining: u64) {
-        let guest_memory = self.options.memory / GUEST_PARTS;
+        let guest_memory = self.budget() / GUEST_PARTS;
         match &self.in_use {
             InUse::Tiles(tiles) => {
                 if !self.ledger.review_tiles(remaining, move_work(tiles.memory(), &self.rule)) {
@@ -195,7 +251,7 @@ impl Engines {
     fn move_for_room(&mut self) -> bool {
         let moved = match self.in_use {
             InUse::Tiles(_) => self.move_to_tree(),
-            InUse::Tree(_) => self.move_to_tiles(self.options.memory),
+            InUse::Tree(_) => self.move_to_tiles(self.budget()),
         };
         self.ledger.give_up_on_tree();
         self.parked = None;
@@ -212,7 +268,7 @@ impl Engines {
         if memory_as_tiles(&**tree, &self.rule) > memory {
             return false;
         }
-        let expanded = tiles::new(&self.rule, self.topology, self.options)
+        let expanded = tiles::new(&self.rule, self.topology, self.engine_options())
             .and_then(|mut tiles| tiles.paste(&tree.copy(Rect::EVERYWHERE)?).map(|()| tiles));
         let Ok(tiles) = expanded else { return false };
         if let InUse::Tree(tree) = self.switch_to(InUse::Tiles(tiles)) {

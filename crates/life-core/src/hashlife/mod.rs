@@ -55,7 +55,7 @@ pub(crate) trait TreeEngine: Engine {
 
 /// Whether HashLife can step such a world.
 pub(crate) fn supports(rule: &Rule, topology: Topology) -> bool {
-    rule.is_deterministic() && rule.range() == 1 && topology == Topology::UNBOUNDED
+    rule.dependencies().is_uniform() && rule.range() == 1 && topology == Topology::UNBOUNDED
 }
 
 /// An empty world under a rule that HashLife [`supports`].
@@ -92,6 +92,8 @@ struct HashLife<L: Leaf> {
     /// A running count of effort, in rough nanoseconds.
     work: u64,
     next_check: u64,
+    /// The part of the work that an interrupt has been told of.
+    reported: u64,
 }
 
 impl<L: Leaf> HashLife<L> {
@@ -110,10 +112,12 @@ impl<L: Leaf> HashLife<L> {
             budget,
             work: 0,
             next_check: 0,
+            reported: 0,
         }
     }
 
     fn check(&mut self, limits: &Limits) -> Result<(), Stop> {
+        limits.interrupt.spend(self.work - std::mem::replace(&mut self.reported, self.work));
         if limits.interrupt.is_raised() || self.work >= limits.work {
             return Err(Stop::Interrupted);
         }
@@ -146,13 +150,16 @@ impl<L: Leaf> HashLife<L> {
         [self.root, self.earlier] = roots;
     }
 
-    fn edited(&mut self, root: Square) {
+    /// Takes a new root, and says whether it is still within the budget, as far as is known.
+    fn edited(&mut self, root: Square) -> bool {
         (self.root, self.earlier, self.leap, self.still) = (root, root, FIRST_LEAP, false);
         self.work += EDIT_WORK * u64::from(root.level);
-        if self.work >= self.next_check && !self.make_room() {
-            // An edit cannot be refused, and the next step will say that the world is too large.
+        let fits = self.work < self.next_check || self.make_room();
+        if !fits {
+            // Not every edit can be refused, and then the next step will say that the world is too large.
             self.next_check = self.work + self.memory() as u64;
         }
+        fits
     }
 
     /// Takes a new root if it fits the budget.
@@ -215,6 +222,7 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
         work: u64,
     ) -> Result<(), WorldError> {
         let limits = Limits { interrupt, work };
+        self.reported = self.work;
         while clock.generation < until && !interrupt.is_raised() {
             if self.still {
                 clock.generation = until;
@@ -257,6 +265,20 @@ impl<L: Leaf> Engine for HashLife<L> {
     fn set(&mut self, at: Point, state: State) {
         let root = self.forest.with_cell(self.root, at, state);
         self.edited(root);
+    }
+
+    fn set_within_budget(&mut self, at: Point, state: State) -> Result<(), WorldError> {
+        let root = self.forest.with_cell(self.root, at, state);
+        if self.edited(root) { Ok(()) } else { Err(WorldError::Memory { budget: self.budget }) }
+    }
+
+    fn set_budget(&mut self, budget: usize) {
+        self.budget = budget;
+    }
+
+    /// Every future in the forest is the old rule's.
+    fn set_rule(&mut self, _: &Rule) -> bool {
+        false
     }
 
     fn paste(&mut self, cells: &Cells) -> Result<(), WorldError> {

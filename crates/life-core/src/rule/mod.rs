@@ -1,6 +1,7 @@
 //! The compiled rule that every notation becomes.
 
 mod clause;
+mod dependencies;
 mod life_table;
 mod neighbourhood;
 mod sets;
@@ -8,6 +9,7 @@ mod tree;
 
 use crate::{Dice, Point, Probability, State};
 pub use clause::{Clause, Condition};
+pub use dependencies::Dependencies;
 pub(crate) use life_table::{CENTRE, LifeTable, window_bit};
 pub(crate) use neighbourhood::Span;
 pub use neighbourhood::{MAX_RANGE, Neighbourhood};
@@ -81,7 +83,7 @@ pub struct Rule {
     neighbourhood: Neighbourhood,
     transition: Transition,
     range: u32,
-    deterministic: bool,
+    dependencies: Dependencies,
     life_table: Option<LifeTable>,
 }
 
@@ -133,10 +135,11 @@ impl Rule {
 
     fn classify(states: usize, neighbourhood: Neighbourhood, transition: Transition) -> Self {
         let range = transition.tests().map(reach).fold(neighbourhood.range().max(1), u32::max);
-        let deterministic =
-            !transition.tests().any(|test| matches!(test, Condition::Chance(odds) if odds.foregone().is_none()));
-        let mut rule = Self { states, neighbourhood, transition, range, deterministic, life_table: None };
-        if range == 1 && deterministic && rule.sees_only_state_one() {
+        let uses_chance =
+            transition.tests().any(|test| matches!(test, Condition::Chance(odds) if odds.foregone().is_none()));
+        let dependencies = if uses_chance { Dependencies::CHANCE } else { Dependencies::default() };
+        let mut rule = Self { states, neighbourhood, transition, range, dependencies, life_table: None };
+        if range == 1 && dependencies.is_uniform() && rule.sees_only_state_one() {
             rule.life_table = LifeTable::recognise(states, |centre, window| {
                 rule.next(
                     |dx, dy| if (dx, dy) == (0, 0) { centre } else { State::from(window & window_bit(dx, dy) != 0) },
@@ -176,7 +179,12 @@ impl Rule {
 
     /// Whether chance plays no part.
     pub const fn is_deterministic(&self) -> bool {
-        self.deterministic
+        !self.dependencies.seed
+    }
+
+    /// What it looks at besides the states around a cell.
+    pub const fn dependencies(&self) -> Dependencies {
+        self.dependencies
     }
 
     /// Whether empty space is sure to stay empty. Other rules need a finite world.
@@ -239,7 +247,7 @@ impl Rule {
         self.life_table.as_ref()
     }
 
-    /// A cell's next state under a deterministic rule.
+    /// A cell's next state under a uniform rule.
     pub(crate) fn next(&self, cell: impl Fn(i32, i32) -> State) -> State {
         self.decide(Point::default(), Dice::new(0, 0), cell).next
     }

@@ -3,7 +3,7 @@
 use super::atlas::Atlas;
 use super::grid::Directions;
 use crate::cells::Strip;
-use crate::{Dice, State};
+use crate::{Dice, Rule, State};
 
 /// Tiles to take one generation on.
 pub(super) struct Batch<'a> {
@@ -21,7 +21,7 @@ pub(super) struct Batch<'a> {
     pub(super) changes: &'a mut [Directions],
 }
 
-pub(super) trait Format: Send + Sync {
+pub(super) trait Format: Send + Sync + Sized {
     /// Working memory for one thread.
     type Scratch: Default + Send;
 
@@ -29,6 +29,8 @@ pub(super) trait Format: Send + Sync {
     /// dice, and only in them is `first_present` other than 0.
     const OUTRUNS_MEMORY: bool;
 
+    /// The same layout for another rule of the same states and range, if this kind of kernel is the one for it.
+    fn for_rule(&self, rule: &Rule) -> Option<Self>;
     /// A tile's side is `2^shift`.
     fn shift(&self) -> u32;
     /// The words in a tile. All are 0 in an empty one.

@@ -128,6 +128,36 @@ impl<F: Format> Engine for Tiles<F> {
         }
     }
 
+    fn set_within_budget(&mut self, at: Point, state: State) -> Result<(), WorldError> {
+        if state != 0 && self.store.atlas.find(self.store.atlas.grid.locate(at).0) == atlas::BLANK {
+            self.store.afford(1)?;
+        }
+        self.set(at, state);
+        Ok(())
+    }
+
+    fn set_budget(&mut self, budget: usize) {
+        self.store.budget = budget;
+    }
+
+    fn set_rule(&mut self, rule: &Rule) -> bool {
+        let Some(format) = self.format.for_rule(rule) else { return false };
+        (self.format, self.stepped) = (format, false);
+        self.crew.reset();
+        // What slept under the old rule may not under the new.
+        self.store.forget_past();
+        let grid = self.store.atlas.grid;
+        for (index, key) in self.store.atlas.iter().collect::<Vec<_>>() {
+            let mut watchers = 1 << grid::HERE;
+            self.format.for_each_strip(self.store.cells(index), |column, row, strip| {
+                let (first, last) = (strip.live().trailing_zeros() as usize, strip.live().ilog2() as usize);
+                watchers |= grid.watchers(column + first, column + last, row);
+            });
+            self.store.edit(key, watchers);
+        }
+        true
+    }
+
     fn paste(&mut self, cells: &Cells) -> Result<(), WorldError> {
         let grid = self.store.atlas.grid;
         let tiles_under = |area: Rect| {
@@ -165,7 +195,9 @@ impl<F: Format> Engine for Tiles<F> {
     fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
         while clock.generation < until && !interrupt.is_raised() {
             self.store.begin_generation()?;
+            let work = self.work;
             clock.generation += self.step(Dice::new(clock.seed, clock.generation), until - clock.generation);
+            interrupt.spend(self.work - work);
             self.stepped = true;
             interrupt.report(clock.generation);
         }

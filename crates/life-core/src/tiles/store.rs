@@ -27,7 +27,7 @@ pub(super) struct Store {
     undelivered: Vec<Undelivered>,
     /// The number of tiles at which empty ones are next dropped.
     sweep_at: usize,
-    budget: usize,
+    pub(super) budget: usize,
 }
 
 impl Store {
@@ -100,6 +100,11 @@ impl Store {
     pub(super) fn touching(&self, area: Rect) -> impl Iterator<Item = (usize, Rect)> {
         let squares = self.atlas.iter().map(|(index, key)| (index, self.atlas.grid.square(key)));
         squares.filter(move |(_, square)| square.intersection(area).is_some())
+    }
+
+    /// Forgets the generation before the present one. Every tile must then be edited, as after loading.
+    pub(super) fn forget_past(&mut self) {
+        self.other.fill(0);
     }
 
     pub(super) fn generations_match(&self) -> bool {
@@ -222,7 +227,7 @@ impl Store {
         self.awake.iter_mut().for_each(|flags| flags.resize(tiles.next_multiple_of(32), 0));
     }
 
-    fn afford(&self, tiles: u128) -> Result<(), WorldError> {
+    pub(super) fn afford(&self, tiles: u128) -> Result<(), WorldError> {
         let needed = self.memory() as u128 + tiles * (self.tile_memory() + size_of::<Tile>()) as u128;
         if tiles == 0 || needed <= self.budget as u128 {
             Ok(())

@@ -19,6 +19,11 @@ impl<S: Default + Send> Crew<S> {
         Self { threads, scratches: vec![S::default()] }
     }
 
+    /// Drops the working memory, which is laid out for one rule.
+    pub(super) fn reset(&mut self) {
+        *self = Self::new(self.threads);
+    }
+
     /// Steps a batch that takes about `effort` nanoseconds on one thread.
     pub(super) fn step(&mut self, format: &impl Format<Scratch = S>, mut batch: Batch, effort: u64) {
         let shares = self.shares(effort).min(batch.tiles.len());

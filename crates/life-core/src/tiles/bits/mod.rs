@@ -11,9 +11,9 @@ use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
 use super::format::{Batch, Format};
 use super::slab::Slab;
-use crate::State;
 use crate::cells::{Strip, set_bits};
 use crate::rule::LifeTable;
+use crate::{Rule, State};
 use circuit::Circuit;
 
 const SIDE: usize = 64;
@@ -79,6 +79,10 @@ impl Format for Bits {
     type Scratch = Slab<u64>;
 
     const OUTRUNS_MEMORY: bool = true;
+
+    fn for_rule(&self, rule: &Rule) -> Option<Self> {
+        Some(Self::with_lanes(rule.life_table()?, self.states, self.level, self.lanes))
+    }
 
     fn shift(&self) -> u32 {
         SIDE.ilog2()

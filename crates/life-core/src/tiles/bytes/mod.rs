@@ -32,7 +32,7 @@ pub(super) struct Bytes {
     level: Level,
     shift: u32,
     method: Method,
-    deterministic: bool,
+    may_sleep: bool,
     keeps_background: bool,
 }
 
@@ -45,7 +45,8 @@ impl Bytes {
         };
         // Larger tiles waste less on their margins; smaller ones stay in cache and sleep sooner.
         let shift = (4 * rule.range()).next_power_of_two().ilog2().clamp(6, 10);
-        Self { level, shift, method, deterministic: rule.is_deterministic(), keeps_background: rule.keeps_background() }
+        let may_sleep = rule.dependencies().is_time_invariant();
+        Self { level, shift, method, may_sleep, keeps_background: rule.keeps_background() }
     }
 
     #[inline(always)]
@@ -65,8 +66,8 @@ impl Bytes {
             }
             let cells = &mut other[(index as usize - batch.first_other) * area..][..area];
             // Under chance, equal surroundings promise nothing: whatever could change stays awake.
-            *change = patch::commit(simd, shape, whole.height, scratch.buffers(shape).1, cells, !self.deterministic)
-                | u16::from(!self.deterministic && !self.keeps_background) << HERE;
+            *change = patch::commit(simd, shape, whole.height, scratch.buffers(shape).1, cells, !self.may_sleep)
+                | u16::from(!self.may_sleep && !self.keeps_background) << HERE;
         }
     }
 }
@@ -99,6 +100,10 @@ impl Format for Bytes {
     type Scratch = Workspace;
 
     const OUTRUNS_MEMORY: bool = false;
+
+    fn for_rule(&self, rule: &Rule) -> Option<Self> {
+        rule.life_table().is_none().then(|| Self::new(rule, self.level))
+    }
 
     fn shift(&self) -> u32 {
         self.shift
