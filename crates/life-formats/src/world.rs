@@ -70,9 +70,14 @@ fn state(input: Input, field: &str) -> Outcome<State> {
     if value.is_empty() {
         return Err(blank(input, field));
     }
-    let state = value.parse::<f64>().ok().filter(|&number| f64::from(number as State) == number);
     let unreadable = || input.error(value, format!("expected a state from 0 to 255, found `{value}`"));
-    state.map(|number| number as State).ok_or_else(unreadable)
+    whole_number(value).and_then(|number| State::try_from(number).ok()).ok_or_else(unreadable)
+}
+
+/// A whole number as a spreadsheet may write it: `52`, `52.0` or `5.2E+01`. From 2^53 up a float is not exact.
+pub(crate) fn whole_number(word: &str) -> Option<i64> {
+    let number = word.parse::<f64>().ok()?;
+    (number.fract() == 0.0 && number.abs() < (1u64 << 53) as f64).then_some(number as i64)
 }
 
 pub(crate) fn write(cells: &Cells, area: Rect) -> String {

@@ -24,9 +24,41 @@ fn lists_survive_editors_and_spreadsheets() {
         "1,2\t3,4\n5,6\t\n",
         "\"1,2\",\"3,4\"\n\"5,6\",\n",
         "sep=;\n1,2;3,4\n5,6,\n",
+        "1,2;3,4\n\n5,6\n",
+        "\n;;\n1,2;3,4\n \n\"\",\"\"\n5,6\n\n",
+        "1.0,2.00;3.,4e0\n+5,0.6E+01",
+        "\"1\",\"2\";\"3\",\"4\"\n\"5\",\"6\"",
+        "'1','2';'3','4'\n'5','6'",
+        "\"1\",\"2;3\",\"4\"\n\"5\",\"6\",\"\"",
+        "1\t2;3\t4\n5\t6\t",
+        "\"1\"\t\"2;3\"\t\"4\"\n\"5\"\t\"6\"",
+        "1;\"2;3\";4\n5;6;",
+        "1|2;3|4\n5|6",
+        "1 2;3\u{a0}4\n5 6",
+        ",1,2;3,4\n,5,6,",
     ] {
         assert_eq!(read(text), list(&[(1, 2), (3, 4)], &[(5, 6)]), "{text:?}");
         assert!(AgentList::recognises(text.as_bytes()), "{text:?}");
+        let refusal = life_formats::read("test", text.as_bytes()).unwrap_err();
+        assert_eq!(refusal.message(), "this is a list of agents, not a pattern", "{text:?}");
+    }
+}
+
+#[test]
+fn what_could_mean_two_things_is_refused() {
+    for (text, place, message) in [
+        ("\n\n1,2;3,4\n", (3, 1), "after several blank lines, these could be sheep or wolves"),
+        ("1,2;3,52.000", (1, 7), "`52.000` could be 52 or 52000"),
+        ("1,2,3,4", (1, 1), "expected two numbers, x and y"),
+        ("1\t2\t3\t4", (1, 1), "expected two numbers, x and y"),
+        ("1;2\n3;4", (1, 1), "expected two numbers, x and y"),
+        ("1,2;3,4\n5;6", (2, 1), "expected two numbers, x and y"),
+        ("1'000;2'000", (1, 1), "expected two numbers, x and y"),
+        ("1\t2;3\t4.5", (1, 7), "expected a whole number, found `4.5`"),
+        ("1,9007199254740993.0", (1, 3), "expected a whole number, found `9007199254740993.0`"),
+    ] {
+        let error = AgentList::read("test", text.as_bytes()).unwrap_err();
+        assert_eq!((error.line().zip(error.column()), error.message()), (Some(place), message), "{text:?}");
     }
 }
 
@@ -34,12 +66,26 @@ fn lists_survive_editors_and_spreadsheets() {
 fn either_line_may_be_empty() {
     assert_eq!(read("1,2"), list(&[(1, 2)], &[]));
     assert_eq!(read("\n1,2\n"), list(&[], &[(1, 2)]));
+    assert_eq!(read("# none\n;;\n1,2\n\n"), list(&[], &[(1, 2)]));
+    assert_eq!(read("1,2\n\n\n"), list(&[(1, 2)], &[]));
     assert_eq!(read(""), list(&[], &[]));
 }
 
 #[test]
 fn worlds_are_not_lists() {
-    for text in ["0;1;0\n1;0;0", "0,1,0\n1,0,0", "\"0\",\"1\"\n\"1\",\"0\""] {
+    for text in [
+        "0;1;0\n1;0;0",
+        "0,1,0\n1,0,0",
+        "\"0\",\"1\"\n\"1\",\"0\"",
+        "\n\n0.0;1.0;0.0;1.0\n1.0;0.0;0.0;0.0",
+        "0\t1\t0\t1\n1\t0\t0\t0",
+        "0,\t1,\t0,\t1\n1,\t0,\t0,\t0",
+        "0,1,\"0\",1\n1,0,\"0\",0",
+        "\"0;1;0;1\"\n\"1;0;0;0\"",
+        "0 ; 1 ; 0 ; 1\n1 ; 0 ; 0 ; 0",
+        "0 1\n1 0",
+        "0;\"1;\"0;\"1",
+    ] {
         assert!(!AgentList::recognises(text.as_bytes()), "{text:?}");
     }
 }
