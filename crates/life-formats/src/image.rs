@@ -2,12 +2,12 @@
 
 use life_core::{Point, Raster, Rect, Viewport};
 
-use crate::MAX_IMAGE_SIDE;
+use crate::{MAX_IMAGE_SIDE, Palette};
 
 /// The largest that a cell is drawn when the scale is chosen to fit.
 const MAX_FITTED_SCALE: u64 = 16;
-/// How much of its colour a zoomed-out pixel has if just one of its cells is live.
-const FAINTEST: f32 = 0.4;
+/// The most colours that live cells take. The rest of a GIF's 256 are for the background and agents.
+const CELL_COLORS: usize = 224;
 
 /// Why an image was not made.
 #[derive(Debug, thiserror::Error)]
@@ -77,12 +77,8 @@ impl Image {
         let Viewport { pixels: area, shrink } = raster.viewport();
         let enlarged = |length: u64| side(length.saturating_mul(scale.into()));
         let (width, height) = (enlarged(area.width)?, enlarged(area.height)?);
-        let color = |state: u8| palette.get(usize::from(state)).copied().unwrap_or([u8::MAX; 3]);
-        let shade = |(index, &state): (usize, &u8)| match (shrink, state) {
-            (0, _) | (_, 0) => color(state),
-            _ => faded(color(state), color(0), raster.density(index)),
-        };
-        let mut small: Vec<[u8; 3]> = raster.states().iter().enumerate().map(shade).collect();
+        let palette = Palette::new(palette.iter().copied()).with_unknown_states_white().limited_to(CELL_COLORS);
+        let mut small = palette.pixels(raster, |[red, green, blue, _]| [red, green, blue]);
         for (cell, color) in marks {
             let pixel = Point::new(cell.x >> shrink, cell.y >> shrink);
             if area.contains(pixel) {
@@ -111,12 +107,4 @@ impl Image {
 
 fn side(pixels: u64) -> Result<usize, ImageError> {
     if (1..=MAX_IMAGE_SIDE.into()).contains(&pixels) { Ok(pixels as usize) } else { Err(ImageError::Size) }
-}
-
-/// A colour moved towards the background, in few enough steps to suit a GIF's palette.
-fn faded(color: [u8; 3], background: [u8; 3], density: f32) -> [u8; 3] {
-    const STEPS: f32 = 8.0;
-    let strength = FAINTEST + (1.0 - FAINTEST) * (density.sqrt() * STEPS).round() / STEPS;
-    let mix = |from: u8, to: u8| (f32::from(from) + (f32::from(to) - f32::from(from)) * strength).round() as u8;
-    std::array::from_fn(|channel| mix(background[channel], color[channel]))
 }

@@ -29,6 +29,7 @@ mod limits;
 mod macrocell;
 mod mcell;
 mod metadata;
+mod palette;
 mod plaintext;
 mod recognise;
 mod rle;
@@ -47,4 +48,5 @@ pub use limits::{
     MAX_TEXT_FILE_BYTES,
 };
 pub use metadata::Metadata;
+pub use palette::Palette;
 pub use write::{LeftOut, WriteError, Written, clipboard_text, to_text, write};

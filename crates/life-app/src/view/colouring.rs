@@ -1,19 +1,16 @@
-//! From the states in a raster to the colours of its pixels.
+//! Colouring by age and with trails, which need to know what each pixel held before.
 
 use egui::Color32;
+use life_sim::formats::Palette;
 use life_sim::{Coloring, Raster, State, Viewport};
+
+use super::colour;
 
 /// Generations over which a trail fades and a cell comes of age.
 const MEMORY: u8 = 64;
 
-/// Steps of shading, for density and for age alike.
+/// One for each age.
 const SHADES: usize = MEMORY as usize + 1;
-
-/// How strongly a pixel shows one live cell among many, so that sparse patterns stay visible.
-const FAINTEST: f32 = 0.3;
-
-/// Colours whose brightness is closer than this to the ground's are hard to see when faint.
-const LEAST_CONTRAST: f32 = 0.3;
 
 const NEWBORN: Color32 = Color32::from_rgb(255, 244, 170);
 const ANCIENT: Color32 = Color32::from_rgb(64, 120, 235);
@@ -35,28 +32,28 @@ struct Past {
 }
 
 impl Colouring {
-    /// `palette` holds a colour for each state.
+    /// `states` holds a colour for each.
     pub(super) fn pixels(
         &mut self,
         raster: &Raster,
         generation: u64,
-        palette: &[Color32],
+        states: &[[u8; 3]],
         by: Coloring,
     ) -> Vec<Color32> {
-        let ground = palette[0];
+        let (palette, ground) = (Palette::new(states.iter().copied()), colour(states[0]));
         if by == Coloring::States {
             *self = Self::default();
-            return by_state(raster, palette);
+            return by_state(raster, &palette);
         }
         self.remember(raster, generation);
         if by == Coloring::Age {
-            let ramps = shades(palette, by_age);
+            let ramps = shades(states, by_age);
             let colour =
                 |past: &Past| if past.state == 0 { ground } else { ramps[past.state as usize][past.age as usize] };
             return self.past.iter().map(colour).collect();
         }
-        let ramps = shades(palette, |colour, age| ground.lerp_to_gamma(colour, 0.5 * (1.0 - age).powi(2)));
-        let mut pixels = by_state(raster, palette);
+        let ramps = shades(states, |colour, age| ground.lerp_to_gamma(colour, 0.5 * (1.0 - age).powi(2)));
+        let mut pixels = by_state(raster, &palette);
         for (pixel, past) in pixels.iter_mut().zip(&self.past).filter(|(_, past)| past.state == 0) {
             *pixel = ramps[past.last_live as usize][past.age as usize];
         }
@@ -96,34 +93,15 @@ impl Colouring {
 }
 
 /// Each pixel in its state's colour, fainter where few of its cells live.
-pub(crate) fn by_state(raster: &Raster, palette: &[Color32]) -> Vec<Color32> {
-    let states = raster.states().iter().map(|&state| usize::from(state));
-    if raster.viewport().shrink == 0 {
-        let colours: [Color32; 256] = std::array::from_fn(|state| palette[state.min(palette.len() - 1)]);
-        return states.map(|state| colours[state]).collect();
-    }
-    let strength = |density: f32| FAINTEST + (1.0 - FAINTEST) * (1.6 * density).min(1.0).sqrt();
-    let ramps =
-        shades(&visible_from_afar(palette), |colour, density| palette[0].lerp_to_gamma(colour, strength(density)));
-    let shade = |index| usize::from((raster.density(index) * f32::from(MEMORY)) as u8).min(SHADES - 1);
-    states.enumerate().map(|(index, state)| ramps[state][shade(index)]).collect()
+pub(crate) fn by_state(raster: &Raster, palette: &Palette) -> Vec<Color32> {
+    palette.pixels(raster, |[red, green, blue, alpha]| Color32::from_rgba_premultiplied(red, green, blue, alpha))
 }
 
-/// A pixel of many cells shows their highest state, which in many rules is the last and faintest of a fading
-/// series. Such colours are moved towards the one that stands out most.
-fn visible_from_afar(palette: &[Color32]) -> Vec<Color32> {
-    let contrast = |colour: &Color32| (colour.intensity() - palette[0].intensity()).abs();
-    let boldest = palette.iter().copied().max_by(|a, b| contrast(a).total_cmp(&contrast(b))).unwrap_or(palette[0]);
-    let lack = |colour| (LEAST_CONTRAST - contrast(colour)).max(0.0) / LEAST_CONTRAST;
-    let live = palette[1..].iter().map(|colour| colour.lerp_to_gamma(boldest, 0.7 * lack(colour)));
-    std::iter::once(palette[0]).chain(live).collect()
-}
-
-/// For each possible state, `shade` of its colour at every step from 0 to 1.
-fn shades(palette: &[Color32], shade: impl Fn(Color32, f32) -> Color32) -> Box<[[Color32; SHADES]; 256]> {
-    let ramp = |colour| std::array::from_fn(|step| shade(colour, step as f32 / f32::from(MEMORY)));
-    let mut ramps = Box::new([ramp(palette[palette.len() - 1]); 256]);
-    ramps.iter_mut().zip(palette).for_each(|(shades, &colour)| *shades = ramp(colour));
+/// For each possible state, `shade` of its colour at every age, from 0 to 1.
+fn shades(states: &[[u8; 3]], shade: impl Fn(Color32, f32) -> Color32) -> Box<[[Color32; SHADES]; 256]> {
+    let ramp = |state| std::array::from_fn(|age| shade(colour(state), age as f32 / f32::from(MEMORY)));
+    let mut ramps = Box::new([ramp(states[states.len() - 1]); 256]);
+    ramps.iter_mut().zip(states).for_each(|(shades, &state)| *shades = ramp(state));
     ramps
 }
 
@@ -140,45 +118,30 @@ mod tests {
 
     use super::*;
 
-    const PALETTE: [Color32; 2] = [Color32::BLACK, Color32::GREEN];
+    const PALETTE: [[u8; 3]; 2] = [[0, 0, 0], [0, 255, 0]];
 
     /// Four pixels from column `left`, with live cells at these columns.
-    fn row(left: i64, live: &[i64], shrink: u32) -> Raster {
+    fn row(left: i64, live: &[i64]) -> Raster {
         let mut cells = Cells::new();
         live.iter().for_each(|&x| cells.set(Point::new(x, 0), 1));
-        cells.render(Viewport { pixels: Rect::new(left, 0, 4, 1), shrink })
+        cells.render(Viewport { pixels: Rect::new(left, 0, 4, 1), shrink: 0 })
     }
 
     #[test]
     fn a_trail_stays_with_its_cell_when_the_view_moves_and_then_fades() {
         let mut colouring = Colouring::default();
-        colouring.pixels(&row(0, &[2], 0), 0, &PALETTE, Coloring::Trails);
-        let fresh = colouring.pixels(&row(1, &[], 0), 1, &PALETTE, Coloring::Trails);
+        colouring.pixels(&row(0, &[2]), 0, &PALETTE, Coloring::Trails);
+        let fresh = colouring.pixels(&row(1, &[]), 1, &PALETTE, Coloring::Trails);
         assert_eq!(fresh.iter().map(|pixel| pixel.g()).collect::<Vec<_>>(), [0, 128, 0, 0]);
-        assert_eq!(colouring.pixels(&row(1, &[], 0), 100, &PALETTE, Coloring::Trails), [Color32::BLACK; 4]);
+        assert_eq!(colouring.pixels(&row(1, &[]), 100, &PALETTE, Coloring::Trails), [Color32::BLACK; 4]);
     }
 
     #[test]
     fn age_counts_generations_and_starts_again_after_a_rewind() {
         let mut colouring = Colouring::default();
-        colouring.pixels(&row(0, &[0], 0), 0, &PALETTE, Coloring::Age);
-        let later = colouring.pixels(&row(0, &[0, 1], 0), 500, &PALETTE, Coloring::Age);
+        colouring.pixels(&row(0, &[0]), 0, &PALETTE, Coloring::Age);
+        let later = colouring.pixels(&row(0, &[0, 1]), 500, &PALETTE, Coloring::Age);
         assert_eq!(later[..3], [ANCIENT, NEWBORN, Color32::BLACK]);
-        assert_eq!(colouring.pixels(&row(0, &[0], 0), 3, &PALETTE, Coloring::Age)[0], NEWBORN);
-    }
-
-    #[test]
-    fn far_out_a_state_that_has_almost_faded_still_shows() {
-        let mut cells = Cells::new();
-        cells.set(Point::default(), 2);
-        let raster = cells.render(Viewport { pixels: Rect::new(0, 0, 1, 1), shrink: 10 });
-        assert!(by_state(&raster, &[Color32::BLACK, Color32::WHITE, Color32::from_gray(8)])[0].g() > 40);
-    }
-
-    #[test]
-    fn far_out_a_lone_cell_shows_and_a_crowd_is_brighter() {
-        let green: Vec<_> =
-            by_state(&row(0, &[0, 8, 9, 10, 11, 12], 3), &PALETTE).iter().map(|pixel| pixel.g()).collect();
-        assert!(green[2] == 0 && green[0] > 60 && green[1] > green[0], "{green:?}");
+        assert_eq!(colouring.pixels(&row(0, &[0]), 3, &PALETTE, Coloring::Age)[0], NEWBORN);
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Color32, Painter, Shape, Stroke};
-use life_sim::{AgentView, Border, Cells, Coloring, Frame, Point, Rect, Settings};
+use life_sim::{AgentView, Border, Cells, Coloring, Frame, Point, Rect, Settings, formats};
 
 use super::colouring::{Colouring, by_state};
 use super::layer::Layer;
@@ -28,8 +28,8 @@ pub(crate) struct WorldView {
     floating_cells: Option<Arc<Cells>>,
 }
 
-fn state_colours(frame: &Frame) -> Vec<Color32> {
-    frame.rule.states().iter().map(|state| colour(state.color.0)).collect()
+fn state_colours(frame: &Frame) -> Vec<[u8; 3]> {
+    frame.rule.states().iter().map(|state| state.color.0).collect()
 }
 
 impl WorldView {
@@ -105,10 +105,10 @@ impl WorldView {
         let viewport = life_sim::Viewport::covering(part, seen.shrink);
         let same_cells = self.floating_cells.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, cells));
         if !same_cells || self.floating.viewport() != Some(viewport) {
-            let mut colours = state_colours(frame);
-            colours.iter_mut().for_each(|colour| *colour = colour.lerp_to_gamma(marks::SELECTION, 0.45));
-            colours[0] = Color32::TRANSPARENT;
-            self.floating.set(painter.ctx(), viewport, by_state(&cells.render(viewport), &colours));
+            let tinted = state_colours(frame).into_iter().map(|own| colour(own).lerp_to_gamma(marks::SELECTION, 0.45));
+            let palette = formats::Palette::new(tinted.map(|tint| [tint.r(), tint.g(), tint.b()]));
+            let pixels = by_state(&cells.render(viewport), &palette.with_clear_background());
+            self.floating.set(painter.ctx(), viewport, pixels);
             self.floating_cells = Some(Arc::clone(cells));
         }
         self.floating.paint(painter, camera, area.origin(), Color32::TRANSPARENT);

@@ -3,15 +3,13 @@
 use std::fmt::Write;
 
 use crossterm::style::{Color, SetBackgroundColor, SetForegroundColor};
+use life_sim::formats::Palette;
 use life_sim::{AgentView, Frame, Point, Raster, Viewport};
 
 use super::camera::Camera;
 use crate::report;
 
 type Rgb = [u8; 3];
-
-/// How much of its colour a pixel keeps, far out, when it holds a single live cell.
-const FAINTEST: f32 = 0.45;
 
 /// The colours that a terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,17 +86,14 @@ pub(super) fn lines(frame: &Frame, camera: &Camera, depth: Depth) -> Option<Vec<
 fn cell_dots(frame: &Frame, raster: &Raster) -> Vec<Dot> {
     let Viewport { pixels, shrink } = raster.viewport();
     let world = Viewport::covering(frame.topology.extent(), shrink).pixels;
-    let color = |state: u8| frame.rule.states().get(usize::from(state)).map_or([255; 3], |state| state.color.0);
-    let dot = |(index, (pixel, &state)): (usize, (Point, &u8))| match state {
-        0 if world.contains(pixel) => Dot::Empty(color(0)),
+    let palette = Palette::new(frame.rule.states().iter().map(|state| state.color.0));
+    let colors = palette.pixels(raster, |[red, green, blue, _]| [red, green, blue]);
+    let dot = |((pixel, &state), color): ((Point, &u8), Rgb)| match state {
+        0 if world.contains(pixel) => Dot::Empty(color),
         0 => Dot::Outside,
-        _ => Dot::Live(blend(color(0), color(state), FAINTEST + (1.0 - FAINTEST) * raster.density(index).sqrt())),
+        _ => Dot::Live(color),
     };
-    pixels.points().zip(raster.states()).enumerate().map(dot).collect()
-}
-
-fn blend(from: Rgb, to: Rgb, share: f32) -> Rgb {
-    std::array::from_fn(|part| (f32::from(from[part]) * (1.0 - share) + f32::from(to[part]) * share).round() as u8)
+    pixels.points().zip(raster.states()).zip(colors).map(dot).collect()
 }
 
 fn add_agents(dots: &mut [Dot], frame: &Frame, Viewport { pixels, shrink }: Viewport) {

@@ -15,7 +15,7 @@ fn drawn(rows: &str, area: Rect, shrink: u32, scale: u32) -> Image {
     Image::from_raster(&raster, &PALETTE, scale, []).unwrap()
 }
 
-fn png_pixels(image: &Image) -> (u32, Vec<[u8; 3]>) {
+pub(crate) fn png_pixels(image: &Image) -> (u32, Vec<[u8; 3]>) {
     let mut reader = png::Decoder::new(Cursor::new(image.to_png().unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut bytes).unwrap().width;
@@ -51,7 +51,8 @@ fn a_png_shows_states_and_marks_enlarged() {
 #[test]
 fn zoomed_out_a_sparse_pixel_is_fainter() {
     let (_, pixels) = png_pixels(&drawn("111000 110000", Rect::new(0, 0, 6, 2), 1, 1));
-    assert_eq!(pixels, [[200, 0, 0], [140, 0, 0], [0, 0, 0]]);
+    // Red is dim against black, so from afar it leans towards the palette's green.
+    assert_eq!(pixels, [[169, 31, 0], [126, 23, 0], [0, 0, 0]]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod examples;
 mod golly;
 mod images;
 mod limits;
+mod palette;
 mod reading;
 mod refusals;
 mod round_trips;

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use egui::{Color32, ColorImage};
+use egui::ColorImage;
+use life_sim::formats::Palette;
 use life_sim::{Library, Pattern, Rect, Viewport};
 
-use crate::view::{by_state, colour};
+use crate::view::by_state;
 
 /// The most pixels that a thumbnail has along a side.
 pub(super) const THUMBNAIL: u64 = 48;
@@ -15,7 +16,7 @@ pub(super) const THUMBNAIL: u64 = 48;
 const LONGEST_DESCRIPTION: usize = 600;
 
 /// For patterns that name no rule that we have.
-const PLAIN_COLOURS: [Color32; 2] = [Color32::from_rgb(37, 52, 31), Color32::from_rgb(167, 237, 139)];
+const PLAIN_COLOURS: [[u8; 3]; 2] = [[37, 52, 31], [167, 237, 139]];
 
 #[derive(Default)]
 pub(super) struct Summary {
@@ -30,18 +31,18 @@ pub(super) struct Summary {
 /// Reads summaries, and looks each rule up once.
 pub(super) struct Reader {
     library: Library,
-    colours: HashMap<Option<String>, Vec<Color32>>,
+    palettes: HashMap<Option<String>, Palette>,
 }
 
 impl Reader {
     pub(super) fn new(library: Library) -> Self {
-        Self { library, colours: HashMap::new() }
+        Self { library, palettes: HashMap::new() }
     }
 
-    fn colours_of(&mut self, rule: Option<String>) -> &[Color32] {
-        self.colours.entry(rule).or_insert_with_key(|rule| match rule.as_deref().map(|rule| self.library.rule(rule)) {
-            Some(Ok((rule, _))) => rule.states().iter().map(|state| colour(state.color.0)).collect(),
-            _ => PLAIN_COLOURS.to_vec(),
+    fn palette_of(&mut self, rule: Option<String>) -> &Palette {
+        self.palettes.entry(rule).or_insert_with_key(|rule| match rule.as_deref().map(|rule| self.library.rule(rule)) {
+            Some(Ok((rule, _))) => Palette::new(rule.states().iter().map(|state| state.color.0)),
+            _ => Palette::new(PLAIN_COLOURS),
         })
     }
 
@@ -60,7 +61,7 @@ impl Reader {
         Summary {
             words: searched.map(Option::unwrap_or_default).join(" ").to_lowercase(),
             title: about.name.clone(),
-            thumbnail: Some(thumbnail(&preview.pattern, self.colours_of(preview.rule.clone()))),
+            thumbnail: Some(thumbnail(&preview.pattern, self.palette_of(preview.rule.clone()))),
             is_snapshot: preview.is_snapshot,
             description,
         }
@@ -68,7 +69,7 @@ impl Reader {
 }
 
 /// A square picture of the whole pattern, with a margin.
-fn thumbnail(pattern: &Pattern, colours: &[Color32]) -> ColorImage {
+fn thumbnail(pattern: &Pattern, palette: &Palette) -> ColorImage {
     let bounds = pattern.bounds().unwrap_or(Rect::centred(1, 1));
     let longest = |viewport: &Viewport| viewport.pixels.width.max(viewport.pixels.height);
     let mut scales = (0..=Viewport::MAX_SHRINK).map(|shrink| Viewport::covering(bounds, shrink));
@@ -85,7 +86,7 @@ fn thumbnail(pattern: &Pattern, colours: &[Color32]) -> ColorImage {
         side,
         side,
     );
-    ColorImage::new([side as usize; 2], by_state(&pattern.render(Viewport { pixels: square, ..tight }), colours))
+    ColorImage::new([side as usize; 2], by_state(&pattern.render(Viewport { pixels: square, ..tight }), palette))
 }
 
 #[cfg(test)]
@@ -93,15 +94,16 @@ mod tests {
     use life_sim::{Cells, Point};
 
     use super::*;
+    use crate::view::colour;
 
     #[test]
     fn a_thumbnail_shows_both_ends_of_a_pattern_of_any_width() {
         for width in [2, 45, 46, 1000, 1 << 48] {
             let mut cells = Cells::new();
             [-3, width - 3].into_iter().for_each(|x| cells.set(Point::new(x, 5), 1));
-            let picture = thumbnail(&cells.into(), &PLAIN_COLOURS);
+            let picture = thumbnail(&cells.into(), &Palette::new(PLAIN_COLOURS));
             assert!(picture.width() <= THUMBNAIL as usize);
-            assert_eq!(picture.pixels().iter().filter(|pixel| **pixel != PLAIN_COLOURS[0]).count(), 2);
+            assert_eq!(picture.pixels().iter().filter(|pixel| **pixel != colour(PLAIN_COLOURS[0])).count(), 2);
         }
     }
 }
