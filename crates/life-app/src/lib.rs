@@ -9,13 +9,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod action;
 mod app;
-mod bench;
 mod canvas;
+mod controller;
 mod dialogs;
 mod edit;
+mod keys;
 mod panels;
 mod platform;
+mod shortcut;
+mod state;
 mod ui;
 mod view;
 

@@ -1,9 +1,9 @@
-//! Everything that a key, a menu or a button can ask for, with its name and its key.
+//! The actions that have a name and a key, as menus, tooltips and F1 show them.
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Action {
+pub(crate) enum Shortcut {
     TogglePause,
     Step,
     Back,
@@ -59,121 +59,149 @@ pub(crate) enum Action {
     Log,
 }
 
+/// What decides which shortcuts have anything to do.
+#[derive(Clone, Copy)]
+pub(crate) struct Enabled {
+    pub(crate) undo: bool,
+    pub(crate) redo: bool,
+    pub(crate) back: bool,
+    pub(crate) recover: bool,
+    pub(crate) record: bool,
+    pub(crate) selection: bool,
+    pub(crate) floating: bool,
+}
+
+impl Enabled {
+    pub(crate) const fn allows(self, shortcut: Shortcut) -> bool {
+        use Shortcut::*;
+        match shortcut {
+            Undo => self.undo,
+            Redo => self.redo,
+            Back => self.back,
+            Recover => self.recover,
+            ExportGif => self.record,
+            Cut | ClearInside | ClearOutside | FillSelection => self.selection,
+            TurnRight | TurnLeft | FlipAcross | FlipDown => self.selection || self.floating,
+            _ => true,
+        }
+    }
+}
+
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const COMMAND: Modifiers = Modifiers::COMMAND;
 const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
 
-type Binding = (Action, &'static str, Modifiers, Key);
+type Binding = (Shortcut, &'static str, Modifiers, Key);
 
-/// Every action, in the groups that F1 shows.
+/// Every shortcut, in the groups that F1 shows.
 const GROUPS: [(&str, &[Binding]); 5] = [
     (
         "Time",
         &[
-            (Action::TogglePause, "Run or pause", PLAIN, Key::Space),
-            (Action::Step, "One generation on", PLAIN, Key::N),
-            (Action::Back, "One generation back", PLAIN, Key::B),
-            (Action::Reset, "Reset to the beginning", PLAIN, Key::Home),
-            (Action::GoTo, "Go to generation…", COMMAND, Key::G),
-            (Action::Faster, "Faster", PLAIN, Key::PageUp),
-            (Action::Slower, "Slower", PLAIN, Key::PageDown),
+            (Shortcut::TogglePause, "Run or pause", PLAIN, Key::Space),
+            (Shortcut::Step, "One generation on", PLAIN, Key::N),
+            (Shortcut::Back, "One generation back", PLAIN, Key::B),
+            (Shortcut::Reset, "Reset to the beginning", PLAIN, Key::Home),
+            (Shortcut::GoTo, "Go to generation…", COMMAND, Key::G),
+            (Shortcut::Faster, "Faster", PLAIN, Key::PageUp),
+            (Shortcut::Slower, "Slower", PLAIN, Key::PageDown),
         ],
     ),
     (
         "Tools",
         &[
-            (Action::Draw, "Draw cells", PLAIN, Key::Num1),
-            (Action::Line, "Line", PLAIN, Key::L),
-            (Action::Rectangle, "Rectangle", PLAIN, Key::R),
-            (Action::Flood, "Flood fill", PLAIN, Key::G),
-            (Action::Select, "Select and move", PLAIN, Key::S),
-            (Action::Pan, "Pan", PLAIN, Key::H),
-            (Action::Inspect, "Why? Inspect", PLAIN, Key::W),
-            (Action::WiderBrush, "Wider brush", PLAIN, Key::CloseBracket),
-            (Action::NarrowerBrush, "Narrower brush", PLAIN, Key::OpenBracket),
+            (Shortcut::Draw, "Draw cells", PLAIN, Key::Num1),
+            (Shortcut::Line, "Line", PLAIN, Key::L),
+            (Shortcut::Rectangle, "Rectangle", PLAIN, Key::R),
+            (Shortcut::Flood, "Flood fill", PLAIN, Key::G),
+            (Shortcut::Select, "Select and move", PLAIN, Key::S),
+            (Shortcut::Pan, "Pan", PLAIN, Key::H),
+            (Shortcut::Inspect, "Why? Inspect", PLAIN, Key::W),
+            (Shortcut::WiderBrush, "Wider brush", PLAIN, Key::CloseBracket),
+            (Shortcut::NarrowerBrush, "Narrower brush", PLAIN, Key::OpenBracket),
         ],
     ),
     (
         "Edit",
         &[
-            (Action::Undo, "Undo", COMMAND, Key::Z),
-            (Action::Redo, "Redo", COMMAND_SHIFT, Key::Z),
-            (Action::Cut, "Cut", COMMAND, Key::X),
-            (Action::Copy, "Copy", COMMAND, Key::C),
-            (Action::Paste, "Paste", COMMAND, Key::V),
-            (Action::SelectAll, "Select all", COMMAND, Key::A),
-            (Action::Cancel, "Cancel or deselect", PLAIN, Key::Escape),
-            (Action::ClearInside, "Clear inside", PLAIN, Key::Delete),
-            (Action::ClearOutside, "Clear outside", SHIFT, Key::Delete),
-            (Action::FillSelection, "Fill at random", SHIFT, Key::R),
-            (Action::TurnRight, "Rotate clockwise", PLAIN, Key::Period),
-            (Action::TurnLeft, "Rotate anticlockwise", PLAIN, Key::Comma),
-            (Action::FlipAcross, "Flip left and right", PLAIN, Key::X),
-            (Action::FlipDown, "Flip top and bottom", PLAIN, Key::Y),
-            (Action::Identify, "Identify", PLAIN, Key::I),
+            (Shortcut::Undo, "Undo", COMMAND, Key::Z),
+            (Shortcut::Redo, "Redo", COMMAND_SHIFT, Key::Z),
+            (Shortcut::Cut, "Cut", COMMAND, Key::X),
+            (Shortcut::Copy, "Copy", COMMAND, Key::C),
+            (Shortcut::Paste, "Paste", COMMAND, Key::V),
+            (Shortcut::SelectAll, "Select all", COMMAND, Key::A),
+            (Shortcut::Cancel, "Cancel or deselect", PLAIN, Key::Escape),
+            (Shortcut::ClearInside, "Clear inside", PLAIN, Key::Delete),
+            (Shortcut::ClearOutside, "Clear outside", SHIFT, Key::Delete),
+            (Shortcut::FillSelection, "Fill at random", SHIFT, Key::R),
+            (Shortcut::TurnRight, "Rotate clockwise", PLAIN, Key::Period),
+            (Shortcut::TurnLeft, "Rotate anticlockwise", PLAIN, Key::Comma),
+            (Shortcut::FlipAcross, "Flip left and right", PLAIN, Key::X),
+            (Shortcut::FlipDown, "Flip top and bottom", PLAIN, Key::Y),
+            (Shortcut::Identify, "Identify", PLAIN, Key::I),
         ],
     ),
     (
         "Files",
         &[
-            (Action::Clear, "Clear the world", COMMAND, Key::N),
-            (Action::Randomize, "New random world", COMMAND, Key::R),
-            (Action::Open, "Open…", COMMAND, Key::O),
-            (Action::Save, "Save", COMMAND, Key::S),
-            (Action::SaveAs, "Save as…", COMMAND_SHIFT, Key::S),
-            (Action::QuickSave, "Quick save", PLAIN, Key::F5),
-            (Action::QuickLoad, "Quick load", PLAIN, Key::F9),
-            (Action::Recover, "Recover work", PLAIN, Key::F8),
-            (Action::ExportPng, "Export PNG…", COMMAND, Key::E),
-            (Action::ExportGif, "Export GIF…", COMMAND_SHIFT, Key::E),
-            (Action::Quit, "Quit", COMMAND, Key::Q),
+            (Shortcut::Clear, "Clear the world", COMMAND, Key::N),
+            (Shortcut::Randomize, "New random world", COMMAND, Key::R),
+            (Shortcut::Open, "Open…", COMMAND, Key::O),
+            (Shortcut::Save, "Save", COMMAND, Key::S),
+            (Shortcut::SaveAs, "Save as…", COMMAND_SHIFT, Key::S),
+            (Shortcut::QuickSave, "Quick save", PLAIN, Key::F5),
+            (Shortcut::QuickLoad, "Quick load", PLAIN, Key::F9),
+            (Shortcut::Recover, "Recover work", PLAIN, Key::F8),
+            (Shortcut::ExportPng, "Export PNG…", COMMAND, Key::E),
+            (Shortcut::ExportGif, "Export GIF…", COMMAND_SHIFT, Key::E),
+            (Shortcut::Quit, "Quit", COMMAND, Key::Q),
         ],
     ),
     (
         "View",
         &[
-            (Action::Fit, "Fit the pattern", PLAIN, Key::F),
-            (Action::ZoomIn, "Zoom in", PLAIN, Key::Plus),
-            (Action::ZoomOut, "Zoom out", PLAIN, Key::Minus),
-            (Action::ToggleCharts, "Charts", PLAIN, Key::C),
-            (Action::ToggleSidePanel, "Side panel", PLAIN, Key::P),
-            (Action::Keys, "All keys", PLAIN, Key::F1),
-            (Action::Log, "Past messages", PLAIN, Key::F2),
+            (Shortcut::Fit, "Fit the pattern", PLAIN, Key::F),
+            (Shortcut::ZoomIn, "Zoom in", PLAIN, Key::Plus),
+            (Shortcut::ZoomOut, "Zoom out", PLAIN, Key::Minus),
+            (Shortcut::ToggleCharts, "Charts", PLAIN, Key::C),
+            (Shortcut::ToggleSidePanel, "Side panel", PLAIN, Key::P),
+            (Shortcut::Keys, "All keys", PLAIN, Key::F1),
+            (Shortcut::Log, "Past messages", PLAIN, Key::F2),
         ],
     ),
 ];
 
 /// Keys that people try, besides the ones that are shown.
-const ALSO: [(Action, Modifiers, Key); 4] = [
-    (Action::Redo, COMMAND, Key::Y),
-    (Action::ZoomIn, PLAIN, Key::Equals),
-    (Action::ZoomIn, SHIFT, Key::Equals),
-    (Action::ClearInside, PLAIN, Key::Backspace),
+const ALSO: [(Shortcut, Modifiers, Key); 4] = [
+    (Shortcut::Redo, COMMAND, Key::Y),
+    (Shortcut::ZoomIn, PLAIN, Key::Equals),
+    (Shortcut::ZoomIn, SHIFT, Key::Equals),
+    (Shortcut::ClearInside, PLAIN, Key::Backspace),
 ];
 
 fn bindings() -> impl Iterator<Item = Binding> {
     GROUPS.iter().flat_map(|(_, bindings)| bindings.iter().copied())
 }
 
-impl Action {
+impl Shortcut {
     pub(crate) fn groups() -> [(&'static str, Vec<Self>); 5] {
         GROUPS.map(|(name, bindings)| (name, bindings.iter().map(|binding| binding.0).collect()))
     }
 
     pub(crate) fn for_key(key: Key, held: Modifiers) -> Option<Self> {
-        let mut all = bindings().map(|(action, _, modifiers, key)| (action, modifiers, key)).chain(ALSO);
-        all.find(|&(_, modifiers, bound)| bound == key && held.matches_exact(modifiers)).map(|(action, ..)| action)
+        let mut all = bindings().map(|(shortcut, _, modifiers, key)| (shortcut, modifiers, key)).chain(ALSO);
+        all.find(|&(_, modifiers, bound)| bound == key && held.matches_exact(modifiers)).map(|(shortcut, ..)| shortcut)
     }
 
     /// Whether holding its key down does it again and again.
     pub(crate) const fn repeats(self) -> bool {
-        use Action::*;
+        use Shortcut::*;
         matches!(self, Step | Back | Undo | Redo | ZoomIn | ZoomOut | WiderBrush | NarrowerBrush | Faster | Slower)
     }
 
     fn binding(self) -> Binding {
-        bindings().find(|binding| binding.0 == self).expect("every action is in a group")
+        bindings().find(|binding| binding.0 == self).expect("every shortcut is in a group")
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -201,17 +229,17 @@ mod tests {
 
     #[test]
     fn no_key_has_two_meanings() {
-        for (action, modifiers, key) in
-            bindings().map(|(action, _, modifiers, key)| (action, modifiers, key)).chain(ALSO)
+        for (shortcut, modifiers, key) in
+            bindings().map(|(shortcut, _, modifiers, key)| (shortcut, modifiers, key)).chain(ALSO)
         {
-            assert_eq!(Action::for_key(key, modifiers), Some(action));
+            assert_eq!(Shortcut::for_key(key, modifiers), Some(shortcut));
         }
     }
 
     #[test]
-    fn every_action_has_one_name_and_key() {
+    fn every_shortcut_has_one_name_and_key() {
         let mut numbers: Vec<_> = bindings().map(|binding| binding.0 as usize).collect();
         numbers.sort_unstable();
-        assert_eq!(numbers, Vec::from_iter(0..=Action::Log as usize));
+        assert_eq!(numbers, Vec::from_iter(0..=Shortcut::Log as usize));
     }
 }

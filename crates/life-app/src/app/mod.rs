@@ -1,69 +1,143 @@
-//! One pass over the whole window.
+//! One pass over the whole window. It lends each part the state that it shows, and hands its actions to the
+//! controller.
 
-use egui::{Ui, ViewportCommand};
-use life_sim::{Simulation, Theme};
+mod panels;
 
-use crate::Options;
-use crate::bench::{Action, Bench};
-use crate::canvas::Canvas;
-use crate::panels::Panels;
-use crate::{dialogs, ui};
+use egui::{CentralPanel, Sense, Ui, ViewportCommand};
+use life_sim::{Settings, Simulation, Theme};
+
+use self::panels::Panels;
+use crate::canvas::{Overlay, Pointer};
+use crate::controller::{Controller, wake};
+use crate::panels::notices;
+use crate::shortcut::Shortcut;
+use crate::view::{Sprites, WorldView};
+use crate::{Options, dialogs, keys, ui};
 
 pub(crate) struct App {
-    bench: Bench,
+    controller: Controller,
     panels: Panels,
-    canvas: Canvas,
+    pointer: Pointer,
+    world: WorldView,
+    sprites: Sprites,
 }
 
 impl App {
     pub(crate) fn new(ctx: &egui::Context, simulation: Simulation, options: &Options) -> Self {
         ui::install_styles(ctx);
-        let bench = Bench::new(ctx, simulation, !options.paused);
-        apply_looks(&bench);
-        Self { bench, panels: Panels::default(), canvas: Canvas::default() }
+        apply_looks(ctx, simulation.settings());
+        Self {
+            controller: Controller::new(ctx, simulation, !options.paused),
+            panels: Panels::default(),
+            pointer: Pointer::default(),
+            world: WorldView::default(),
+            sprites: Sprites::default(),
+        }
     }
 
     /// Gives the app back, unless it has closed.
     pub(crate) fn show(mut self, ui: &mut Ui) -> Option<Self> {
-        let bench = &mut self.bench;
-        bench.begin_pass();
+        self.sprites.trim();
+        self.controller.begin_pass();
         if ui.input(|input| input.viewport().close_requested()) {
-            bench.act(Action::Quit);
+            self.controller.perform(Shortcut::Quit);
         }
         // The slack is for rounding.
         if (ui.content_rect().size() - ui::LEAST_ROOM).min_elem() < -2.0 {
             ui.heading("The window is too small");
         } else {
-            self.lay_out(ui);
+            self.take_keys(ui);
+            self.controller.take_frame();
+            self.show_panels(ui);
+            CentralPanel::no_frame().show(ui, |ui| self.show_canvas(ui));
+            self.show_notices_and_dialog(ui);
         }
-        self.bench.end_pass();
-        apply_looks(&self.bench);
+        self.controller.end_pass();
+        apply_looks(ui, &self.controller.settings);
 
-        let Some(leaving) = self.bench.leaving else { return Some(self) };
-        self.bench.close(leaving);
+        let Some(unsaved) = self.controller.closing else { return Some(self) };
+        self.controller.close(unsaved);
         ui.send_viewport_cmd(ViewportCommand::Close);
         None
     }
 
-    fn lay_out(&mut self, ui: &mut Ui) {
-        let bench = &mut self.bench;
-        if bench.dialog.is_none() && !ui.text_edit_focused() && !ui.any_popup_open() {
-            bench.take_shortcuts();
+    fn take_keys(&mut self, ui: &Ui) {
+        if self.controller.dialog.is_none() && !ui.text_edit_focused() && !ui.any_popup_open() {
+            let mut actions = self.controller.new_actions();
+            keys::take(ui, &mut actions);
+            self.controller.perform_all(actions);
         }
-        bench.take_frame();
-        self.panels.show(ui, bench);
-        self.canvas.show(ui, bench);
-        dialogs::show(ui, bench);
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui) {
+        let mut actions = self.controller.new_actions();
+        self.panels.show(ui, &self.controller, &mut self.sprites, &mut actions);
+        // The panels were drawn as they were before these.
+        if self.controller.perform_all(actions) {
+            wake(ui);
+        }
+    }
+
+    fn show_canvas(&mut self, ui: &mut Ui) {
+        let controller = &mut self.controller;
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        controller.set_canvas(response.rect, ui.pixels_per_point());
+
+        // A press that closes a menu or grabs a panel's edge is not meant for the world.
+        let free = controller.dialog.is_none() && !ui.any_popup_open() && !ui.dragging_something_else(response.id);
+        self.pointer.begin_pass(free && response.contains_pointer(), ui.input(|input| input.modifiers.shift));
+        // One at a time, since what an event means depends on what the last one did.
+        for event in ui.input(|input| input.events.clone()) {
+            let mut actions = controller.new_actions();
+            self.pointer.handle(&event, &controller.navigation.camera, &controller.editor, &mut actions);
+            controller.perform_all(actions);
+        }
+        let pointer = self.pointer.cell(&controller.navigation.camera);
+        controller.set_pointer(pointer);
+        if let Some(cell) = pointer {
+            ui.set_cursor_icon(self.pointer.cursor(&controller.editor, cell));
+        }
+
+        let screenshot = controller.wanted_screenshot();
+        let Controller { frame, frame_number, settings, navigation, editor, inspection, layout, .. } = &*controller;
+        self.world.update(ui, frame, *frame_number, settings.coloring);
+        self.world.paint(&painter, &navigation.camera, frame, settings, &mut self.sprites);
+        if let Some(screenshot) = screenshot {
+            screenshot.add_to(&painter);
+        }
+        let overlay = Overlay { painter: &painter, camera: &navigation.camera, frame, pointer };
+        overlay.paint_tool(editor, &mut self.world);
+        if layout.is_inspecting() {
+            overlay.paint_explanation(inspection.pinned.is_some());
+        }
+        overlay.paint_followed_agent();
+    }
+
+    fn show_notices_and_dialog(&mut self, ui: &Ui) {
+        let mut actions = self.controller.new_actions();
+        let Controller { frame, files, navigation, editor, messages, dialog, .. } = &mut self.controller;
+        let notices = notices::Shown {
+            frame,
+            messages,
+            can_recover: !files.recoverable.is_empty(),
+            recording: files.is_recording(),
+        };
+        notices::show(ui, navigation.camera.canvas(), &notices, &mut actions);
+        let shown = dialogs::Shown { frame, messages, selection: editor.selection, camera: &navigation.camera };
+        dialog.take_if(|dialog| dialog.show(ui, &shown, &mut actions));
+        if self.controller.perform_all(actions) {
+            wake(ui);
+        }
     }
 }
 
-fn apply_looks(bench: &Bench) {
-    let theme = if bench.settings.theme == Theme::Light { egui::Theme::Light } else { egui::Theme::Dark };
-    if bench.ctx.theme() != theme {
-        bench.ctx.request_repaint();
+fn apply_looks(ctx: &egui::Context, settings: &Settings) {
+    let theme = if settings.theme == Theme::Light { egui::Theme::Light } else { egui::Theme::Dark };
+    if ctx.theme() != theme {
+        ctx.request_repaint();
     }
-    bench.ctx.set_theme(theme);
-    bench.ctx.set_zoom_factor(bench.settings.ui_scale);
+    ctx.set_theme(theme);
+    ctx.set_zoom_factor(settings.ui_scale);
 }
 
 #[cfg(test)]

@@ -9,8 +9,9 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::bench::Tab;
+use crate::action::Action;
 use crate::dialogs::Dialog;
+use crate::state::Tab;
 
 struct Headless {
     ctx: egui::Context,
@@ -31,8 +32,8 @@ impl Headless {
         Self { ctx, app: Some(app), size, _home: home }
     }
 
-    fn bench(&mut self) -> &mut Bench {
-        &mut self.app.as_mut().unwrap().bench
+    fn controller(&mut self) -> &mut Controller {
+        &mut self.app.as_mut().unwrap().controller
     }
 
     fn pass(&mut self, events: Vec<Event>) {
@@ -44,11 +45,11 @@ impl Headless {
     }
 
     #[track_caller]
-    fn run_until(&mut self, holds: impl Fn(&Bench) -> bool) {
+    fn run_until(&mut self, holds: impl Fn(&Controller) -> bool) {
         let started = Instant::now();
         loop {
             self.pass(Vec::new());
-            if holds(self.bench()) {
+            if holds(self.controller()) {
                 return;
             }
             assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting");
@@ -74,14 +75,14 @@ impl Headless {
 fn at_any_size_every_page_leaves_the_world_whole_and_in_the_centre() {
     for size in [ui::LEAST_ROOM, vec2(800.0, 600.0), vec2(2560.0, 1440.0)] {
         let mut window = Headless::new(size);
-        (window.bench().charts, window.bench().attention.pinned) = (true, Some(Point::default()));
+        (window.controller().layout.charts, window.controller().inspection.pinned) = (true, Some(Point::default()));
         for tab in [Tab::World, Tab::Rule, Tab::Agents, Tab::Library, Tab::Inspect] {
-            window.bench().tab = tab;
-            window.run_until(|bench| {
-                bench.frame.series.is_some() && bench.frame.explanation.is_some() == (tab == Tab::Inspect)
+            window.controller().layout.tab = tab;
+            window.run_until(|controller| {
+                controller.frame.series.is_some() && controller.frame.explanation.is_some() == (tab == Tab::Inspect)
             });
             window.pass(Vec::new());
-            let (world, camera) = (window.bench().world().unwrap(), &window.bench().camera);
+            let (world, camera) = (window.controller().frame.topology.extent(), &window.controller().navigation.camera);
             assert!(camera.canvas().shrink(20.0).contains(Pos2::ZERO + size / 2.0), "{size} {tab:?}");
             assert!(camera.visible().encloses(world), "{size} {tab:?}");
         }
@@ -94,40 +95,48 @@ fn at_any_size_every_page_leaves_the_world_whole_and_in_the_centre() {
 fn a_clicked_agent_is_reported_on_and_followed() {
     let mut window = Headless::new(vec2(800.0, 600.0));
     let home = Point::new(9, -7);
-    window.bench().send(Command::Clear);
-    window.bench().send(Command::ToggleAgent { species: "wolf".into(), at: home });
-    window.run_until(|bench| matches!(&bench.frame.agents, life_sim::AgentView::Each(agents) if agents.len() == 1));
+    window.controller().perform(Command::Clear);
+    window.controller().perform(Command::ToggleAgent { species: "wolf".into(), at: home });
+    window.run_until(
+        |controller| matches!(&controller.frame.agents, life_sim::AgentView::Each(agents) if agents.len() == 1),
+    );
     window.press(Key::W);
-    let wolf = window.bench().camera.centre_of(home);
+    let wolf = window.controller().navigation.camera.centre_of(home);
     window.drag(wolf, wolf, PointerButton::Primary);
-    window.bench().attention.camera_follows = true;
+    window.controller().perform(Action::FollowAgent(true));
     window.press(Key::N);
-    window.run_until(|bench| bench.frame.followed.as_ref().is_some_and(|wolf| wolf.age == 1));
-    let bench = window.bench();
+    window.run_until(|controller| controller.frame.followed.as_ref().is_some_and(|wolf| wolf.age == 1));
+    let controller = window.controller();
     assert_eq!(
-        Some(bench.camera.cell_at(bench.camera.canvas().center())),
-        bench.frame.followed.as_ref().map(|wolf| wolf.at)
+        Some(controller.navigation.camera.cell_at(controller.navigation.camera.canvas().center())),
+        controller.frame.followed.as_ref().map(|wolf| wolf.at)
     );
 }
 
 #[test]
 fn a_stamped_glider_is_selected_turned_and_identified() {
     let mut window = Headless::new(vec2(800.0, 600.0));
-    window.bench().send(Command::Clear);
-    window.bench().send(Command::SetRule("B3/S23".into()));
-    let glider =
-        window.bench().library.patterns(&[]).into_iter().find(|entry| entry.path.ends_with("glider.rle")).unwrap();
-    window.bench().stamp(glider.path);
-    window.run_until(|bench| bench.editor.floating.is_some());
-    let middle = window.bench().camera.canvas().center();
+    window.controller().perform(Command::Clear);
+    window.controller().perform(Command::SetRule("B3/S23".into()));
+    let glider = window
+        .controller()
+        .catalogue
+        .library
+        .patterns(&[])
+        .into_iter()
+        .find(|entry| entry.path.ends_with("glider.rle"))
+        .unwrap();
+    window.controller().perform(Action::Stamp(glider.path));
+    window.run_until(|controller| controller.editor.floating.is_some());
+    let middle = window.controller().navigation.camera.canvas().center();
     window.drag(middle, middle, PointerButton::Primary);
-    window.bench().act(Action::SelectAll);
-    window.run_until(|bench| bench.editor.selection.is_some());
+    window.controller().perform(Shortcut::SelectAll);
+    window.run_until(|controller| controller.editor.selection.is_some());
     window.press(Key::X);
-    window.run_until(|bench| bench.frame.population == 5);
+    window.run_until(|controller| controller.frame.population == 5);
     window.press(Key::I);
-    window.run_until(|bench| bench.identification.as_ref().is_some_and(|asked| asked.answer.is_some()));
-    let answer = window.bench().identification.as_mut().unwrap().answer.take().unwrap().unwrap();
+    window.run_until(|controller| controller.identification.as_ref().is_some_and(|asked| asked.answer.is_some()));
+    let answer = window.controller().identification.as_mut().unwrap().answer.take().unwrap().unwrap();
     assert!(answer.starts_with("glider: spaceship, period 4"), "{answer}");
 }
 
@@ -142,13 +151,13 @@ fn seeded_fumbling_leaves_a_window_that_still_answers() {
     for (from, to, button, key) in gestures.new_tree(&mut TestRunner::deterministic()).unwrap().current() {
         let button = [PointerButton::Secondary, PointerButton::Middle].get(button).copied();
         window.drag(from, to.unwrap_or(from), button.unwrap_or(PointerButton::Primary));
-        window.bench().send(life_sim::Request::Pause);
+        window.controller().perform(life_sim::Request::Pause);
         // These could write outside the temporary home, or close the window.
-        window.bench().dialog.take_if(|dialog| matches!(dialog, Dialog::Files(_) | Dialog::Quit));
+        window.controller().dialog.take_if(|dialog| matches!(dialog, Dialog::Files(_) | Dialog::Quit));
         window.press(key);
-        window.bench().dialog.take_if(|dialog| matches!(dialog, Dialog::Files(_) | Dialog::Quit));
+        window.controller().dialog.take_if(|dialog| matches!(dialog, Dialog::Files(_) | Dialog::Quit));
     }
-    window.bench().send(Command::Clear);
-    window.run_until(|bench| bench.frame.bounds.is_none());
-    assert!(window.bench().messages.all().all(|message| !message.text.contains("internal error")));
+    window.controller().perform(Command::Clear);
+    window.run_until(|controller| controller.frame.bounds.is_none());
+    assert!(window.controller().messages.all().all(|message| !message.text.contains("internal error")));
 }

@@ -1,162 +1,175 @@
-//! From keys to actions, and from actions to what they do.
+//! What each action does.
 
-use egui::{Event, Key, Modifiers, Vec2, ViewportCommand};
-use life_sim::{Command, Rect, Request, Transform};
+use egui::{Pos2, ViewportCommand};
+use life_sim::{Command, Request, Settings, Status, Transform};
 
-use super::{Action, Attention, Bench, Fit, Leaving, Notch, Purpose};
-use crate::dialogs::Dialog;
-use crate::edit::{MAX_BRUSH, Tool};
+use super::Controller;
+use super::navigation::Fit;
+use crate::action::{Action, Actions, Setting};
+use crate::dialogs::{Dialog, Purpose};
+use crate::edit::{MAX_BRUSH, Press, Tool};
+use crate::shortcut::{Enabled, Shortcut};
+use crate::state::{Inspection, SpeedStep, Tab, Unsaved};
 
-/// Points that one press of an arrow key pans by.
-const PAN_STEP: f32 = 48.0;
-
-/// The least of a large or endless world that is shown when it opens.
-const ROOM_TO_GROW: Rect = Rect::centred(80, 50);
-
-const SPECIES_KEYS: [Key; 8] = [Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
-
-impl Bench {
-    /// Acts on the keys of this pass, and hides the ones that meant something from the widgets.
-    pub(crate) fn take_shortcuts(&mut self) {
-        let mut events = self.ctx.input_mut(|input| std::mem::take(&mut input.events));
-        events.retain(|event| !self.take_event(event));
-        self.ctx.input_mut(|input| input.events = events);
+impl Controller {
+    /// An empty queue, which knows what there is to ask for.
+    pub(crate) fn new_actions(&self) -> Actions {
+        Actions::new(Enabled {
+            undo: self.frame.undo.is_some(),
+            redo: self.frame.redo.is_some(),
+            back: self.frame.generation > *self.frame.timeline.start(),
+            recover: !self.files.recoverable.is_empty(),
+            record: !self.files.is_recording(),
+            selection: self.editor.selection.is_some(),
+            floating: self.editor.floating.is_some(),
+        })
     }
 
-    fn take_event(&mut self, event: &Event) -> bool {
-        match event {
-            Event::Copy => self.act(Action::Copy),
-            Event::Cut => self.act(Action::Cut),
-            Event::Paste(text) => self.paste(text.clone()),
-            &Event::Key { key, pressed: true, repeat, modifiers, .. } => match Action::for_key(key, modifiers) {
-                Some(action) if repeat && !action.repeats() => {}
-                Some(action) => self.act(action),
-                None => return self.take_other_key(key, modifiers),
-            },
-            _ => return false,
-        }
-        true
+    /// Says whether there were any.
+    pub(crate) fn perform_all(&mut self, actions: Actions) -> bool {
+        let actions = actions.into_vec();
+        let any = !actions.is_empty();
+        actions.into_iter().for_each(|action| self.perform(action));
+        any
     }
 
-    fn take_other_key(&mut self, key: Key, modifiers: Modifiers) -> bool {
-        if let Some(index) = SPECIES_KEYS.iter().position(|digit| *digit == key) {
-            if let Some(species) = self.tool_species().get(index) {
-                self.choose_tool(Tool::Agent(species.name().to_owned()));
+    pub(crate) fn perform(&mut self, action: impl Into<Action>) {
+        match action.into() {
+            Action::Shortcut(shortcut) => self.perform_shortcut(shortcut),
+            Action::Send(request) => self.send(request),
+            Action::Set(setting) => change(&mut self.settings, setting),
+            Action::SetParameter(name, value) => self.connection.set_parameter(name, value),
+            Action::Randomize(seed) => self.randomize(seed),
+            Action::Post(level, text) => self.messages.post(level, text),
+            Action::ShowTab(tab) => self.layout.show_tab(tab),
+            Action::NewRule => self.dialog = Some(Dialog::new_rule()),
+            Action::Close(unsaved) => self.closing = Some(unsaved),
+
+            Action::Pan(by) => {
+                self.navigation.camera.drag(by);
+                // The user has taken the camera, so nothing else steers it.
+                (self.settings.auto_fit, self.inspection.camera_follows) = (false, false);
             }
-            return true;
-        }
-        let towards = match key {
-            Key::ArrowLeft => Vec2::LEFT,
-            Key::ArrowRight => Vec2::RIGHT,
-            Key::ArrowUp => Vec2::UP,
-            Key::ArrowDown => Vec2::DOWN,
-            _ => return false,
-        };
-        self.pan(-towards * PAN_STEP * if modifiers.shift { 4.0 } else { 1.0 });
-        true
-    }
+            Action::Zoom { at, factor } => self.zoom(at, factor),
+            Action::FitWhenAnswered => self.fit_when_answered(),
 
-    /// Moves the picture. The user has taken the camera, so nothing else steers it.
-    pub(crate) fn pan(&mut self, by: Vec2) {
-        self.camera.drag(by);
-        (self.settings.auto_fit, self.attention.camera_follows) = (false, false);
-    }
-
-    pub(crate) fn zoom(&mut self, at: egui::Pos2, factor: f64) {
-        self.camera.zoom_at(at, factor);
-        self.settings.auto_fit = false;
-    }
-
-    pub(crate) fn can(&self, action: Action) -> bool {
-        let selected = self.editor.selection.is_some();
-        match action {
-            Action::Undo => self.frame.undo.is_some(),
-            Action::Redo => self.frame.redo.is_some(),
-            Action::Back => self.frame.generation > *self.frame.timeline.start(),
-            Action::Recover => !self.recoverable.is_empty(),
-            Action::ExportGif => self.recording.is_none(),
-            Action::Cut | Action::ClearInside | Action::ClearOutside | Action::FillSelection => selected,
-            Action::TurnRight | Action::TurnLeft | Action::FlipAcross | Action::FlipDown => {
-                selected || self.editor.floating.is_some()
+            Action::ChooseTool(tool) => self.choose_tool(tool),
+            Action::ChooseSpecies(index) => {
+                if let Some(species) = self.catalogue.tool_species(&self.frame.species).get(index) {
+                    self.choose_tool(Tool::Agent(species.name().to_owned()));
+                }
             }
-            _ => true,
+            Action::ChooseState(state) => self.editor.state = state,
+            Action::SetBrush(width) => self.editor.brush = width,
+            Action::SetSolidRectangles(solid) => self.editor.solid_rectangles = solid,
+            Action::PressTool { at, erase, shift } => {
+                let effects = self.editor.press(Press { cell: self.navigation.camera.cell_at(at), erase, shift });
+                self.take_effects(effects);
+            }
+            Action::DragTool { to, shift } => {
+                let effects = self.editor.drag_to(self.navigation.camera.cell_at(to), shift);
+                self.take_effects(effects);
+            }
+            Action::ReleaseTool => {
+                let effects = self.editor.release();
+                self.take_effects(effects);
+            }
+            Action::Paste(text) => self.paste(text),
+            Action::Stamp(path) => self.stamp(path),
+            Action::CancelPaste => self.editor.floating = None,
+
+            Action::UnpinCell => self.inspection.pinned = None,
+            Action::UnpinAgent => (self.inspection.agent, self.inspection.camera_follows) = (None, false),
+            Action::FollowAgent(follow) => self.inspection.camera_follows = follow,
+            Action::DismissIdentification => self.identification = None,
+
+            Action::Browse(purpose) => self.browse(purpose),
+            Action::UseFile(purpose, path) => self.use_file(purpose, path),
+            Action::RescanLibrary => self.catalogue.disk_changes += 1,
+            Action::StopRecording => self.files.stop_recording(),
+            Action::DiscardRecovery => {
+                if let Some(path) = self.files.next_recoverable() {
+                    self.send(Request::Discard(path));
+                }
+            }
+            Action::PostponeRecovery => self.files.recoverable.clear(),
         }
     }
 
-    /// Keys come here even when [`Self::can`] says no, because the frame that it reads may be behind.
-    pub(crate) fn act(&mut self, action: Action) {
-        match action {
-            Action::TogglePause => self.send(Request::TogglePause),
-            Action::Step => self.send(Command::Step(1)),
-            Action::Back => self.send(Command::Back),
-            Action::Reset => self.send(Command::Reset),
-            Action::GoTo => self.dialog = Some(Dialog::go_to(self.frame.generation)),
-            Action::Faster => self.settings.speed = Notch::nearest(self.settings.speed).moved(1).speed(),
-            Action::Slower => self.settings.speed = Notch::nearest(self.settings.speed).moved(-1).speed(),
+    /// Keys come here even when their buttons are disabled, because the frame that disables them may be behind.
+    fn perform_shortcut(&mut self, shortcut: Shortcut) {
+        match shortcut {
+            Shortcut::TogglePause => self.send(Request::TogglePause),
+            Shortcut::Step => self.send(Command::Step(1)),
+            Shortcut::Back => self.send(Command::Back),
+            Shortcut::Reset => self.send(Command::Reset),
+            Shortcut::GoTo => self.dialog = Some(Dialog::go_to(self.frame.generation)),
+            Shortcut::Faster => self.settings.speed = SpeedStep::nearest(self.settings.speed).moved(1).speed(),
+            Shortcut::Slower => self.settings.speed = SpeedStep::nearest(self.settings.speed).moved(-1).speed(),
 
-            Action::Clear => self.send(Command::Clear),
-            Action::Randomize => self.randomize(life_sim::fresh_seed()),
-            Action::Open => self.browse(Purpose::Open),
-            Action::Save => self.save(),
-            Action::SaveAs => self.browse(Purpose::Save),
-            Action::QuickSave => self.send(Request::Save(self.library.quicksave())),
-            Action::QuickLoad => self.send(Command::Open(self.library.quicksave())),
-            Action::Recover => self.recover(),
-            Action::ExportPng => self.browse(Purpose::Png),
-            Action::ExportGif => self.dialog = self.can(action).then(Dialog::gif),
-            Action::Quit => self.quit(),
+            Shortcut::Clear => self.send(Command::Clear),
+            Shortcut::Randomize => self.randomize(life_sim::fresh_seed()),
+            Shortcut::Open => self.browse(Purpose::Open),
+            Shortcut::Save => self.save(),
+            Shortcut::SaveAs => self.browse(Purpose::Save),
+            Shortcut::QuickSave => self.send(Request::Save(self.catalogue.library.quicksave())),
+            Shortcut::QuickLoad => self.send(Command::Open(self.catalogue.library.quicksave())),
+            Shortcut::Recover => self.recover(),
+            Shortcut::ExportPng => self.browse(Purpose::Png),
+            Shortcut::ExportGif => self.dialog = (!self.files.is_recording()).then(Dialog::gif),
+            Shortcut::Quit => self.quit(),
 
-            Action::Undo => self.send(Command::Undo),
-            Action::Redo => self.send(Command::Redo),
-            Action::Cut => self.cut(),
-            Action::Copy => self.copy(),
-            Action::Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
-            Action::SelectAll => self.select_all(),
-            Action::Cancel => self.cancel(),
-            Action::ClearInside => self.change_selection(|area| Command::Fill(area, 0)),
-            Action::ClearOutside => self.change_selection(Command::ClearOutside),
-            Action::FillSelection => {
+            Shortcut::Undo => self.send(Command::Undo),
+            Shortcut::Redo => self.send(Command::Redo),
+            Shortcut::Cut => self.cut(),
+            Shortcut::Copy => self.copy(),
+            Shortcut::Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Shortcut::SelectAll => self.select_all(),
+            Shortcut::Cancel => self.cancel(),
+            Shortcut::ClearInside => self.change_selection(|area| Command::Fill(area, 0)),
+            Shortcut::ClearOutside => self.change_selection(Command::ClearOutside),
+            Shortcut::FillSelection => {
                 let (density, seed) = (self.settings.density, life_sim::fresh_seed());
                 self.change_selection(|area| Command::RandomFill { area, density, seed });
             }
-            Action::TurnRight => self.transform(Transform::RotateClockwise),
-            Action::TurnLeft => self.transform(Transform::RotateAnticlockwise),
-            Action::FlipAcross => self.transform(Transform::FlipHorizontal),
-            Action::FlipDown => self.transform(Transform::FlipVertical),
-            Action::Identify => self.identify(),
+            Shortcut::TurnRight => self.transform(Transform::RotateClockwise),
+            Shortcut::TurnLeft => self.transform(Transform::RotateAnticlockwise),
+            Shortcut::FlipAcross => self.transform(Transform::FlipHorizontal),
+            Shortcut::FlipDown => self.transform(Transform::FlipVertical),
+            Shortcut::Identify => self.identify(),
 
-            Action::Draw => self.choose_tool(Tool::Draw),
-            Action::Line => self.choose_tool(Tool::Line),
-            Action::Rectangle => self.choose_tool(Tool::Rectangle),
-            Action::Flood => self.choose_tool(Tool::Flood),
-            Action::Select => self.choose_tool(Tool::Select),
-            Action::Pan => self.choose_tool(Tool::Pan),
-            Action::Inspect => self.choose_tool(Tool::Inspect),
-            Action::WiderBrush => self.editor.brush = (self.editor.brush + 1).min(MAX_BRUSH),
-            Action::NarrowerBrush => self.editor.brush = (self.editor.brush - 1).max(1),
+            Shortcut::Draw => self.choose_tool(Tool::Draw),
+            Shortcut::Line => self.choose_tool(Tool::Line),
+            Shortcut::Rectangle => self.choose_tool(Tool::Rectangle),
+            Shortcut::Flood => self.choose_tool(Tool::Flood),
+            Shortcut::Select => self.choose_tool(Tool::Select),
+            Shortcut::Pan => self.choose_tool(Tool::Pan),
+            Shortcut::Inspect => self.choose_tool(Tool::Inspect),
+            Shortcut::WiderBrush => self.editor.brush = (self.editor.brush + 1).min(MAX_BRUSH),
+            Shortcut::NarrowerBrush => self.editor.brush = (self.editor.brush - 1).max(1),
 
-            Action::Fit => self.fit = Some(Fit::Pattern),
-            Action::ZoomIn => self.zoom(self.camera.canvas().center(), 2.0),
-            Action::ZoomOut => self.zoom(self.camera.canvas().center(), 0.5),
-            Action::ToggleCharts => self.charts ^= true,
-            Action::ToggleSidePanel => self.side_panel ^= true,
-            Action::Keys => self.dialog = Some(Dialog::Keys),
-            Action::Log => self.dialog = Some(Dialog::Log),
+            Shortcut::Fit => self.navigation.fit = Some(Fit::Pattern),
+            Shortcut::ZoomIn => self.zoom(self.navigation.camera.canvas().center(), 2.0),
+            Shortcut::ZoomOut => self.zoom(self.navigation.camera.canvas().center(), 0.5),
+            Shortcut::ToggleCharts => self.layout.charts ^= true,
+            Shortcut::ToggleSidePanel => self.layout.side_panel ^= true,
+            Shortcut::Keys => self.dialog = Some(Dialog::Keys),
+            Shortcut::Log => self.dialog = Some(Dialog::Log),
         }
     }
 
-    pub(crate) fn randomize(&mut self, seed: u64) {
+    fn randomize(&mut self, seed: u64) {
         self.send(Command::Randomize { density: self.settings.density, seed });
-        if self.world().is_none() {
+        if !self.frame.topology.is_finite() {
             self.fit_when_answered();
         }
     }
 
     fn cancel(&mut self) {
-        if matches!(self.frame.status, life_sim::Status::GoingTo(_)) {
+        if matches!(self.frame.status, Status::GoingTo(_)) {
             self.send(Request::Pause);
         } else if !self.editor.cancel() {
-            self.attention = Attention::default();
+            self.inspection = Inspection::default();
             self.messages.dismiss_all();
         }
     }
@@ -166,29 +179,34 @@ impl Bench {
         if self.frame.unsaved {
             self.dialog = Some(Dialog::Quit);
         } else {
-            self.leaving = Some(Leaving::Keep);
+            self.closing = Some(Unsaved::Keep);
         }
     }
 
-    /// Steers the camera as the user has asked, now that it knows the canvas.
-    pub(crate) fn steer_camera(&mut self) {
-        let (world, pattern) = (self.world(), self.frame.bounds);
-        if let Some(fit) = self.fit.take() {
-            let shows_cells = |world: &Rect| world.width.max(world.height) <= 1024 || pattern.is_none();
-            let area = world.filter(|world| fit == Fit::World && shows_cells(world)).or(pattern).or(world);
-            let area = area.unwrap_or(ROOM_TO_GROW);
-            let middle = area.origin() - Rect::centred(area.width, area.height).origin();
-            let has_room = fit == Fit::Pattern || Some(area) == world;
-            self.camera.fit(if has_room { area } else { area.union(ROOM_TO_GROW.translated(middle)) });
+    fn zoom(&mut self, at: Pos2, factor: f64) {
+        self.navigation.camera.zoom_at(at, factor);
+        self.settings.auto_fit = false;
+    }
+
+    fn choose_tool(&mut self, tool: Tool) {
+        if tool == Tool::Inspect {
+            self.layout.show_tab(Tab::Inspect);
         }
-        match (&self.frame.followed, pattern) {
-            (Some(agent), _) if self.attention.camera_follows => {
-                self.camera.centre_on(Rect::spanning(agent.at, agent.at))
-            }
-            (_, Some(pattern)) if self.settings.auto_fit && !self.ctx.input(|input| input.pointer.any_down()) => {
-                self.camera.keep_in_view(pattern);
-            }
-            _ => {}
-        }
+        self.editor.choose(tool);
+    }
+}
+
+fn change(settings: &mut Settings, setting: Setting) {
+    match setting {
+        Setting::Speed(speed) => settings.speed = speed,
+        Setting::Density(density) => settings.density = density,
+        Setting::Coloring(coloring) => settings.coloring = coloring,
+        Setting::Theme(theme) => settings.theme = theme,
+        Setting::UiScale(scale) => settings.ui_scale = scale,
+        Setting::Grid(on) => settings.grid = on,
+        Setting::Hexagons(on) => settings.hexagons = on,
+        Setting::AutoFit(on) => settings.auto_fit = on,
+        Setting::ReplayOnSave(on) => settings.replay_on_save = on,
+        Setting::ForgetFolder(folder) => settings.pattern_dirs.retain(|known| *known != folder),
     }
 }

@@ -1,100 +1,74 @@
 //! Opening, saving and exporting.
 
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 
-use life_sim::{Command, Diagnostic, GifOptions, Request, formats, source};
+use life_sim::{Command, Diagnostic, GifOptions, Interrupt, Request, Simulation, formats, source};
 
-use super::{Bench, Leaving, Tab};
-use crate::dialogs::{Dialog, FileDialog, FileKind};
+use super::Controller;
+use crate::dialogs::{Dialog, FileDialog, Purpose};
+use crate::state::{Tab, Unsaved};
 use crate::ui::text::{file_name, short_path};
-use crate::view::Screenshot;
+use crate::view::{Screenshot, Special};
 
-/// Why a file is being chosen.
-#[derive(Clone)]
-pub(crate) enum Purpose {
-    Open,
-    OpenRule,
-    OpenSpecies,
-    ImportAgents,
-    AddFolder,
-    Save,
-    SaveAndQuit,
-    Png,
-    Gif(GifOptions),
-    ExportAgents,
-    ExportSeries,
-}
-
-const WORLDS: &[FileKind] = &[
-    FileKind { name: "Snapshot: everything", extension: "ron" },
-    FileKind { name: "RLE: cells", extension: "rle" },
-    FileKind { name: "Macrocell: huge patterns", extension: "mc" },
-    FileKind { name: "Plain text: cells", extension: "cells" },
-    FileKind { name: "Life 1.06: coordinates", extension: "lif" },
-];
-
-impl Purpose {
-    pub(crate) const fn title(&self) -> &'static str {
-        match self {
-            Self::Open => "Open a pattern or snapshot",
-            Self::OpenRule => "Open a rule file",
-            Self::OpenSpecies => "Open a species file",
-            Self::ImportAgents => "Import an agent list",
-            Self::AddFolder => "Add a folder to the library",
-            Self::Save | Self::SaveAndQuit => "Save the world",
-            Self::Png => "Export the view",
-            Self::Gif(_) => "Export an animation",
-            Self::ExportAgents => "Export the agent list",
-            Self::ExportSeries => "Export the counts",
-        }
-    }
-
-    /// What can be written; nothing if the file is to be read.
-    pub(crate) const fn kinds(&self) -> &'static [FileKind] {
-        match self {
-            Self::Open | Self::OpenRule | Self::OpenSpecies | Self::ImportAgents | Self::AddFolder => &[],
-            Self::Save | Self::SaveAndQuit => WORLDS,
-            Self::Png => &[FileKind { name: "PNG picture", extension: "png" }],
-            Self::Gif(_) => &[FileKind { name: "Animated GIF", extension: "gif" }],
-            Self::ExportAgents => &[FileKind { name: "Agent list", extension: "csv" }],
-            Self::ExportSeries => &[FileKind { name: "Table", extension: "csv" }],
-        }
-    }
-
-    const fn suggested_name(&self) -> &'static str {
-        match self {
-            Self::ExportAgents => "agents",
-            Self::ExportSeries => "counts",
-            _ => "world",
-        }
-    }
-}
-
+/// The files that the window has read or written, or is about to.
 #[derive(Default)]
-pub(super) struct Documents {
+pub(crate) struct Files {
     /// Where Ctrl+S saves without asking.
     current: Option<PathBuf>,
     /// A save that was asked for in the dialog, and whether to quit once it has succeeded.
     awaited: Option<(PathBuf, bool)>,
     last_folder: Option<PathBuf>,
+    /// Autosaves that earlier windows left.
+    pub(crate) recoverable: Vec<PathBuf>,
+    /// Where the next picture of the world goes.
+    screenshot: Option<PathBuf>,
+    recording: Option<Recording>,
 }
 
-impl Documents {
+/// An animation that is being written.
+struct Recording {
+    interrupt: Interrupt,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Files {
     pub(super) fn forget_current(&mut self) {
         self.current = None;
     }
+
+    pub(super) fn next_recoverable(&mut self) -> Option<PathBuf> {
+        (!self.recoverable.is_empty()).then(|| self.recoverable.remove(0))
+    }
+
+    pub(crate) const fn is_recording(&self) -> bool {
+        self.recording.is_some()
+    }
+
+    pub(super) fn stop_recording(&self) {
+        if let Some(recording) = &self.recording {
+            recording.interrupt.raise();
+        }
+    }
+
+    /// Stops a recording and waits for it to end, so that it leaves no temporary file.
+    pub(super) fn finish_recording(&mut self) {
+        self.stop_recording();
+        if let Some(thread) = self.recording.take().and_then(|recording| recording.thread) {
+            thread.join().ok();
+        }
+    }
 }
 
-impl Bench {
-    pub(crate) fn browse(&mut self, purpose: Purpose) {
-        let home = self.library.home();
+impl Controller {
+    pub(super) fn browse(&mut self, purpose: Purpose) {
+        let home = self.catalogue.library.home();
         let folder = match purpose {
             Purpose::OpenRule => home.join("rules"),
             Purpose::OpenSpecies => home.join("agents"),
-            _ => self.documents.last_folder.clone().unwrap_or_else(|| self.library.saves()),
+            _ => self.files.last_folder.clone().unwrap_or_else(|| self.catalogue.library.saves()),
         };
-        let current =
-            self.documents.current.as_deref().filter(|_| matches!(purpose, Purpose::Save | Purpose::SaveAndQuit));
+        let current = self.files.current.as_deref().filter(|_| matches!(purpose, Purpose::Save | Purpose::SaveAndQuit));
         let name = match (purpose.kinds().first(), current) {
             (None, _) => String::new(),
             (_, Some(current)) => file_name(current),
@@ -104,16 +78,15 @@ impl Bench {
     }
 
     pub(super) fn save(&mut self) {
-        match self.documents.current.clone() {
+        match self.files.current.clone() {
             Some(path) => self.send(Request::Save(path)),
             None => self.browse(Purpose::Save),
         }
     }
 
-    /// Carries out `purpose` on the file that the user has chosen and, if it exists, agreed to replace.
-    pub(crate) fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
+    pub(super) fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
         if !matches!(purpose, Purpose::OpenRule | Purpose::OpenSpecies) {
-            self.documents.last_folder = path.parent().map(Path::to_owned);
+            self.files.last_folder = path.parent().map(Path::to_owned);
         }
         let name = path.to_string_lossy().into_owned();
         match purpose {
@@ -124,13 +97,13 @@ impl Bench {
             Purpose::AddFolder => {
                 self.settings.pattern_dirs.retain(|folder| *folder != path);
                 self.settings.pattern_dirs.push(path);
-                self.show_tab(Tab::Library);
+                self.layout.show_tab(Tab::Library);
             }
             Purpose::Save | Purpose::SaveAndQuit => {
-                self.documents.awaited = Some((path.clone(), matches!(purpose, Purpose::SaveAndQuit)));
+                self.files.awaited = Some((path.clone(), matches!(purpose, Purpose::SaveAndQuit)));
                 self.send(Request::Save(path));
             }
-            Purpose::Png => self.screenshot = Some(path),
+            Purpose::Png => self.files.screenshot = Some(path),
             Purpose::Gif(options) => self.record_gif(path, options),
             Purpose::ExportAgents => self.send(Request::SaveAgents(path)),
             Purpose::ExportSeries => self.send(Request::SaveSeries(path)),
@@ -139,32 +112,56 @@ impl Bench {
     }
 
     pub(super) fn saved(&mut self, path: &Path) {
-        self.disk_changes += 1;
-        self.messages.info(format!("Saved {}", short_path(path, self.library.home())));
-        if let Some((path, then_quit)) = self.documents.awaited.take_if(|(awaited, _)| awaited == path) {
-            self.documents.current = Some(path);
+        self.catalogue.disk_changes += 1;
+        self.messages.info(format!("Saved {}", short_path(path, self.catalogue.library.home())));
+        if let Some((path, then_quit)) = self.files.awaited.take_if(|(awaited, _)| awaited == path) {
+            self.files.current = Some(path);
             // If the format left something out, that is still unsaved, and is kept.
-            self.leaving = then_quit.then_some(Leaving::Keep);
+            self.closing = then_quit.then_some(Unsaved::Keep);
         }
     }
 
     pub(super) fn recover(&mut self) {
-        match self.recoverable.first().cloned() {
-            Some(path) => {
-                self.recoverable.remove(0);
-                self.send(Request::Recover(path));
-            }
+        match self.files.next_recoverable() {
+            Some(path) => self.send(Request::Recover(path)),
             None => self.messages.info("There is no unsaved work to recover"),
         }
     }
 
-    pub(crate) fn save_screenshot(&mut self, picture: Screenshot) {
-        let Some(path) = self.screenshot.take() else { return };
+    /// Records the run from here on a copy, while the world itself carries on.
+    fn record_gif(&mut self, path: PathBuf, options: GifOptions) {
+        let interrupt = Interrupt::new();
+        self.files.recording = Some(Recording { interrupt: interrupt.clone(), thread: None });
+        self.ask(Simulation::fork, move |this, copy| {
+            let record = move || copy?.record_gif(&path, &options, &interrupt).map(|()| path);
+            let thread = this.spawn(record, |this, outcome| {
+                this.files.recording = None;
+                match outcome {
+                    Ok(path) => {
+                        this.messages.info(format!("Saved {}", short_path(&path, this.catalogue.library.home())))
+                    }
+                    Err(error) => this.messages.report(&error),
+                }
+            });
+            if let Some(recording) = &mut this.files.recording {
+                recording.thread = Some(thread);
+            }
+        });
+    }
+
+    /// If a picture of the world is waiting to be saved, the shape that takes it.
+    pub(crate) fn wanted_screenshot(&mut self) -> Option<Special> {
+        let job = self.files.screenshot.is_some().then(|| self.jobs.start())?;
+        Some(Special::Screenshot(Box::new(move |picture| job.finish(|this| this.save_screenshot(picture)))))
+    }
+
+    fn save_screenshot(&mut self, picture: Screenshot) {
+        let Some(path) = self.files.screenshot.take() else { return };
         self.spawn(
             move || write_png(&picture, &path).map(|()| path),
-            |bench, outcome| match outcome {
-                Ok(path) => bench.saved(&path),
-                Err(error) => bench.messages.report(&Diagnostic::error(error.to_string())),
+            |this, outcome| match outcome {
+                Ok(path) => this.saved(&path),
+                Err(error) => this.messages.report(&Diagnostic::error(error.to_string())),
             },
         );
     }

@@ -2,19 +2,16 @@
 
 use std::path::PathBuf;
 
-use life_sim::{
-    AgentView, Cells, Command, Diagnostic, Level, Pattern, Point, Rect, Request, Simulation, Transform, formats,
-};
+use life_sim::{Cells, Command, Diagnostic, Level, Pattern, Point, Rect, Request, Simulation, Transform, formats};
 
-use super::Bench;
+use super::Controller;
+use super::navigation::bounded_world;
 use crate::edit::{Effect, Floating, Rearrangement};
+use crate::state::Tab;
 use crate::ui::text::counted;
 
 /// The most memory that a floating pattern may take, in bytes.
 const MAX_FLOATING_MEMORY: usize = 256 << 20;
-
-/// A click picks the nearest agent within this many points, or within its cell.
-const PICKING_DISTANCE: f32 = 8.0;
 
 pub(super) fn copy_of(simulation: &Simulation, area: Rect) -> Result<Cells, Diagnostic> {
     simulation.universe().copy(area).map_err(|error| Diagnostic::error(format!("cannot copy that much: {error}")))
@@ -29,30 +26,23 @@ fn floating(pattern: &Pattern) -> Result<Floating, Diagnostic> {
     Floating::new(cells).ok_or_else(|| Diagnostic::error("the pattern has no live cells"))
 }
 
-impl Bench {
-    pub(crate) fn take_effects(&mut self, effects: Vec<Effect>) {
+impl Controller {
+    pub(super) fn take_effects(&mut self, effects: Vec<Effect>) {
         for effect in effects {
             match effect {
                 Effect::Apply(command) => self.send(Request::Apply(command)),
                 Effect::Extend(command) => self.send(Request::Extend(command)),
                 Effect::Lift(area) => self.ask(
                     move |simulation| copy_of(simulation, area).map(|cells| Floating::framed(cells, area)),
-                    move |bench, lifted| lifted.into_iter().for_each(|cells| bench.editor.carry(area, cells)),
+                    move |this, lifted| lifted.into_iter().for_each(|cells| this.editor.carry(area, cells)),
                 ),
                 Effect::Rearrange(area, how) => self.rearrange(area, how),
-                Effect::Inspect(cell) => self.inspect(cell),
+                Effect::Inspect(cell) => {
+                    self.inspection.pin(cell, &self.frame.agents, &self.navigation.camera);
+                    self.layout.show_tab(Tab::Inspect);
+                }
             }
         }
-    }
-
-    fn inspect(&mut self, cell: Point) {
-        let agents = if let AgentView::Each(agents) = &self.frame.agents { agents.as_slice() } else { &[] };
-        let distance = |at| self.camera.centre_of(at).distance(self.camera.centre_of(cell));
-        let near = agents.iter().filter(|agent| distance(agent.at) < PICKING_DISTANCE);
-        self.attention.agent = near.min_by(|a, b| distance(a.at).total_cmp(&distance(b.at))).map(|agent| agent.id);
-        let pins = self.attention.agent.is_none() && self.attention.pinned != Some(cell);
-        self.attention.pinned = pins.then_some(cell);
-        self.show_tab(super::Tab::Inspect);
     }
 
     fn selected(&mut self) -> Option<Rect> {
@@ -69,10 +59,10 @@ impl Bench {
     }
 
     pub(super) fn select_all(&mut self) {
-        let world = self.world();
+        let world = bounded_world(&self.frame);
         self.ask(
             |simulation| simulation.universe().bounds(),
-            move |bench, bounds| bench.editor.selection = bounds.or(world),
+            move |this, bounds| this.editor.selection = bounds.or(world),
         );
         self.wait_briefly();
     }
@@ -94,16 +84,16 @@ impl Bench {
             let cells = copy_of(simulation, area)?;
             Ok((cells.population(), formats::clipboard_text(&cells, Some(&simulation.rule().header_name()))))
         };
-        self.ask(as_text, move |bench, copied: Result<_, Diagnostic>| match copied {
-            Ok((0, _)) => bench.messages.info("There are no live cells to copy"),
+        self.ask(as_text, move |this, copied: Result<_, Diagnostic>| match copied {
+            Ok((0, _)) => this.messages.info("There are no live cells to copy"),
             Ok((count, text)) => {
-                bench.ctx.copy_text(text);
-                bench.messages.info(format!("Copied {} as RLE", counted(count, "cell")));
+                this.ctx.copy_text(text);
+                this.messages.info(format!("Copied {} as RLE", counted(count, "cell")));
                 if then_clear {
-                    bench.send(Command::Fill(area, 0));
+                    this.send(Command::Fill(area, 0));
                 }
             }
-            Err(error) => bench.messages.report(&error),
+            Err(error) => this.messages.report(&error),
         });
         self.wait_briefly();
     }
@@ -115,28 +105,27 @@ impl Bench {
         self.float(move || formats::read("clipboard", text.as_bytes()).map(|file| (file.pattern, file.metadata.rule)));
     }
 
-    /// Floats the pattern in a file.
-    pub(crate) fn stamp(&mut self, path: PathBuf) {
-        let library = self.library.clone();
+    pub(super) fn stamp(&mut self, path: PathBuf) {
+        let library = self.catalogue.library.clone();
         self.float(move || library.preview(&path).map(|preview| (preview.pattern, preview.rule)));
     }
 
     fn float(&mut self, read: impl FnOnce() -> Result<(Pattern, Option<String>), Diagnostic> + Send + 'static) {
-        let (library, current) = (self.library.clone(), self.frame.rule.clone());
+        let (library, current) = (self.catalogue.library.clone(), self.frame.rule.clone());
         let prepare = move || {
             let (pattern, rule) = read()?;
             let differs = |name: &String| library.rule(name).is_ok_and(|(rule, _)| rule.rule() != current.rule());
             Ok((floating(&pattern)?, rule.filter(differs)))
         };
-        self.spawn(prepare, |bench, prepared: Result<_, Diagnostic>| match prepared {
+        self.spawn(prepare, |this, prepared: Result<_, Diagnostic>| match prepared {
             Ok((floating, other_rule)) => {
-                bench.camera.make_room_for(floating.around(Point::default()));
-                bench.editor.floating = Some(floating);
+                this.navigation.camera.make_room_for(floating.around(Point::default()));
+                this.editor.floating = Some(floating);
                 if let Some(rule) = other_rule {
-                    bench.messages.post(Level::Warning, format!("This pattern was made for the rule {rule}"));
+                    this.messages.post(Level::Warning, format!("This pattern was made for the rule {rule}"));
                 }
             }
-            Err(error) => bench.messages.report(&error),
+            Err(error) => this.messages.report(&error),
         });
         self.wait_briefly();
     }
@@ -153,14 +142,14 @@ impl Bench {
         // A generation between lifting the cells and laying them down would leave some behind.
         self.send(Request::Pause);
         let rearranged = move |simulation: &Simulation| copy_of(simulation, area).map(|cells| how.apply(cells, area));
-        self.ask(rearranged, move |bench, rearranged| match rearranged {
-            Ok((cells, new_area)) if bench.editor.selection == Some(area) => {
-                bench.send(Request::Apply(Command::Fill(area, 0)));
-                bench.send(Request::Extend(Command::Paste(cells)));
-                bench.editor.selection = Some(new_area);
+        self.ask(rearranged, move |this, rearranged| match rearranged {
+            Ok((cells, new_area)) if this.editor.selection == Some(area) => {
+                this.send(Request::Apply(Command::Fill(area, 0)));
+                this.send(Request::Extend(Command::Paste(cells)));
+                this.editor.selection = Some(new_area);
             }
             Ok(_) => {}
-            Err(error) => bench.messages.report(&error),
+            Err(error) => this.messages.report(&error),
         });
         self.wait_briefly();
     }

@@ -7,18 +7,13 @@ use egui::{Align2, Button, ComboBox, FontId, Key, ScrollArea, Sense, Ui, vec2};
 
 use super::footer;
 use super::prompts::Prompt;
-use crate::bench::{Bench, Purpose};
+use super::purpose::{FileKind, Purpose};
+use crate::action::{Action, Actions};
 use crate::ui::text::file_name;
 use crate::ui::widgets::{entered, field, from_right, hint, icon_button, primary_button, row, well};
 use crate::ui::{Icon, Palette};
 
 const ROW_HEIGHT: f32 = 22.0;
-
-#[derive(Clone, Copy)]
-pub(crate) struct FileKind {
-    pub(crate) name: &'static str,
-    pub(crate) extension: &'static str,
-}
 
 #[derive(Clone)]
 struct Entry {
@@ -100,7 +95,7 @@ impl FileDialog {
         if path.exists() { Choice::Existing(path) } else { Choice::File(path) }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+    pub(super) fn show(&mut self, ui: &mut Ui, actions: &mut Actions) {
         let chosen = match self.replacing.clone() {
             Some(path) => self.confirm_replacing(ui, path),
             None => self.browse(ui),
@@ -110,7 +105,7 @@ impl FileDialog {
             // If this fails, so does the save, which says why.
             fs::create_dir_all(folder).ok();
         }
-        bench.use_file(self.purpose.clone(), path);
+        actions.push(Action::UseFile(self.purpose.clone(), path));
         ui.close();
     }
 

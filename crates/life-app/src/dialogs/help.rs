@@ -2,8 +2,9 @@
 
 use egui::{Key, RichText, ScrollArea, Ui};
 
-use crate::bench::{Action, Bench};
 use crate::panels::notices::message_text;
+use crate::shortcut::Shortcut;
+use crate::state::Messages;
 use crate::ui::widgets::{from_right, hint, icon_button, section};
 use crate::ui::{Icon, Palette};
 
@@ -35,9 +36,9 @@ fn room(ui: &Ui) -> f32 {
 
 pub(super) fn keys(ui: &mut Ui) {
     title(ui, "Keys", Key::F1);
-    let named = |action: &Action| (action.name().trim_end_matches('…'), action.keys(ui));
+    let named = |shortcut: &Shortcut| (shortcut.name().trim_end_matches('…'), shortcut.keys(ui));
     let [time, tools, edit, files, view] =
-        Action::groups().map(|(name, actions)| (name, actions.iter().map(named).collect()));
+        Shortcut::groups().map(|(name, shortcuts)| (name, shortcuts.iter().map(named).collect()));
     let pointer = ("On the world", POINTER.map(|(what, how)| (what, how.to_owned())).to_vec());
     let columns: [[(&str, Vec<_>); 2]; 3] = [[pointer, tools], [time, edit], [files, view]];
     ScrollArea::vertical().max_height(room(ui)).min_scrolled_height(room(ui)).show(ui, |ui| {
@@ -62,14 +63,14 @@ fn key_group(ui: &mut Ui, name: &str, lines: &[(&str, String)]) {
     }
 }
 
-pub(super) fn log(ui: &mut Ui, bench: &Bench) {
+pub(super) fn log(ui: &mut Ui, messages: &Messages) {
     title(ui, "Past messages", Key::F2);
-    if bench.messages.all().next().is_none() {
+    if messages.all().next().is_none() {
         hint(ui, "There have been none.");
     }
     ScrollArea::vertical().max_height(room(ui)).auto_shrink([false, true]).show(ui, |ui| {
         ui.style_mut().interaction.selectable_labels = true;
-        for message in bench.messages.all() {
+        for message in messages.all() {
             ui.separator();
             message_text(ui, message);
         }

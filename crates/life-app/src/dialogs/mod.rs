@@ -3,13 +3,26 @@
 mod files;
 mod help;
 mod prompts;
+mod purpose;
 
 use egui::{Color32, Frame, Id, Modal, Ui};
+use life_sim::Rect;
 
-pub(crate) use self::files::{FileDialog, FileKind};
+pub(crate) use self::files::FileDialog;
 use self::prompts::{GifForm, Prompt};
-use crate::bench::Bench;
+pub(crate) use self::purpose::Purpose;
+use crate::action::Actions;
+use crate::edit::Camera;
+use crate::state::Messages;
 use crate::ui::widgets::{from_right, primary_button};
+
+/// What dialogs show of the rest of the window.
+pub(crate) struct Shown<'a> {
+    pub(crate) frame: &'a life_sim::Frame,
+    pub(crate) messages: &'a Messages,
+    pub(crate) selection: Option<Rect>,
+    pub(crate) camera: &'a Camera,
+}
 
 pub(crate) enum Dialog {
     Files(Box<FileDialog>),
@@ -42,31 +55,30 @@ impl Dialog {
             Self::GoTo(_) | Self::NewRule(_) | Self::Gif(_) => 360.0,
         }
     }
-}
 
-/// A dialog ends by calling [`Ui::close`].
-pub(crate) fn show(ctx: &egui::Context, bench: &mut Bench) {
-    let Some(mut dialog) = bench.dialog.take() else { return };
-    let frame = Frame::window(&ctx.global_style()).shadow(egui::Shadow::NONE);
-    let modal = Modal::new(Id::unique(std::mem::discriminant(&dialog)))
-        .frame(frame)
-        .backdrop_color(Color32::from_black_alpha(140));
-    let response = modal.show(ctx, |ui| {
-        ui.set_width(dialog.width().min(ctx.content_rect().width() - 56.0));
-        match &mut dialog {
-            Dialog::Files(files) => files.show(ui, bench),
-            Dialog::GoTo(prompt) => prompts::go_to(ui, bench, prompt),
-            Dialog::NewRule(prompt) => prompts::new_rule(ui, bench, prompt),
-            Dialog::Gif(form) => form.show(ui, bench),
-            Dialog::Quit => prompts::quit(ui, bench),
-            Dialog::Keys => help::keys(ui),
-            Dialog::Log => help::log(ui, bench),
+    /// Says whether the dialog has ended, which it does by calling [`Ui::close`].
+    pub(crate) fn show(&mut self, ctx: &egui::Context, shown: &Shown, actions: &mut Actions) -> bool {
+        let frame = Frame::window(&ctx.global_style()).shadow(egui::Shadow::NONE);
+        let modal = Modal::new(Id::unique(std::mem::discriminant(self)))
+            .frame(frame)
+            .backdrop_color(Color32::from_black_alpha(140));
+        let response = modal.show(ctx, |ui| {
+            ui.set_width(self.width().min(ctx.content_rect().width() - 56.0));
+            match self {
+                Self::Files(files) => files.show(ui, actions),
+                Self::GoTo(prompt) => prompts::go_to(ui, prompt, shown.frame.generation, actions),
+                Self::NewRule(prompt) => prompts::new_rule(ui, prompt, actions),
+                Self::Gif(form) => form.show(ui, shown, actions),
+                Self::Quit => prompts::quit(ui, actions),
+                Self::Keys => help::keys(ui),
+                Self::Log => help::log(ui, shown.messages),
+            }
+        });
+        let ended = response.should_close();
+        if ended {
+            ctx.request_repaint();
         }
-    });
-    if response.should_close() {
-        ctx.request_repaint();
-    } else {
-        bench.dialog.get_or_insert(dialog);
+        ended
     }
 }
 

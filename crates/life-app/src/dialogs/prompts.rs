@@ -5,8 +5,9 @@ use std::time::Duration;
 use egui::{DragValue, Grid, Key, Ui};
 use life_sim::{Command, GifOptions, Request, source};
 
-use super::footer;
-use crate::bench::{Bench, Leaving, Purpose};
+use super::{Purpose, Shown, footer};
+use crate::action::{Action, Actions};
+use crate::state::Unsaved;
 use crate::ui::text::{counted, grouped};
 use crate::ui::widgets::{entered, field, focus_and_select, from_right, hint, primary_button};
 
@@ -45,22 +46,22 @@ fn generation(text: &str, now: u64) -> Result<u64, String> {
     }
 }
 
-pub(super) fn go_to(ui: &mut Ui, bench: &mut Bench, prompt: &mut Prompt) {
+pub(super) fn go_to(ui: &mut Ui, prompt: &mut Prompt, now: u64, actions: &mut Actions) {
     ui.heading("Go to generation");
     hint(ui, "A number such as 5000, 1e9 or 2^40, or +100 and -100 to count from now.");
     let entered = prompt.show(ui, "Generation", f32::INFINITY);
-    let target = generation(&prompt.text, bench.frame.generation);
+    let target = generation(&prompt.text, now);
     match &target {
         Ok(target) => ui.weak(format!("Generation {}", grouped(*target))),
         Err(problem) => ui.colored_label(ui.visuals().warn_fg_color, problem),
     };
     if let (true, Ok(target)) = (footer(ui, "Go", target.is_ok()) || entered, target) {
-        bench.send(Command::GoTo(target));
+        actions.push(Command::GoTo(target));
         ui.close();
     }
 }
 
-pub(super) fn new_rule(ui: &mut Ui, bench: &mut Bench, prompt: &mut Prompt) {
+pub(super) fn new_rule(ui: &mut Ui, prompt: &mut Prompt, actions: &mut Actions) {
     ui.heading("New rule from this one");
     hint(
         ui,
@@ -69,7 +70,7 @@ pub(super) fn new_rule(ui: &mut Ui, bench: &mut Bench, prompt: &mut Prompt) {
     let entered = prompt.show(ui, "Name", f32::INFINITY);
     let name = prompt.text.trim();
     if (footer(ui, "Create", !name.is_empty()) || entered) && !name.is_empty() {
-        bench.send(Request::NewRule(name.to_owned()));
+        actions.push(Request::NewRule(name.to_owned()));
         ui.close();
     }
 }
@@ -79,23 +80,23 @@ fn enter_pressed(ui: &Ui) -> bool {
     ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none())
 }
 
-pub(super) fn quit(ui: &mut Ui, bench: &mut Bench) {
+pub(super) fn quit(ui: &mut Ui, actions: &mut Actions) {
     ui.heading("This world is not saved");
     ui.label("Save it to a file, or keep it to be offered at the next start.");
     ui.add_space(8.0);
     ui.horizontal(|ui| {
         if ui.button("Discard").clicked() {
-            bench.leaving = Some(Leaving::Discard);
+            actions.push(Action::Close(Unsaved::Discard));
         }
         from_right(ui, |ui| {
             let keep = primary_button(ui, "Keep and quit").on_hover_text("Enter");
             if keep.clicked() || enter_pressed(ui) {
                 // The window closes once this has succeeded.
-                bench.send(Request::Autosave);
+                actions.push(Request::Autosave);
                 ui.close();
             }
             if ui.button("Save…").clicked() {
-                bench.browse(Purpose::SaveAndQuit);
+                actions.push(Action::Browse(Purpose::SaveAndQuit));
             }
             if ui.button("Cancel").on_hover_text("Escape").clicked() {
                 ui.close();
@@ -118,7 +119,7 @@ impl Default for GifForm {
 }
 
 impl GifForm {
-    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+    pub(super) fn show(&mut self, ui: &mut Ui, &Shown { frame, selection, camera, .. }: &Shown, actions: &mut Actions) {
         let default_chosen = enter_pressed(ui);
         ui.heading("Export an animation");
         Grid::new("gif").spacing([16.0, 6.0]).show(ui, |ui| {
@@ -134,18 +135,18 @@ impl GifForm {
             }
         });
         let generations = (self.frames - 1) * self.every;
-        let subject = if bench.editor.selection.is_some() { "the selection" } else { "what is in view" };
+        let subject = if selection.is_some() { "the selection" } else { "what is in view" };
         hint(
             ui,
             format!("The next {} of {subject}, recorded on a copy of the world.", counted(generations, "generation")),
         );
         if footer(ui, "Choose a file…", true) || default_chosen {
             let mut options = GifOptions::default();
-            let area = bench.editor.selection.unwrap_or_else(|| bench.camera.visible());
-            options.area = area.intersection(bench.frame.topology.extent());
+            let area = selection.unwrap_or_else(|| camera.visible());
+            options.area = area.intersection(frame.topology.extent());
             (options.generations, options.every, options.longest_side) = (generations, self.every, self.longest_side);
             options.delay = Duration::from_secs(1) / self.frames_a_second;
-            bench.browse(Purpose::Gif(options));
+            actions.push(Action::Browse(Purpose::Gif(options)));
         }
     }
 }

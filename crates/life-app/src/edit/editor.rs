@@ -142,7 +142,7 @@ impl Editor {
         let begun = std::mem::replace(&mut drag.moved, true);
         let commands = match &self.tool {
             Tool::Draw => vec![Command::Stroke { from, to: cell, brush: self.brush, state: self.ink(press) }],
-            Tool::Agent(species) => herd(species, shapes::line(from, cell).skip(begun.into()), press.erase),
+            Tool::Agent(species) => place_or_remove(species, shapes::line(from, cell).skip(begun.into()), press.erase),
             Tool::Select if drag.carrying.is_none() && !press.erase => {
                 self.selection = Some(Rect::spanning(press.cell, cell));
                 Vec::new()
@@ -165,7 +165,7 @@ impl Editor {
             Tool::Rectangle if self.solid_rectangles => vec![Command::Fill(Rect::spanning(at, last), state)],
             Tool::Line | Tool::Rectangle => vec![Command::SetCells(sketch, state)],
             Tool::Agent(_) if moved => Vec::new(),
-            Tool::Agent(species) if press.erase => herd(species, [at].into_iter(), true),
+            Tool::Agent(species) if press.erase => place_or_remove(species, [at].into_iter(), true),
             Tool::Agent(species) => vec![Command::ToggleAgent { species: species.clone(), at }],
             Tool::Select => match carrying {
                 Some((area, _)) if last != at => return vec![Effect::Rearrange(area, Rearrangement::Move(last - at))],
@@ -216,7 +216,7 @@ fn within_reach(from: Point, to: Point) -> Point {
 }
 
 /// Places an agent on each cell of `path`, or removes those that are there.
-fn herd(species: &str, path: impl Iterator<Item = Point>, remove: bool) -> Vec<Command> {
+fn place_or_remove(species: &str, path: impl Iterator<Item = Point>, remove: bool) -> Vec<Command> {
     let (species, at) = (species.to_owned(), path.collect::<Vec<_>>());
     if !remove {
         return vec![Command::PlaceAgents { species, at }];

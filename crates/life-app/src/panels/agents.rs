@@ -4,74 +4,86 @@ use std::collections::HashMap;
 
 use egui::{Button, CollapsingHeader, DragValue, Label, RichText, Ui};
 use life_sim::agents::MAX_AGENTS;
-use life_sim::{Command, Rect, Species};
+use life_sim::{Command, Entry, Frame, Rect, Species};
 
 use super::notices::diagnostic;
-use crate::bench::{Bench, Purpose};
-use crate::edit::Tool;
+use crate::action::{Action, Actions};
+use crate::dialogs::Purpose;
+use crate::edit::{Camera, Editor, Tool};
 use crate::ui::Icon;
 use crate::ui::text::{capitalised, grouped};
 use crate::ui::widgets::{Parameter, card, from_left, from_right, hint, icon_button, picture_button, section};
+use crate::view::Sprites;
 
 const USUAL_SCATTER: usize = 100;
 
+pub(crate) struct Shown<'a> {
+    pub(crate) frame: &'a Frame,
+    pub(crate) editor: &'a Editor,
+    pub(crate) camera: &'a Camera,
+    pub(crate) species_files: &'a [Entry],
+}
+
 #[derive(Default)]
-pub(super) struct AgentsPage {
+pub(crate) struct AgentsPage {
     /// How many of each species one press scatters.
     counts: HashMap<String, usize>,
 }
 
 impl AgentsPage {
-    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, shown: &Shown, sprites: &mut Sprites, actions: &mut Actions) {
+        let Shown { frame, editor, species_files, .. } = *shown;
         ui.add_space(4.0);
-        if bench.frame.species.is_empty() {
+        if frame.species.is_empty() {
             hint(ui, "No species lives here yet. Add one below, or pick one on the left and click on the world.");
         }
-        for (species, alive) in bench.frame.species.clone().iter().zip(bench.frame.agent_counts.clone()) {
-            ui.push_id(species.name(), |ui| card(ui, |ui| self.species(ui, bench, species, alive)));
+        for (species, &alive) in frame.species.iter().zip(&frame.agent_counts) {
+            let contents = |ui: &mut Ui| {
+                heading(ui, species, alive, editor.tool(), sprites, actions);
+                self.controls(ui, species, alive, shown, actions);
+            };
+            ui.push_id(species.name(), |ui| card(ui, contents));
         }
         section(ui, "Add a species");
         ui.horizontal_wrapped(|ui| {
-            let absent = |name: &str| bench.frame.species.iter().all(|species| species.name() != name);
-            for entry in bench.listing.species.iter().filter(|entry| absent(&entry.name)) {
+            let absent = |name: &str| frame.species.iter().all(|species| species.name() != name);
+            for entry in species_files.iter().filter(|entry| absent(&entry.name)) {
                 if ui.button(capitalised(&entry.name)).clicked() {
-                    bench.send(Command::AddSpecies(entry.name.clone()));
+                    actions.push(Command::AddSpecies(entry.name.clone()));
                 }
             }
             if ui.button("From a file…").on_hover_text("Each save of the file changes the living agents").clicked() {
-                bench.browse(Purpose::OpenSpecies);
+                actions.push(Action::Browse(Purpose::OpenSpecies));
             }
         });
         section(ui, "Agent list");
         ui.horizontal(|ui| {
             for (name, purpose) in [("Import…", Purpose::ImportAgents), ("Export…", Purpose::ExportAgents)] {
                 if ui.button(name).on_hover_text("Where the sheep and the wolves are, as x,y;x,y").clicked() {
-                    bench.browse(purpose);
+                    actions.push(Action::Browse(purpose));
                 }
             }
         });
     }
 
-    fn species(&mut self, ui: &mut Ui, bench: &mut Bench, species: &Species, alive: usize) {
+    fn controls(&mut self, ui: &mut Ui, species: &Species, alive: usize, shown: &Shown, actions: &mut Actions) {
         let name = species.name().to_owned();
-        heading(ui, bench, species, alive);
         if !species.description().is_empty() {
             hint(ui, species.description());
         }
         ui.horizontal(|ui| {
             let count = self.counts.entry(name.clone()).or_insert(USUAL_SCATTER);
-            let place = if bench.editor.selection.is_some() {
-                "the selection"
-            } else {
-                bench.world().map_or("the view", |_| "the world")
+            let (place, area) = match shown.editor.selection {
+                Some(area) => ("the selection", Some(area)),
+                None if shown.frame.topology.is_finite() => ("the world", None),
+                None => ("the view", Some(shown.camera.visible())),
             };
             if ui.button("Scatter").on_hover_text(format!("Put this many at random in {place}")).clicked() {
-                let area = bench.editor.selection.or_else(|| bench.world().is_none().then(|| bench.camera.visible()));
-                bench.send(Command::Scatter { species: name.clone(), count: *count, area });
+                actions.push(Command::Scatter { species: name.clone(), count: *count, area });
             }
             ui.add_sized([60.0, 24.0], DragValue::new(count).range(1..=MAX_AGENTS).speed(2.0));
             if from_right(ui, |ui| ui.add_enabled(alive > 0, Button::new("Remove all"))).clicked() {
-                bench.send(Command::RemoveAgents { species: Some(name.clone()), area: Rect::EVERYWHERE });
+                actions.push(Command::RemoveAgents { species: Some(name.clone()), area: Rect::EVERYWHERE });
             }
         });
         for warning in species.warnings() {
@@ -85,25 +97,25 @@ impl AgentsPage {
                 if let Some(value) =
                     (Parameter { name: number.name, help: number.help, value, default, range, whole }).show(ui)
                 {
-                    bench.adjust(format!("{name}.{}", number.name), value);
+                    actions.push(Action::SetParameter(format!("{name}.{}", number.name), value));
                 }
             }
         });
     }
 }
 
-fn heading(ui: &mut Ui, bench: &mut Bench, species: &Species, alive: usize) {
+fn heading(ui: &mut Ui, species: &Species, alive: usize, chosen: &Tool, sprites: &mut Sprites, actions: &mut Actions) {
     ui.horizontal(|ui| {
         let tool = Tool::Agent(species.name().to_owned());
-        let portrait = picture_button(ui, 30.0, *bench.editor.tool() == tool, |ui, rect, _| {
-            bench.sprites.portrait(ui.painter(), species, rect.shrink(2.0));
+        let portrait = picture_button(ui, 30.0, *chosen == tool, |ui, rect, _| {
+            sprites.portrait(ui.painter(), species, rect.shrink(2.0));
         });
         if portrait.on_hover_text("Place these by clicking on the world").clicked() {
-            bench.choose_tool(tool);
+            actions.push(Action::ChooseTool(tool));
         }
         from_right(ui, |ui| {
             if icon_button(ui, Icon::CLOSE, 22.0, false).on_hover_text("Take this species out of the world").clicked() {
-                bench.send(Command::RemoveSpecies(species.name().to_owned()));
+                actions.push(Command::RemoveSpecies(species.name().to_owned()));
             }
             ui.label(grouped(alive));
             from_left(ui, |ui| {

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use egui::{Color32, ComboBox, Ui, vec2};
 use egui_plot::{GridInput, GridMark, HoverPosition, Line, Plot, PlotPoints, Points};
-use life_sim::{Column, Series};
+use life_sim::{Column, Series, Species};
 
-use crate::bench::{Bench, Purpose};
+use crate::action::{Action, Actions};
+use crate::dialogs::Purpose;
 use crate::ui::Palette;
 use crate::ui::text::{brief, grouped};
 use crate::ui::widgets::{from_right, hint, swatch};
@@ -19,7 +20,7 @@ const MOST_LINES: usize = 24;
 const ROOM_FOR_BOTH: f32 = 640.0;
 
 #[derive(Default)]
-pub(super) struct Charts {
+pub(crate) struct Charts {
     /// The lines that the user has switched on or off, by name.
     switched: HashMap<String, bool>,
     /// The names of the counts that the user has put on the phase plot's axes.
@@ -28,10 +29,10 @@ pub(super) struct Charts {
 }
 
 impl Charts {
-    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, series: Option<&Series>, species: &[Species], actions: &mut Actions) {
         ui.take_available_space();
-        let Some(series) = &bench.frame.series else { return };
-        let axes = self.phase_axes(series, bench);
+        let Some(series) = series else { return };
+        let axes = self.phase_axes(series, species);
         let both = ui.available_width() >= ROOM_FOR_BOTH;
         let mut export = false;
         let mut buttons = |charts: &mut Self, ui: &mut Ui| {
@@ -58,7 +59,7 @@ impl Charts {
             }
         });
         if export {
-            bench.browse(Purpose::ExportSeries);
+            actions.push(Action::Browse(Purpose::ExportSeries));
         }
     }
 
@@ -106,11 +107,9 @@ impl Charts {
     }
 
     /// The columns along and up: the user's, or else prey against predator, or else the last two.
-    fn phase_axes(&self, series: &Series, bench: &Bench) -> [usize; 2] {
+    fn phase_axes(&self, series: &Series, species: &[Species]) -> [usize; 2] {
         let find = |name: &str| series.columns.iter().rposition(|column| column.name == name);
-        let hunt = bench
-            .frame
-            .species
+        let hunt = species
             .iter()
             .find_map(|hunter| Some([hunter.hunts().iter().find_map(|prey| find(prey))?, find(hunter.name())?]));
         let last = series.columns.len().saturating_sub(1);

@@ -3,52 +3,64 @@
 use egui::{Color32, Label, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use life_sim::{AgentReport, Explanation, Frame, State};
 
-use super::action_button;
 use super::notices::{diagnostic, source_line};
-use crate::bench::{Action, Bench};
+use super::{checkbox, shortcut_button};
+use crate::action::{Action, Actions};
+use crate::shortcut::Shortcut;
+use crate::state::{Identification, Inspection};
 use crate::ui::text::{brief, capitalised, file_name, grouped};
 use crate::ui::widgets::{card, from_left, from_right, hint, icon_button, row, section, swatch};
 use crate::ui::{Icon, Palette};
-use crate::view::{colour, marks};
+use crate::view::{Sprites, colour, marks};
 
 /// The side of the picture of a neighbourhood, in points.
 const PICTURE: f32 = 96.0;
 
 const MOST_AGENTS: usize = 3;
 
-pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
-    identification(ui, bench);
-    if bench.attention.agent.is_some() {
+pub(crate) struct Shown<'a> {
+    pub(crate) frame: &'a Frame,
+    pub(crate) inspection: &'a Inspection,
+    pub(crate) identification: Option<&'a Identification>,
+    pub(crate) has_selection: bool,
+    pub(crate) hexagons: bool,
+}
+
+pub(crate) fn show(ui: &mut Ui, shown: &Shown, sprites: &mut Sprites, actions: &mut Actions) {
+    let Shown { frame, inspection, .. } = *shown;
+    identification(ui, shown.identification, shown.has_selection, actions);
+    if inspection.agent.is_some() {
         section(ui, "Chosen agent");
-        card(ui, |ui| chosen_agent(ui, bench));
+        card(ui, |ui| chosen_agent(ui, frame, inspection.camera_follows, sprites, actions));
     }
     section(ui, "Why?");
-    let Some(explanation) = bench.frame.explanation.clone() else {
+    let Some(explanation) = &frame.explanation else {
         hint(ui, "Point at a cell to see what decides its next state, or at an agent to see what it will do.");
         return;
     };
-    card(ui, |ui| cell(ui, bench, &explanation));
+    card(ui, |ui| cell(ui, explanation, shown, actions));
     for report in explanation.agents.iter().take(MOST_AGENTS) {
-        if bench.attention.agent != Some(report.id) {
-            card(ui, |ui| agent(ui, bench, report));
+        if inspection.agent != Some(report.id) {
+            card(ui, |ui| agent(ui, frame, report, sprites));
         }
     }
-    if bench.attention.pinned.is_none() {
+    if inspection.pinned.is_none() {
         hint(ui, "With the Why? tool (W), a click holds a cell or an agent.");
     }
 }
 
-fn identification(ui: &mut Ui, bench: &mut Bench) {
+fn identification(ui: &mut Ui, identification: Option<&Identification>, has_selection: bool, actions: &mut Actions) {
     section(ui, "What is this?");
-    let subject = if bench.editor.selection.is_some() { "Identify the selection" } else { "Identify the world" };
-    action_button(ui, bench, Action::Identify, subject);
-    let Some(identification) = &bench.identification else { return };
-    let mut dismissed = false;
+    let subject = if has_selection { "Identify the selection" } else { "Identify the world" };
+    shortcut_button(ui, actions, Shortcut::Identify, subject);
+    let Some(identification) = identification else { return };
     card(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.horizontal(|ui| {
             from_right(ui, |ui| {
-                dismissed = icon_button(ui, Icon::CLOSE, 20.0, false).clicked();
+                if icon_button(ui, Icon::CLOSE, 20.0, false).clicked() {
+                    actions.push(Action::DismissIdentification);
+                }
                 from_left(ui, |ui| hint(ui, &identification.subject));
             });
         });
@@ -62,9 +74,6 @@ fn identification(ui: &mut Ui, bench: &mut Bench) {
             }
         }
     });
-    if dismissed {
-        bench.identification = None;
-    }
 }
 
 fn state_colour(frame: &Frame, state: State) -> Color32 {
@@ -75,17 +84,17 @@ fn state_name(frame: &Frame, state: State) -> &str {
     frame.rule.states().get(usize::from(state)).map_or("", |state| &state.name)
 }
 
-fn cell(ui: &mut Ui, bench: &mut Bench, explanation: &Explanation) {
+fn cell(ui: &mut Ui, explanation: &Explanation, shown: &Shown, actions: &mut Actions) {
+    let Shown { frame, inspection, hexagons, .. } = *shown;
     ui.horizontal(|ui| {
         ui.strong(format!("Cell {}, {}", explanation.at.x, explanation.at.y));
-        if bench.attention.pinned.is_some() && from_right(ui, |ui| ui.small_button("Let go")).clicked() {
-            bench.attention.pinned = None;
+        if inspection.pinned.is_some() && from_right(ui, |ui| ui.small_button("Let go")).clicked() {
+            actions.push(Action::UnpinCell);
         }
     });
-    let frame = &bench.frame;
     let named = |ui: &mut Ui, state| swatch(ui, state_colour(frame, state), state_name(frame, state));
     ui.horizontal_top(|ui| {
-        neighbourhood(ui, bench, explanation);
+        neighbourhood(ui, frame, explanation, hexagons);
         ui.add_space(6.0);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -109,10 +118,10 @@ fn cell(ui: &mut Ui, bench: &mut Bench, explanation: &Explanation) {
     }
 }
 
-fn neighbourhood(ui: &mut Ui, bench: &Bench, explanation: &Explanation) {
+fn neighbourhood(ui: &mut Ui, frame: &Frame, explanation: &Explanation, hexagons: bool) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(PICTURE), Sense::hover());
     let range = explanation.neighbours.iter().map(|(dx, dy, _)| dx.abs().max(dy.abs())).max().unwrap_or(1).max(1);
-    let (size, hexagons) = ((PICTURE / (2 * range + 1) as f32).floor(), bench.camera.hexagons());
+    let size = (PICTURE / (2 * range + 1) as f32).floor();
     let corners = |dx: i32, dy: i32| {
         let (x, y) = (dx as f32, dy as f32);
         let offset = if hexagons { vec2(x - y / 2.0, y * 0.75f32.sqrt()) } else { vec2(x, y) };
@@ -120,31 +129,32 @@ fn neighbourhood(ui: &mut Ui, bench: &Bench, explanation: &Explanation) {
     };
     let rim = Stroke::new(if range > 3 { 0.0 } else { 1.0 }, Palette::of(ui).weak.gamma_multiply(0.4));
     for &(dx, dy, state) in &explanation.neighbours {
-        ui.painter().add(Shape::convex_polygon(corners(dx, dy), state_colour(&bench.frame, state), rim));
+        ui.painter().add(Shape::convex_polygon(corners(dx, dy), state_colour(frame, state), rim));
     }
-    let own = state_colour(&bench.frame, explanation.state);
-    ui.painter().add(Shape::convex_polygon(corners(0, 0), own, Stroke::new(2.0, marks::ATTENTION)));
+    let own = state_colour(frame, explanation.state);
+    ui.painter().add(Shape::convex_polygon(corners(0, 0), own, Stroke::new(2.0, marks::INSPECTED)));
 }
 
-fn chosen_agent(ui: &mut Ui, bench: &mut Bench) {
-    match bench.frame.followed.clone() {
-        Some(report) => agent(ui, bench, &report),
+fn chosen_agent(ui: &mut Ui, frame: &Frame, followed: bool, sprites: &mut Sprites, actions: &mut Actions) {
+    match &frame.followed {
+        Some(report) => agent(ui, frame, report, sprites),
         None => drop(hint(ui, "It is not alive in this generation. Step back (B) to see its last moments.")),
     }
     ui.horizontal(|ui| {
-        ui.checkbox(&mut bench.attention.camera_follows, "Follow").on_hover_text("Keep it in the middle of the view");
+        checkbox(ui, actions, "Follow", followed, Action::FollowAgent)
+            .on_hover_text("Keep it in the middle of the view");
         if from_right(ui, |ui| ui.small_button("Let go")).clicked() {
-            (bench.attention.agent, bench.attention.camera_follows) = (None, false);
+            actions.push(Action::UnpinAgent);
         }
     });
 }
 
-fn agent(ui: &mut Ui, bench: &mut Bench, report: &AgentReport) {
-    let Some(species) = bench.frame.species.get(report.species) else { return };
+fn agent(ui: &mut Ui, frame: &Frame, report: &AgentReport, sprites: &mut Sprites) {
+    let Some(species) = frame.species.get(report.species) else { return };
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.horizontal(|ui| {
         let (_, rect) = ui.allocate_space(Vec2::splat(26.0));
-        bench.sprites.portrait(ui.painter(), species, rect);
+        sprites.portrait(ui.painter(), species, rect);
         ui.add(
             Label::new(
                 RichText::new(format!("{} at {}, {}", capitalised(species.name()), report.at.x, report.at.y)).strong(),

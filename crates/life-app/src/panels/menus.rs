@@ -1,10 +1,16 @@
 //! The top bar: menus, the chosen tool's options, undo and the panel switches.
 
-use egui::{Button, MenuBar, Ui};
-use life_sim::{Coloring, Command, Theme};
+use std::path::PathBuf;
 
-use super::{action_icon, tools};
-use crate::bench::{Action, Bench, Purpose};
+use egui::{Button, MenuBar, Ui};
+use life_sim::{Coloring, Command, Frame, Settings, Theme};
+
+use super::{shortcut_icon, tools};
+use crate::action::{Action, Actions, Setting};
+use crate::dialogs::Purpose;
+use crate::edit::Editor;
+use crate::shortcut::Shortcut;
+use crate::state::Layout;
 use crate::ui::Icon;
 use crate::ui::text::file_name;
 use crate::ui::widgets::{from_left, from_right};
@@ -14,23 +20,31 @@ pub(super) const COLOURINGS: [(Coloring, &str); 3] =
 
 pub(super) const THEMES: [(Theme, &str); 2] = [(Theme::Dark, "Dark"), (Theme::Light, "Light")];
 
-pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
+pub(crate) struct Shown<'a> {
+    pub(crate) frame: &'a Frame,
+    pub(crate) settings: &'a Settings,
+    pub(crate) editor: &'a Editor,
+    pub(crate) layout: Layout,
+    pub(crate) recent: &'a [PathBuf],
+}
+
+pub(crate) fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         from_right(ui, |ui| {
-            action_icon(ui, bench, Action::ToggleSidePanel, Icon::SIDE_PANEL, bench.side_panel);
-            action_icon(ui, bench, Action::ToggleCharts, Icon::CHART, bench.charts);
-            action_icon(ui, bench, Action::Fit, Icon::FIT, false);
+            shortcut_icon(ui, actions, Shortcut::ToggleSidePanel, Icon::SIDE_PANEL, shown.layout.side_panel);
+            shortcut_icon(ui, actions, Shortcut::ToggleCharts, Icon::CHART, shown.layout.charts);
+            shortcut_icon(ui, actions, Shortcut::Fit, Icon::FIT, false);
             divider(ui);
-            action_icon(ui, bench, Action::Redo, Icon::REDO, false);
-            action_icon(ui, bench, Action::Undo, Icon::UNDO, false);
+            shortcut_icon(ui, actions, Shortcut::Redo, Icon::REDO, false);
+            shortcut_icon(ui, actions, Shortcut::Undo, Icon::UNDO, false);
             from_left(ui, |ui| {
                 ui.shrink_clip_rect(ui.max_rect());
                 ui.allocate_ui(egui::vec2(222.0, 24.0), |ui| {
-                    MenuBar::new().style(menu_style).ui(ui, |ui| menus(ui, bench))
+                    MenuBar::new().style(menu_style).ui(ui, |ui| menus(ui, shown, actions))
                 });
                 divider(ui);
-                tools::options(ui, bench);
+                tools::options(ui, shown.editor, &shown.frame.rule, actions);
             });
         });
     });
@@ -45,57 +59,62 @@ fn menu_style(style: &mut egui::Style) {
     style.spacing.button_padding.x = 8.0;
 }
 
-fn menus(ui: &mut Ui, bench: &mut Bench) {
-    type Contents = fn(&mut Ui, &mut Bench);
-    for (name, contents) in [("File", file as Contents), ("Edit", edit), ("Run", run), ("View", view), ("Help", help)] {
-        ui.menu_button(name, |ui| {
-            menu_style(ui.style_mut());
-            ui.spacing_mut().item_spacing.y = 1.0;
-            ui.set_min_width(230.0);
-            contents(ui, bench);
-        });
+fn menus(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    menu(ui, "File", |ui| file(ui, shown.recent, actions));
+    menu(ui, "Edit", |ui| edit(ui, shown.frame, actions));
+    menu(ui, "Run", |ui| run(ui, actions));
+    menu(ui, "View", |ui| view(ui, shown.settings, actions));
+    menu(ui, "Help", |ui| help(ui, actions));
+}
+
+fn menu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.menu_button(name, |ui| {
+        menu_style(ui.style_mut());
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.set_min_width(230.0);
+        contents(ui);
+    });
+}
+
+fn item(ui: &mut Ui, actions: &mut Actions, shortcut: Shortcut, name: &str) {
+    if ui.add_enabled(actions.allows(shortcut), Button::new(name).shortcut_text(shortcut.keys(ui))).clicked() {
+        actions.push(shortcut);
     }
 }
 
-fn item(ui: &mut Ui, bench: &mut Bench, action: Action, name: &str) {
-    if ui.add_enabled(bench.can(action), Button::new(name).shortcut_text(action.keys(ui))).clicked() {
-        bench.act(action);
-    }
-}
-
-/// Lists actions, with a line between groups.
-fn items(ui: &mut Ui, bench: &mut Bench, groups: &[&[Action]]) {
+/// Lists shortcuts, with a line between groups.
+fn items(ui: &mut Ui, actions: &mut Actions, groups: &[&[Shortcut]]) {
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
-        group.iter().for_each(|&action| item(ui, bench, action, action.name()));
+        group.iter().for_each(|&shortcut| item(ui, actions, shortcut, shortcut.name()));
     }
 }
 
-fn file(ui: &mut Ui, bench: &mut Bench) {
-    use Action::*;
-    items(ui, bench, &[&[Clear, Randomize], &[Open]]);
-    ui.add_enabled_ui(!bench.listing.recent.is_empty(), |ui| {
+fn file(ui: &mut Ui, recent: &[PathBuf], actions: &mut Actions) {
+    use Shortcut::*;
+    items(ui, actions, &[&[Clear, Randomize], &[Open]]);
+    ui.add_enabled_ui(!recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
-            for path in &bench.listing.recent {
+            for path in recent {
                 if ui.button(file_name(path)).on_hover_text(path.display().to_string()).clicked() {
-                    bench.send(Command::Open(path.clone()));
+                    actions.push(Command::Open(path.clone()));
                 }
             }
         });
     });
-    items(ui, bench, &[&[QuickLoad, Recover], &[Save, SaveAs, QuickSave], &[ExportPng, ExportGif]]);
+    items(ui, actions, &[&[QuickLoad, Recover], &[Save, SaveAs, QuickSave], &[ExportPng, ExportGif]]);
     if ui.button("Export counts as CSV…").clicked() {
-        bench.browse(Purpose::ExportSeries);
+        actions.push(Action::Browse(Purpose::ExportSeries));
     }
-    items(ui, bench, &[&[], &[Quit]]);
+    items(ui, actions, &[&[], &[Quit]]);
 }
 
-fn edit(ui: &mut Ui, bench: &mut Bench) {
-    use Action::*;
-    for (action, what) in [(Undo, bench.frame.undo), (Redo, bench.frame.redo)] {
-        item(ui, bench, action, format!("{} {}", action.name(), what.unwrap_or_default()).trim_end());
+fn edit(ui: &mut Ui, frame: &Frame, actions: &mut Actions) {
+    use Shortcut::*;
+    for (shortcut, what) in [(Undo, frame.undo), (Redo, frame.redo)] {
+        item(ui, actions, shortcut, format!("{} {}", shortcut.name(), what.unwrap_or_default()).trim_end());
     }
     let selection: [&[_]; 5] = [
         &[],
@@ -104,31 +123,33 @@ fn edit(ui: &mut Ui, bench: &mut Bench) {
         &[TurnRight, TurnLeft, FlipAcross, FlipDown],
         &[Identify],
     ];
-    items(ui, bench, &selection);
+    items(ui, actions, &selection);
 }
 
-fn run(ui: &mut Ui, bench: &mut Bench) {
-    use Action::*;
-    items(ui, bench, &[&[TogglePause, Step, Back], &[Reset, GoTo], &[Faster, Slower]]);
+fn run(ui: &mut Ui, actions: &mut Actions) {
+    use Shortcut::*;
+    items(ui, actions, &[&[TogglePause, Step, Back], &[Reset, GoTo], &[Faster, Slower]]);
 }
 
-fn view(ui: &mut Ui, bench: &mut Bench) {
-    use Action::*;
-    items(ui, bench, &[&[Fit, ZoomIn, ZoomOut], &[ToggleCharts, ToggleSidePanel], &[]]);
-    let settings = &mut bench.settings;
-    ui.menu_button("Colour by", |ui| choose(ui, &mut settings.coloring, &COLOURINGS));
-    ui.menu_button("Theme", |ui| choose(ui, &mut settings.theme, &THEMES));
+fn view(ui: &mut Ui, settings: &Settings, actions: &mut Actions) {
+    use Shortcut::*;
+    items(ui, actions, &[&[Fit, ZoomIn, ZoomOut], &[ToggleCharts, ToggleSidePanel], &[]]);
+    ui.menu_button("Colour by", |ui| actions.extend(choose(ui, settings.coloring, &COLOURINGS).map(Setting::Coloring)));
+    ui.menu_button("Theme", |ui| actions.extend(choose(ui, settings.theme, &THEMES).map(Setting::Theme)));
     let sizes = [(0.85, "85%"), (1.0, "100%"), (1.25, "125%"), (1.5, "150%"), (2.0, "200%")];
-    ui.menu_button("Interface size", |ui| choose(ui, &mut settings.ui_scale, &sizes));
+    ui.menu_button("Interface size", |ui| actions.extend(choose(ui, settings.ui_scale, &sizes).map(Setting::UiScale)));
 }
 
-fn choose<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
+/// Gives the choice that was clicked, if it is a new one.
+fn choose<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(T, &str)]) -> Option<T> {
+    let mut value = current;
     for &(choice, name) in choices {
-        ui.radio_value(value, choice, name);
+        ui.radio_value(&mut value, choice, name);
     }
+    (value != current).then_some(value)
 }
 
-fn help(ui: &mut Ui, bench: &mut Bench) {
-    items(ui, bench, &[&[Action::Keys, Action::Log], &[]]);
+fn help(ui: &mut Ui, actions: &mut Actions) {
+    items(ui, actions, &[&[Shortcut::Keys, Shortcut::Log], &[]]);
     ui.add_enabled(false, Button::new(concat!("life ", env!("CARGO_PKG_VERSION"))));
 }

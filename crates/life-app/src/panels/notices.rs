@@ -5,39 +5,48 @@ use std::time::Instant;
 use egui::text::LayoutJob;
 use egui::{Align2, Area, Color32, FontId, Frame, Id, Label, Margin, RichText, Stroke, TextFormat, Ui, vec2};
 use life_sim::source::Severity;
-use life_sim::{Diagnostic, Level, Request};
+use life_sim::{Diagnostic, Level};
 
-use crate::bench::{Action, Bench, Message};
+use crate::action::{Action, Actions};
+use crate::shortcut::Shortcut;
+use crate::state::{Message, Messages};
 use crate::ui::Palette;
 use crate::ui::text::{capitalised, counted, grouped};
 use crate::ui::widgets::{hint, primary_button, well};
 
 const INSET: f32 = 10.0;
 
-pub(crate) fn show(ctx: &egui::Context, bench: &mut Bench) {
-    let canvas = bench.camera.canvas().shrink(INSET);
+pub(crate) struct Shown<'a> {
+    pub(crate) frame: &'a life_sim::Frame,
+    pub(crate) messages: &'a Messages,
+    pub(crate) can_recover: bool,
+    pub(crate) recording: bool,
+}
+
+pub(crate) fn show(ctx: &egui::Context, canvas: egui::Rect, shown: &Shown, actions: &mut Actions) {
+    let (canvas, messages) = (canvas.shrink(INSET), shown.messages);
     let width = canvas.width().min(640.0);
-    let has_buttons = !bench.recoverable.is_empty() || bench.recording.is_some();
+    let has_buttons = shown.can_recover || shown.recording;
     // Clicks go through notices without buttons to the world below.
     let area = |name: &str, pivot, pos| Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pos).fade_in(false);
     area("standing notices", Align2::LEFT_TOP, canvas.left_top()).interactable(has_buttons).show(ctx, |ui| {
         ui.set_max_width(width);
-        standing(ui, bench);
+        standing(ui, shown, actions);
     });
-    if let Some(next_to_go) = bench.messages.current().filter_map(|message| message.until).min() {
+    if let Some(next_to_go) = messages.current().filter_map(|message| message.until).min() {
         ctx.request_repaint_after(next_to_go.saturating_duration_since(Instant::now()));
     }
     area("messages", Align2::LEFT_BOTTOM, canvas.left_bottom()).interactable(false).show(ctx, |ui| {
         ui.set_max_width(width);
-        for message in bench.messages.current().collect::<Vec<_>>().into_iter().rev() {
+        for message in messages.current().collect::<Vec<_>>().into_iter().rev() {
             note(ui, level_colour(ui, message.level), |ui| message_text(ui, message));
         }
     });
 }
 
-fn standing(ui: &mut Ui, bench: &mut Bench) {
+fn standing(ui: &mut Ui, &Shown { frame, can_recover, recording, .. }: &Shown, actions: &mut Actions) {
     let palette = Palette::of(ui);
-    let errors: Vec<_> = bench.frame.problems.iter().filter(|problem| problem.severity() == Severity::Error).collect();
+    let errors: Vec<_> = frame.problems.iter().filter(|problem| problem.severity() == Severity::Error).collect();
     if let Some((first, others)) = errors.split_first() {
         note(ui, palette.error, |ui| {
             diagnostic(ui, first);
@@ -49,21 +58,21 @@ fn standing(ui: &mut Ui, bench: &mut Bench) {
             hint(ui, format!("The last good version stays in use until the file is mended.{more}"));
         });
     }
-    if !bench.recoverable.is_empty() {
-        note(ui, palette.accent, |ui| offer_recovery(ui, bench));
+    if can_recover {
+        note(ui, palette.accent, |ui| offer_recovery(ui, actions));
     }
-    if let Some(recording) = &bench.recording {
+    if recording {
         note(ui, palette.accent, |ui| {
             ui.horizontal(|ui| {
                 ui.label("Recording an animation");
                 ui.spinner();
                 if ui.button("Stop").clicked() {
-                    recording.interrupt.raise();
+                    actions.push(Action::StopRecording);
                 }
             });
         });
     }
-    if let Some(difference) = &bench.frame.difference {
+    if let Some(difference) = &frame.difference {
         let text = match difference.iter().filter(|differs| **differs).count() {
             0 => "Replayed: nothing in view differs from the previous version".to_owned(),
             count => format!("Replayed: pink marks {} places that differ from the previous version", grouped(count)),
@@ -72,16 +81,15 @@ fn standing(ui: &mut Ui, bench: &mut Bench) {
     }
 }
 
-fn offer_recovery(ui: &mut Ui, bench: &mut Bench) {
+fn offer_recovery(ui: &mut Ui, actions: &mut Actions) {
     ui.horizontal(|ui| {
         ui.label("Unsaved work from last time");
-        super::bind(primary_button(ui, "Recover"), bench, Action::Recover);
+        super::bind(primary_button(ui, "Recover"), actions, Shortcut::Recover);
         if ui.button("Discard").clicked() {
-            let path = bench.recoverable.remove(0);
-            bench.send(Request::Discard(path));
+            actions.push(Action::DiscardRecovery);
         }
         if ui.button("Later").on_hover_text("Ask again the next time that life starts").clicked() {
-            bench.recoverable.clear();
+            actions.push(Action::PostponeRecovery);
         }
     });
 }

@@ -1,13 +1,16 @@
 //! The Rule page: the running rule and its parameters, the rule box and the list of rule files.
 
 use std::ops::Range;
+use std::path::Path;
 
 use egui::{Button, Label, RichText, ScrollArea, Ui};
-use life_sim::Command;
+use life_sim::{Command, Frame};
 
+use super::checkbox;
 use super::notices::diagnostic;
-use crate::bench::{Bench, Purpose};
-use crate::dialogs::Dialog;
+use crate::action::{Action, Actions, Setting};
+use crate::dialogs::Purpose;
+use crate::state::Catalogue;
 use crate::ui::text::{capitalised, short_path};
 use crate::ui::widgets::{Parameter, card, entered, field, hint, section, swatch, well};
 use crate::view::colour;
@@ -20,20 +23,27 @@ const MOST_WARNINGS: usize = 5;
 const COLUMNS: usize = 2;
 
 #[derive(Default)]
-pub(super) struct RulePage {
+pub(crate) struct RulePage {
     typed: String,
     /// Whether picking a rule also starts its own demonstration.
     with_start: bool,
 }
 
 impl RulePage {
-    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        frame: &Frame,
+        catalogue: &Catalogue,
+        replay_on_save: bool,
+        actions: &mut Actions,
+    ) {
         ui.add_space(4.0);
-        self.rule_box(ui, bench);
+        self.rule_box(ui, actions);
         // Above everything whose height depends on the rule, so that picking one does not move the list.
-        self.list(ui, bench);
-        card(ui, |ui| running_rule(ui, bench));
-        let rule = bench.frame.rule.clone();
+        self.list(ui, catalogue, frame.rule_file.as_deref(), actions);
+        card(ui, |ui| running_rule(ui, frame, catalogue.library.home(), actions));
+        let rule = &frame.rule;
         for warning in rule.warnings().iter().take(MOST_WARNINGS) {
             card(ui, |ui| diagnostic(ui, warning));
         }
@@ -45,66 +55,71 @@ impl RulePage {
             if let Some(value) =
                 (Parameter { name: &param.name, help: &param.help, value, default, range, whole }).show(ui)
             {
-                bench.adjust(param.name.clone(), value);
+                actions.push(Action::SetParameter(param.name.clone(), value));
             }
         }
         section(ui, "Live editing");
         ui.horizontal(|ui| {
             if ui.button("New rule from this one…").on_hover_text("Copy it to a file that you can edit").clicked() {
-                bench.dialog = Some(Dialog::new_rule());
+                actions.push(Action::NewRule);
             }
             if ui.button("Open…").on_hover_text("Run and watch any rule file").clicked() {
-                bench.browse(Purpose::OpenRule);
+                actions.push(Action::Browse(Purpose::OpenRule));
             }
         });
-        ui.checkbox(&mut bench.settings.replay_on_save, "Replay on save").on_hover_text(
+        checkbox(ui, actions, "Replay on save", replay_on_save, Setting::ReplayOnSave).on_hover_text(
             "Each save of the rule or a species runs again from the beginning to this generation, and marks what differs",
         );
     }
 
-    fn rule_box(&mut self, ui: &mut Ui, bench: &Bench) {
+    fn rule_box(&mut self, ui: &mut Ui, actions: &mut Actions) {
         let response = field(ui, &mut self.typed, "Type a rule: B36/S23, 345/2/4, a name…", f32::INFINITY);
         if entered(&response) && !self.typed.trim().is_empty() {
-            bench.send(Command::SetRule(self.typed.trim().to_owned()));
+            actions.push(Command::SetRule(self.typed.trim().to_owned()));
         }
         response.on_hover_text(
             "Any rulestring, with or without a grid such as :T100,100. Enter runs it on the same cells.",
         );
     }
 
-    fn list(&mut self, ui: &mut Ui, bench: &mut Bench) {
+    fn list(&mut self, ui: &mut Ui, catalogue: &Catalogue, running: Option<&Path>, actions: &mut Actions) {
         let height = (ui.content_rect().height() / 4.0).min(240.0);
         let scroll =
             ScrollArea::vertical().id_salt("rules").max_height(height).min_scrolled_height(height).auto_shrink(false);
         let picked = well(ui).inner_margin(3).show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
-            let rows = bench.listing.rules.len().div_ceil(COLUMNS);
-            scroll.show_rows(ui, ui.spacing().interact_size.y, rows, |ui, rows| rule_buttons(ui, bench, rows)).inner
+            let rows = catalogue.listing.rules.len().div_ceil(COLUMNS);
+            scroll
+                .show_rows(ui, ui.spacing().interact_size.y, rows, |ui, rows| {
+                    rule_buttons(ui, catalogue, running, rows)
+                })
+                .inner
         });
         let picked = picked.inner;
         ui.checkbox(&mut self.with_start, "Start each rule's own demonstration")
             .on_hover_text("Otherwise picking a rule keeps the cells");
         if let Some(name) = picked {
-            bench.send(Command::SetRule(name));
+            actions.push(Command::SetRule(name));
             if self.with_start {
-                show_off(bench);
+                start_demonstration(actions);
             }
         }
     }
 }
 
 /// Gives the name of the rule that was clicked.
-fn rule_buttons(ui: &mut Ui, bench: &Bench, rows: Range<usize>) -> Option<String> {
+fn rule_buttons(ui: &mut Ui, catalogue: &Catalogue, running: Option<&Path>, rows: Range<usize>) -> Option<String> {
     let mut picked = None;
     ui.columns(COLUMNS, |columns| {
-        for (index, entry) in bench.listing.rules.iter().enumerate().take(rows.end * COLUMNS).skip(rows.start * COLUMNS)
+        for (index, entry) in
+            catalogue.listing.rules.iter().enumerate().take(rows.end * COLUMNS).skip(rows.start * COLUMNS)
         {
-            let running = bench.frame.rule_file.as_ref() == Some(&entry.path);
-            let button = Button::selectable(running, (entry.name.as_str(), egui::Atom::grow())).truncate();
+            let button =
+                Button::selectable(running == Some(&entry.path), (entry.name.as_str(), egui::Atom::grow())).truncate();
             let place = if entry.built_in {
                 format!("{}, built in", entry.name)
             } else {
-                short_path(&entry.path, bench.library.home())
+                short_path(&entry.path, catalogue.library.home())
             };
             if columns[index % COLUMNS].add(button).on_hover_text(place).clicked() {
                 picked = Some(entry.name.clone());
@@ -114,13 +129,13 @@ fn rule_buttons(ui: &mut Ui, bench: &Bench, rows: Range<usize>) -> Option<String
     picked
 }
 
-fn show_off(bench: &mut Bench) {
-    bench.send(Command::ShowRule);
-    bench.fit_when_answered();
+fn start_demonstration(actions: &mut Actions) {
+    actions.push(Command::ShowRule);
+    actions.push(Action::FitWhenAnswered);
 }
 
-fn running_rule(ui: &mut Ui, bench: &mut Bench) {
-    let rule = bench.frame.rule.clone();
+fn running_rule(ui: &mut Ui, frame: &Frame, home: &Path, actions: &mut Actions) {
+    let rule = &frame.rule;
     ui.spacing_mut().item_spacing.y = 4.0;
     ui.add(Label::new(RichText::new(rule.name()).size(16.0).strong()).truncate());
     if let Some(rulestring) = rule.rulestring().filter(|rulestring| *rulestring != rule.name()) {
@@ -137,8 +152,8 @@ fn running_rule(ui: &mut Ui, bench: &mut Bench) {
             swatch(ui, colour(state.color.0), name.unwrap_or_default()).on_hover_text(&state.name);
         }
     });
-    if let Some(path) = &bench.frame.rule_file {
-        let name = short_path(path, bench.library.home());
+    if let Some(path) = &frame.rule_file {
+        let name = short_path(path, home);
         let text = if path.exists() {
             format!("Watching {name}")
         } else {
@@ -147,6 +162,6 @@ fn running_rule(ui: &mut Ui, bench: &mut Bench) {
         hint(ui, text).on_hover_text(path.display().to_string());
     }
     if ui.button("Show me").on_hover_text("Start a new world that shows this rule off").clicked() {
-        show_off(bench);
+        start_demonstration(actions);
     }
 }

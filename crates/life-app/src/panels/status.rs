@@ -2,9 +2,10 @@
 
 use egui::text::LayoutJob;
 use egui::{FontId, Label, Response, Sense, TextFormat, Ui, Vec2};
-use life_sim::Status;
+use life_sim::{Frame, Level, Point, Status};
 
-use crate::bench::Bench;
+use crate::action::{Action, Actions};
+use crate::edit::Camera;
 use crate::ui::Palette;
 use crate::ui::text::{brief, capitalised, counted, grouped};
 use crate::ui::widgets::{from_left, from_right};
@@ -12,29 +13,29 @@ use crate::ui::widgets::{from_left, from_right};
 /// Narrower windows, in points, have no room for the pointer's place and the zoom.
 const ROOMY: f32 = 1000.0;
 
-pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
+pub(crate) fn show(ui: &mut Ui, frame: &Frame, camera: &Camera, pointer: Option<Point>, actions: &mut Actions) {
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
         let roomy = ui.available_width() >= ROOMY;
         from_right(ui, |ui| {
-            let seed = bench.frame.seed.to_string();
+            let seed = frame.seed.to_string();
             if figure(ui, "Seed", &seed, 0.0).on_hover_text("Click to copy the seed").clicked() {
                 ui.copy_text(seed);
-                bench.messages.info("Copied the seed");
+                actions.push(Action::Post(Level::Info, "Copied the seed".to_owned()));
             }
             if roomy {
-                figure(ui, "Zoom", &zoom(bench.camera.cell_size()), 0.0);
-                if let Some(cell) = bench.pointer {
+                figure(ui, "Zoom", &zoom(camera.cell_size()), 0.0);
+                if let Some(cell) = pointer {
                     figure(ui, "Cell", &format!("{}, {}", cell.x, cell.y), 0.0);
                 }
             }
-            from_left(ui, |ui| run(ui, bench, roomy));
+            from_left(ui, |ui| run(ui, frame, roomy));
         });
     });
 }
 
-fn run(ui: &mut Ui, bench: &Bench, roomy: bool) {
-    let (frame, palette) = (&bench.frame, Palette::of(ui));
+fn run(ui: &mut Ui, frame: &Frame, roomy: bool) {
+    let palette = Palette::of(ui);
     let light = match frame.status {
         Status::Extinct => palette.error,
         Status::GoingTo(_) => palette.warning,

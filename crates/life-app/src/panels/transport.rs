@@ -1,41 +1,43 @@
 //! Running, stepping, the timeline and the speed.
 
 use egui::{Align, Label, Layout, RichText, Sense, Slider, SliderClamping, Ui, vec2};
-use life_sim::{Command, Request, Status};
+use life_sim::{Command, Frame, Request, Speed, Status};
 
 use super::menus::divider;
-use super::{action_button, action_icon, bind};
-use crate::bench::{Action, Bench, Notch};
+use super::{bind, shortcut_button, shortcut_icon};
+use crate::action::{Actions, Setting};
+use crate::shortcut::Shortcut;
+use crate::state::SpeedStep;
 use crate::ui::text::grouped;
 use crate::ui::widgets::{brighten_rail, from_left, from_right};
 use crate::ui::{Icon, Palette};
 
-pub(super) fn show(ui: &mut Ui, bench: &mut Bench) {
+pub(crate) fn show(ui: &mut Ui, frame: &Frame, speed: Speed, actions: &mut Actions) {
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        action_icon(ui, bench, Action::Reset, Icon::RESET, false);
-        action_icon(ui, bench, Action::Back, Icon::BACK, false);
-        play_button(ui, bench);
-        action_icon(ui, bench, Action::Step, Icon::STEP, false);
+        shortcut_icon(ui, actions, Shortcut::Reset, Icon::RESET, false);
+        shortcut_icon(ui, actions, Shortcut::Back, Icon::BACK, false);
+        play_button(ui, frame, actions);
+        shortcut_icon(ui, actions, Shortcut::Step, Icon::STEP, false);
         ui.add_space(6.0);
         ui.spacing_mut().item_spacing.x = 8.0;
         from_right(ui, |ui| {
-            speed(ui, bench);
+            speed_slider(ui, speed, actions);
             divider(ui);
-            action_button(ui, bench, Action::GoTo, "Go to…");
-            from_left(ui, |ui| timeline(ui, bench));
+            shortcut_button(ui, actions, Shortcut::GoTo, "Go to…");
+            from_left(ui, |ui| timeline(ui, frame, actions));
         });
     });
 }
 
-fn play_button(ui: &mut Ui, bench: &mut Bench) {
+fn play_button(ui: &mut Ui, frame: &Frame, actions: &mut Actions) {
     let (rect, response) = ui.allocate_exact_size(vec2(44.0, 30.0), Sense::CLICK);
     let palette = Palette::of(ui);
     let fill = palette.accent.lerp_to_gamma(palette.text, if response.hovered() { 0.25 } else { 0.0 });
     ui.painter().rect_filled(rect, 15.0, fill);
-    let busy = bench.frame.running || matches!(bench.frame.status, Status::GoingTo(_));
+    let busy = frame.running || matches!(frame.status, Status::GoingTo(_));
     if busy { Icon::PAUSE } else { Icon::PLAY }.paint(ui.painter(), rect.center(), palette.on_accent);
-    bind(response, bench, Action::TogglePause);
+    bind(response, actions, Shortcut::TogglePause);
 }
 
 /// A slider with no number, this wide.
@@ -48,33 +50,33 @@ fn rail(ui: &mut Ui, slider: Slider<'_>, width: f32) -> egui::Response {
     ui.scope(contents).inner
 }
 
-fn timeline(ui: &mut Ui, bench: &mut Bench) {
-    let (first, last) = bench.frame.timeline.clone().into_inner();
-    let heading_for = if let Status::GoingTo(target) = bench.frame.status { target } else { bench.frame.generation };
+fn timeline(ui: &mut Ui, frame: &Frame, actions: &mut Actions) {
+    let (first, last) = frame.timeline.clone().into_inner();
+    let heading_for = if let Status::GoingTo(target) = frame.status { target } else { frame.generation };
     let before = heading_for.clamp(first, last);
     let mut generation = before;
     let slider = Slider::new(&mut generation, first..=last.max(first.saturating_add(1)));
     let response = ui.add_enabled_ui(first < last, |ui| rail(ui, slider, ui.available_width())).inner;
     if response.changed() && generation != before {
-        bench.send(Command::GoTo(generation));
+        actions.push(Command::GoTo(generation));
     } else if response.drag_started() {
-        bench.send(Request::Pause);
+        actions.push(Request::Pause);
     }
     response.on_hover_text(format!("Drag through the run: generations {} to {}", grouped(first), grouped(last)));
 }
 
 /// Laid out from the right.
-fn speed(ui: &mut Ui, bench: &mut Bench) {
+fn speed_slider(ui: &mut Ui, speed: Speed, actions: &mut Actions) {
     let size = vec2(84.0, 24.0);
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_size(size);
-        ui.add(Label::new(RichText::new(Notch::describe(bench.settings.speed)).size(13.0)).truncate());
+        ui.add(Label::new(RichText::new(SpeedStep::describe(speed)).size(13.0)).truncate());
     });
-    let mut notch = Notch::nearest(bench.settings.speed);
-    let response = rail(ui, Slider::new(&mut notch.0, 0..=Notch::LAST.0), 120.0);
+    let mut step = SpeedStep::nearest(speed);
+    let response = rail(ui, Slider::new(&mut step.0, 0..=SpeedStep::LAST.0), 120.0);
     if response.on_hover_text("Speed  (PageUp and PageDown)").changed() {
-        bench.settings.speed = notch.speed();
-        bench.send(Request::Speed(notch.speed()));
+        actions.push(Setting::Speed(step.speed()));
+        actions.push(Request::Speed(step.speed()));
     }
     ui.label(RichText::new("Speed").size(13.0).weak());
 }

@@ -1,11 +1,12 @@
 //! The World page: size and border, random fills, and how cells look.
 
 use egui::{DragValue, Label, Slider, Ui};
-use life_sim::{Border, BorderChoice, Command, MAX_SIDE, Topology, rules};
+use life_sim::{About, Border, BorderChoice, Command, Frame, Level, MAX_SIDE, Settings, Topology, rules};
 
-use super::action_button;
 use super::menus::{COLOURINGS, THEMES};
-use crate::bench::{Action, Bench};
+use super::{checkbox, shortcut_button};
+use crate::action::{Action, Actions, Setting};
+use crate::shortcut::Shortcut;
 use crate::ui::widgets::{card, entered, field, hint, row, section, segments, slider};
 
 const BORDERS: [(BorderChoice, &str); 3] =
@@ -18,38 +19,41 @@ const USUAL_SIZE: [u32; 2] = [256, 256];
 const FIRST_COMMENTS: usize = 4;
 
 #[derive(Default)]
-pub(super) struct WorldPage {
+pub(crate) struct WorldPage {
     /// The size as it is being edited, and the world that it was taken from.
     size: Option<([u32; 2], Topology)>,
     seed: String,
 }
 
 impl WorldPage {
-    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
-        about(ui, bench);
+    pub(crate) fn show(&mut self, ui: &mut Ui, frame: &Frame, settings: &Settings, actions: &mut Actions) {
+        about(ui, &frame.about);
         section(ui, "Shape");
-        border(ui, bench);
-        self.size(ui, bench);
+        border(ui, frame.topology, actions);
+        self.size(ui, frame.topology, actions);
         section(ui, "Start again");
         row(ui, "Density", |ui| {
-            let percent = Slider::new(&mut bench.settings.density, 0.0..=1.0)
+            let mut density = settings.density;
+            let percent = Slider::new(&mut density, 0.0..=1.0)
                 .custom_formatter(|share, _| format!("{:.0}%", share * 100.0))
                 .custom_parser(|text| {
                     text.trim().trim_end_matches('%').parse().ok().map(|percent: f64| percent / 100.0)
                 });
             slider(ui, percent);
+            if density != settings.density {
+                actions.push(Setting::Density(density));
+            }
         });
-        self.seed(ui, bench);
+        self.seed(ui, frame.seed, actions);
         ui.horizontal(|ui| {
-            action_button(ui, bench, Action::Randomize, "Random fill");
-            action_button(ui, bench, Action::Reset, "Reset");
-            action_button(ui, bench, Action::Clear, "Clear");
+            shortcut_button(ui, actions, Shortcut::Randomize, "Random fill");
+            shortcut_button(ui, actions, Shortcut::Reset, "Reset");
+            shortcut_button(ui, actions, Shortcut::Clear, "Clear");
         });
-        looks(ui, bench);
+        looks(ui, settings, actions);
     }
 
-    fn size(&mut self, ui: &mut Ui, bench: &mut Bench) {
-        let topology = bench.frame.topology;
+    fn size(&mut self, ui: &mut Ui, topology: Topology, actions: &mut Actions) {
         let actual = [topology.width().unwrap_or(USUAL_SIZE[0]), topology.height().unwrap_or(USUAL_SIZE[1])];
         self.size.take_if(|(_, taken_from)| *taken_from != topology);
         let (size, _) = self.size.get_or_insert((actual, topology));
@@ -60,31 +64,30 @@ impl WorldPage {
             ui.add_sized([54.0, 24.0], DragValue::new(&mut size[1]).range(1..=MAX_SIDE)).on_hover_text("Height");
             let button = ui.add_enabled(*size != actual || !topology.is_finite(), egui::Button::new("Set"));
             if button.on_hover_text("Resize the world, keeping the cells that fit").clicked() {
-                bench.send(Command::SetSize(size[0], size[1]));
-                bench.fit_when_answered();
+                actions.push(Command::SetSize(size[0], size[1]));
+                actions.push(Action::FitWhenAnswered);
             }
         });
     }
 
-    fn seed(&mut self, ui: &mut Ui, bench: &mut Bench) {
+    fn seed(&mut self, ui: &mut Ui, current: u64, actions: &mut Actions) {
         let response = row(ui, "Seed", |ui| field(ui, &mut self.seed, "Seed", f32::INFINITY));
         if entered(&response) {
             match self.seed.trim().parse() {
-                Ok(seed) => bench.randomize(seed),
-                Err(_) => bench
-                    .messages
-                    .post(life_sim::Level::Error, format!("A seed is a whole number from 0 to {}", u64::MAX)),
+                Ok(seed) => actions.push(Action::Randomize(seed)),
+                Err(_) => {
+                    actions.push(Action::Post(Level::Error, format!("A seed is a whole number from 0 to {}", u64::MAX)))
+                }
             }
         }
         if !response.has_focus() {
-            self.seed = bench.frame.seed.to_string();
+            self.seed = current.to_string();
         }
         response.on_hover_text("Type a seed and press Enter for the random fill that it gives");
     }
 }
 
-fn about(ui: &mut Ui, bench: &Bench) {
-    let about = &bench.frame.about;
+fn about(ui: &mut Ui, about: &About) {
     if about.name.is_none() && about.author.is_none() && about.comments.is_empty() {
         return;
     }
@@ -107,8 +110,7 @@ fn about(ui: &mut Ui, bench: &Bench) {
     });
 }
 
-fn border(ui: &mut Ui, bench: &Bench) {
-    let topology = bench.frame.topology;
+fn border(ui: &mut Ui, topology: Topology, actions: &mut Actions) {
     let current = match topology.border() {
         _ if topology == Topology::UNBOUNDED => Some(BorderChoice::None),
         Border::Closed if topology.is_finite() => Some(BorderChoice::Closed),
@@ -116,21 +118,22 @@ fn border(ui: &mut Ui, bench: &Bench) {
         _ => None,
     };
     if let Some(border) = row(ui, "Border", |ui| segments(ui, current, &BORDERS)) {
-        bench.send(Command::SetBorder(border));
+        actions.push(Command::SetBorder(border));
     }
     if current.is_none() {
         hint(ui, format!("This world has Golly's grid {}", rules::grid_suffix(&topology)));
     }
 }
 
-fn looks(ui: &mut Ui, bench: &mut Bench) {
+fn looks(ui: &mut Ui, settings: &Settings, actions: &mut Actions) {
     section(ui, "Looks");
-    let settings = &mut bench.settings;
-    settings.coloring =
-        row(ui, "Colour by", |ui| segments(ui, Some(settings.coloring), &COLOURINGS)).unwrap_or(settings.coloring);
-    settings.theme = row(ui, "Theme", |ui| segments(ui, Some(settings.theme), &THEMES)).unwrap_or(settings.theme);
+    let coloring = row(ui, "Colour by", |ui| segments(ui, Some(settings.coloring), &COLOURINGS));
+    actions.extend(coloring.map(Setting::Coloring));
+    let theme = row(ui, "Theme", |ui| segments(ui, Some(settings.theme), &THEMES));
+    actions.extend(theme.map(Setting::Theme));
     ui.spacing_mut().item_spacing.y = 0.0;
-    ui.checkbox(&mut settings.grid, "Grid lines when close");
-    ui.checkbox(&mut settings.hexagons, "Hexagons for hexagonal rules");
-    ui.checkbox(&mut settings.auto_fit, "Keep the pattern in view").on_hover_text("Until you pan or zoom");
+    checkbox(ui, actions, "Grid lines when close", settings.grid, Setting::Grid);
+    checkbox(ui, actions, "Hexagons for hexagonal rules", settings.hexagons, Setting::Hexagons);
+    checkbox(ui, actions, "Keep the pattern in view", settings.auto_fit, Setting::AutoFit)
+        .on_hover_text("Until you pan or zoom");
 }

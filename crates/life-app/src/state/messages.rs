@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use life_sim::source::Severity;
 use life_sim::{Diagnostic, Level, Notice};
 
 const MOST_KEPT: usize = 200;
@@ -25,7 +26,11 @@ impl Message {
 }
 
 #[derive(Default)]
-pub(crate) struct Messages(VecDeque<Message>);
+pub(crate) struct Messages {
+    log: VecDeque<Message>,
+    /// The standing warnings that have been posted.
+    warned: Vec<Diagnostic>,
+}
 
 impl Messages {
     fn add(&mut self, level: Level, text: String, diagnostic: Option<Diagnostic>) {
@@ -33,9 +38,9 @@ impl Messages {
         if level != Level::Error {
             message.start_clock();
         }
-        self.0.retain(|earlier| earlier.text != message.text);
-        self.0.push_front(message);
-        self.0.truncate(MOST_KEPT);
+        self.log.retain(|earlier| earlier.text != message.text);
+        self.log.push_front(message);
+        self.log.truncate(MOST_KEPT);
     }
 
     pub(crate) fn post(&mut self, level: Level, text: impl Into<String>) {
@@ -54,17 +59,26 @@ impl Messages {
         self.notify(diagnostic.clone().into());
     }
 
+    /// Errors stay in view until they are mended. Warnings can stand for good, so each is shown once, in passing.
+    pub(crate) fn report_new_warnings(&mut self, problems: &[Diagnostic]) {
+        let standing: Vec<_> =
+            problems.iter().filter(|problem| problem.severity() == Severity::Warning).cloned().collect();
+        let earlier = std::mem::take(&mut self.warned);
+        standing.iter().filter(|warning| !earlier.contains(warning)).for_each(|warning| self.report(warning));
+        self.warned = standing;
+    }
+
     pub(crate) fn user_is_present(&mut self) {
-        self.0.iter_mut().for_each(Message::start_clock);
+        self.log.iter_mut().for_each(Message::start_clock);
     }
 
     pub(crate) fn dismiss_all(&mut self) {
-        self.0.iter_mut().for_each(|message| message.until = Some(Instant::now()));
+        self.log.iter_mut().for_each(|message| message.until = Some(Instant::now()));
     }
 
     /// The newest first.
     pub(crate) fn all(&self) -> impl Iterator<Item = &Message> {
-        self.0.iter()
+        self.log.iter()
     }
 
     pub(crate) fn current(&self) -> impl Iterator<Item = &Message> {

@@ -1,4 +1,4 @@
-//! The stops of the speed slider.
+//! The steps of the speed slider.
 
 use life_sim::Speed;
 
@@ -8,9 +8,9 @@ use crate::ui::text::brief;
 const RATES: [f64; 16] = [1., 2., 3., 5., 10., 15., 20., 30., 60., 120., 250., 500., 1e3, 3e3, 1e4, 1e5];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Notch(pub(crate) usize);
+pub(crate) struct SpeedStep(pub(crate) usize);
 
-impl Notch {
+impl SpeedStep {
     const FASTEST: Self = Self(RATES.len());
     pub(crate) const LAST: Self = Self(RATES.len() + 1);
 
@@ -48,11 +48,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_speed_has_a_nearest_stop_and_the_ends_hold() {
-        for notch in (0..=Notch::LAST.0).map(Notch) {
-            assert_eq!(Notch::nearest(notch.speed()), notch);
+    fn every_speed_has_a_nearest_step_and_the_ends_hold() {
+        for step in (0..=SpeedStep::LAST.0).map(SpeedStep) {
+            assert_eq!(SpeedStep::nearest(step.speed()), step);
         }
-        assert_eq!(Notch::nearest(Speed::PerSecond(55.0)).speed(), Speed::PerSecond(60.0));
-        assert_eq!((Notch(0).moved(-1), Notch::LAST.moved(1)), (Notch(0), Notch::LAST));
+        assert_eq!(SpeedStep::nearest(Speed::PerSecond(55.0)).speed(), Speed::PerSecond(60.0));
+        assert_eq!((SpeedStep(0).moved(-1), SpeedStep::LAST.moved(1)), (SpeedStep(0), SpeedStep::LAST));
     }
 }

@@ -6,7 +6,7 @@ use life_sim::{Point, Rect};
 use crate::edit::Camera;
 
 pub(crate) const SELECTION: Color32 = Color32::from_rgb(96, 178, 255);
-pub(crate) const ATTENTION: Color32 = Color32::from_rgb(255, 208, 84);
+pub(crate) const INSPECTED: Color32 = Color32::from_rgb(255, 208, 84);
 
 /// Goes under a bright line, so that it shows on bright cells too.
 const SHADOW: Stroke = Stroke { width: 3.5, color: Color32::from_black_alpha(130) };
@@ -73,13 +73,13 @@ pub(crate) fn tint(painter: &Painter, camera: &Camera, cells: impl IntoIterator<
 pub(crate) fn frame_cell(painter: &Painter, camera: &Camera, cell: Point) {
     let corners = cell_corners(camera.centre_of(cell), (camera.cell_size() as f32).max(6.0), camera.hexagons());
     painter.add(Shape::closed_line(corners.clone(), SHADOW));
-    painter.add(Shape::closed_line(corners, Stroke::new(1.5, ATTENTION)));
+    painter.add(Shape::closed_line(corners, Stroke::new(1.5, INSPECTED)));
 }
 
 /// Rings an agent, and points at what it is after.
 pub(crate) fn ring_agent(painter: &Painter, camera: &Camera, at: Point, target: Option<Point>) {
     let (centre, radius) = (camera.centre_of(at), (camera.cell_size() as f32 * 0.85).max(7.0));
-    for stroke in [SHADOW, Stroke::new(1.5, ATTENTION)] {
+    for stroke in [SHADOW, Stroke::new(1.5, INSPECTED)] {
         painter.circle_stroke(centre, radius, stroke);
         if let Some(target) = target.filter(|target| *target != at).map(|target| camera.centre_of(target)) {
             painter.line_segment([centre + (target - centre).normalized() * radius, target], stroke);

@@ -12,13 +12,13 @@ use super::summary::{Reader, Summary};
 /// How long a thread reads before it hands over what it has, and learns what is in view by then.
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
-enum Delivery {
+enum Loaded {
     Entries(Vec<Entry>),
     Summaries(Vec<(PathBuf, Summary)>),
 }
 
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct Index {
     pub(super) entries: Vec<Entry>,
     pub(super) summaries: HashMap<PathBuf, Summary>,
     /// The indices of the entries that the search finds.
@@ -26,25 +26,25 @@ pub(super) struct Shelf {
     query: String,
     /// The folders and the count of changes to the disk for which `entries` were listed.
     listed: Option<(Vec<PathBuf>, u64)>,
-    working: Option<Receiver<Delivery>>,
+    working: Option<Receiver<Loaded>>,
 }
 
-impl Shelf {
+impl Index {
     pub(super) const fn is_busy(&self) -> bool {
         self.working.is_some()
     }
 
     /// Takes in what has been read, and searches again if there is a reason to.
     pub(super) fn search(&mut self, query: &str) {
-        let delivery = self.working.as_ref().map(Receiver::try_recv);
+        let loaded = self.working.as_ref().map(Receiver::try_recv);
         let mut changed = query != self.query;
-        match delivery {
+        match loaded {
             None | Some(Err(mpsc::TryRecvError::Empty)) => {}
-            Some(delivery) => {
+            Some(loaded) => {
                 (self.working, changed) = (None, true);
-                match delivery {
-                    Ok(Delivery::Entries(entries)) => (self.entries, self.summaries) = (entries, HashMap::new()),
-                    Ok(Delivery::Summaries(summaries)) => self.summaries.extend(summaries),
+                match loaded {
+                    Ok(Loaded::Entries(entries)) => (self.entries, self.summaries) = (entries, HashMap::new()),
+                    Ok(Loaded::Summaries(summaries)) => self.summaries.extend(summaries),
                     Err(_) => {}
                 }
             }
@@ -84,7 +84,7 @@ impl Shelf {
         let library = library.clone();
         if self.listed.as_ref() != Some(&source) {
             let folders = self.listed.insert(source).0.clone();
-            return self.start(ctx, move || Delivery::Entries(library.patterns(&folders)));
+            return self.start(ctx, move || Loaded::Entries(library.patterns(&folders)));
         }
         let others = if self.query.trim().is_empty() { &[] } else { self.entries.as_slice() };
         let wanted = in_view.iter().map(|&index| &self.entries[index]).chain(others);
@@ -97,12 +97,12 @@ impl Shelf {
                     .into_iter()
                     .enumerate()
                     .take_while(|(index, _)| *index == 0 || started.elapsed() < BATCH_TIME);
-                Delivery::Summaries(in_time.map(|(_, path)| (path.clone(), reader.read(&path))).collect())
+                Loaded::Summaries(in_time.map(|(_, path)| (path.clone(), reader.read(&path))).collect())
             });
         }
     }
 
-    fn start(&mut self, ctx: &egui::Context, work: impl FnOnce() -> Delivery + Send + 'static) {
+    fn start(&mut self, ctx: &egui::Context, work: impl FnOnce() -> Loaded + Send + 'static) {
         let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
         self.working = Some(receiver);
         std::thread::spawn(move || {
@@ -118,11 +118,11 @@ mod tests {
 
     use super::*;
 
-    fn settle(shelf: &mut Shelf, library: &Library, query: &str, in_view: &[usize]) {
+    fn settle(index: &mut Index, library: &Library, query: &str, in_view: &[usize]) {
         loop {
-            shelf.search(query);
-            shelf.work(&egui::Context::default(), library, (Vec::new(), 0), in_view);
-            if !shelf.is_busy() {
+            index.search(query);
+            index.work(&egui::Context::default(), library, (Vec::new(), 0), in_view);
+            if !index.is_busy() {
                 return;
             }
             std::thread::sleep(Duration::from_millis(1));
@@ -138,11 +138,11 @@ mod tests {
         {
             fs::write(home.path().join("saves").join(name), text).unwrap();
         }
-        let (library, mut shelf) = (Library::new(Some(home.path()), &[]), Shelf::default());
-        settle(&mut shelf, &library, "", &[0]);
-        assert_eq!((shelf.summaries.len(), shelf.found.len()), (1, shelf.entries.len()));
-        settle(&mut shelf, &library, "QUOKKA", &[]);
-        let files: Vec<_> = shelf.found.iter().map(|&index| shelf.entries[index].path.file_name().unwrap()).collect();
+        let (library, mut index) = (Library::new(Some(home.path()), &[]), Index::default());
+        settle(&mut index, &library, "", &[0]);
+        assert_eq!((index.summaries.len(), index.found.len()), (1, index.entries.len()));
+        settle(&mut index, &library, "QUOKKA", &[]);
+        let files: Vec<_> = index.found.iter().map(|&found| index.entries[found].path.file_name().unwrap()).collect();
         assert_eq!(files, ["quokka.rle", "a.rle"]);
     }
 }

@@ -1,10 +1,10 @@
 //! The Library page: patterns and snapshots to search, stamp and open.
 
-mod shelf;
+mod index;
 mod summary;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
@@ -12,9 +12,11 @@ use egui::{
 };
 use life_sim::{Command, Entry};
 
-use self::shelf::Shelf;
+use self::index::Index;
 use self::summary::{Summary, THUMBNAIL};
-use crate::bench::{Bench, Purpose};
+use crate::action::{Action, Actions, Setting};
+use crate::dialogs::Purpose;
+use crate::state::Catalogue;
 use crate::ui::Palette;
 use crate::ui::text::{counted, short_path};
 use crate::ui::widgets::{field, from_right, hint};
@@ -22,56 +24,69 @@ use crate::ui::widgets::{field, from_right, hint};
 const ROW_HEIGHT: f32 = 58.0;
 
 #[derive(Default)]
-pub(super) struct LibraryPage {
-    shelf: Shelf,
+pub(crate) struct LibraryPage {
+    index: Index,
     query: String,
     /// Thumbnails of the rows in view alone.
     textures: HashMap<PathBuf, TextureHandle>,
 }
 
 impl LibraryPage {
-    pub(super) fn show(&mut self, ui: &mut Ui, bench: &mut Bench) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, catalogue: &Catalogue, folders: &[PathBuf], actions: &mut Actions) {
         ui.add_space(4.0);
         let typed = field(ui, &mut self.query, "Search names and descriptions", f32::INFINITY).changed();
-        self.shelf.search(&self.query);
+        self.index.search(&self.query);
         ui.horizontal(|ui| {
-            let searching = self.shelf.is_busy() && !self.query.is_empty();
-            hint(ui, counted(self.shelf.found.len(), "file") + if searching { " so far…" } else { "" });
-            from_right(ui, |ui| ui.menu_button("Folders", |ui| self.folders(ui, bench)));
+            let searching = self.index.is_busy() && !self.query.is_empty();
+            hint(ui, counted(self.index.found.len(), "file") + if searching { " so far…" } else { "" });
+            from_right(ui, |ui| ui.menu_button("Folders", |ui| folder_menu(ui, folders, actions)));
         });
         ui.spacing_mut().item_spacing.y = 0.0;
         let list = ScrollArea::vertical().auto_shrink(false);
         let list = if typed { list.vertical_scroll_offset(0.0) } else { list };
         let mut earlier = std::mem::take(&mut self.textures);
-        let in_view = list.show_rows(ui, ROW_HEIGHT, self.shelf.found.len(), |ui, rows| {
-            let in_view = self.shelf.found[rows].to_vec();
-            for entry in in_view.iter().map(|&index| &self.shelf.entries[index]) {
-                let summary = self.shelf.summaries.get(&entry.path);
+        let in_view = list.show_rows(ui, ROW_HEIGHT, self.index.found.len(), |ui, rows| {
+            let in_view = self.index.found[rows].to_vec();
+            for entry in in_view.iter().map(|&index| &self.index.entries[index]) {
+                let summary = self.index.summaries.get(&entry.path);
                 let texture = summary.and_then(|summary| summary.thumbnail.as_ref()).map(|image| {
                     earlier
                         .remove(&entry.path)
                         .unwrap_or_else(|| ui.load_texture("thumbnail", image.clone(), TextureOptions::NEAREST))
                 });
-                ui.push_id(&entry.path, |ui| row(ui, bench, entry, summary, texture.as_ref()));
+                ui.push_id(&entry.path, |ui| {
+                    row(ui, entry, summary, texture.as_ref(), catalogue.library.home(), actions)
+                });
                 self.textures.extend(texture.map(|texture| (entry.path.clone(), texture)));
             }
             in_view
         });
-        self.shelf.work(ui, &bench.library, (bench.settings.pattern_dirs.clone(), bench.disk_changes), &in_view.inner);
-    }
-
-    fn folders(&mut self, ui: &mut Ui, bench: &mut Bench) {
-        if ui.button("Add a folder…").clicked() {
-            bench.browse(Purpose::AddFolder);
-        }
-        if ui.button("Look for new files").clicked() {
-            bench.disk_changes += 1;
-        }
-        bench.settings.pattern_dirs.retain(|folder| !ui.button(format!("Forget {}", folder.display())).clicked());
+        self.index.work(ui, &catalogue.library, (folders.to_vec(), catalogue.disk_changes), &in_view.inner);
     }
 }
 
-fn row(ui: &mut Ui, bench: &mut Bench, entry: &Entry, summary: Option<&Summary>, thumbnail: Option<&TextureHandle>) {
+fn folder_menu(ui: &mut Ui, folders: &[PathBuf], actions: &mut Actions) {
+    if ui.button("Add a folder…").clicked() {
+        actions.push(Action::Browse(Purpose::AddFolder));
+    }
+    if ui.button("Look for new files").clicked() {
+        actions.push(Action::RescanLibrary);
+    }
+    for folder in folders {
+        if ui.button(format!("Forget {}", folder.display())).clicked() {
+            actions.push(Setting::ForgetFolder(folder.clone()));
+        }
+    }
+}
+
+fn row(
+    ui: &mut Ui,
+    entry: &Entry,
+    summary: Option<&Summary>,
+    thumbnail: Option<&TextureHandle>,
+    home: &Path,
+    actions: &mut Actions,
+) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     let (palette, pointed) = (Palette::of(ui), ui.rect_contains_pointer(rect));
     if pointed {
@@ -102,10 +117,10 @@ fn row(ui: &mut Ui, bench: &mut Bench, entry: &Entry, summary: Option<&Summary>,
             .clicked();
     let is_snapshot = summary.is_some_and(|summary| summary.is_snapshot);
     if open || response.double_clicked() || response.clicked() && is_snapshot {
-        bench.editor.floating = None;
-        bench.send(Command::Open(entry.path.clone()));
+        actions.push(Action::CancelPaste);
+        actions.push(Command::Open(entry.path.clone()));
     } else if response.clicked() {
-        bench.stamp(entry.path.clone());
+        actions.push(Action::Stamp(entry.path.clone()));
     }
     let mut tooltip = Tooltip::for_enabled(&response).gap(18.0);
     // Beside the list, so that it hides no other row.
@@ -115,7 +130,7 @@ fn row(ui: &mut Ui, bench: &mut Bench, entry: &Entry, summary: Option<&Summary>,
         if !description.is_empty() {
             ui.label(description);
         }
-        hint(ui, short_path(&entry.path, bench.library.home()));
+        hint(ui, short_path(&entry.path, home));
         hint(ui, if is_snapshot { "Click to open" } else { "Click to stamp, double-click to open" });
     });
 }

@@ -1,0 +1,137 @@
+//! What panels, dialogs, keys and the pointer ask for. Only the controller carries it out.
+
+use std::path::PathBuf;
+
+use egui::{Pos2, Vec2};
+use life_sim::{Coloring, Command, Level, Request, Speed, State, Theme};
+
+use crate::dialogs::Purpose;
+use crate::edit::Tool;
+use crate::shortcut::{Enabled, Shortcut};
+use crate::state::{Tab, Unsaved};
+
+pub(crate) enum Action {
+    Shortcut(Shortcut),
+    Send(Request),
+    Set(Setting),
+    /// Sets a parameter of the rule, or of a species as `sheep.NAME`.
+    SetParameter(String, f64),
+    /// Fills the world at random from this seed.
+    Randomize(u64),
+    Post(Level, String),
+    ShowTab(Tab),
+    NewRule,
+    Close(Unsaved),
+
+    Pan(Vec2),
+    Zoom {
+        at: Pos2,
+        factor: f64,
+    },
+    /// Fits the world as it will be after everything that has been sent.
+    FitWhenAnswered,
+
+    ChooseTool(Tool),
+    /// The tool of the species with this place on the rail.
+    ChooseSpecies(usize),
+    ChooseState(Option<State>),
+    SetBrush(u32),
+    SetSolidRectangles(bool),
+    PressTool {
+        at: Pos2,
+        erase: bool,
+        shift: bool,
+    },
+    DragTool {
+        to: Pos2,
+        shift: bool,
+    },
+    ReleaseTool,
+    /// Floats the pattern in this text.
+    Paste(String),
+    /// Floats the pattern in a file.
+    Stamp(PathBuf),
+    CancelPaste,
+
+    UnpinCell,
+    UnpinAgent,
+    FollowAgent(bool),
+    DismissIdentification,
+
+    Browse(Purpose),
+    /// The user has chosen this file and, if it would be replaced, agreed to that.
+    UseFile(Purpose, PathBuf),
+    RescanLibrary,
+    StopRecording,
+    DiscardRecovery,
+    PostponeRecovery,
+}
+
+/// A change to one of the settings.
+pub(crate) enum Setting {
+    Speed(Speed),
+    Density(f64),
+    Coloring(Coloring),
+    Theme(Theme),
+    UiScale(f32),
+    Grid(bool),
+    Hexagons(bool),
+    AutoFit(bool),
+    ReplayOnSave(bool),
+    ForgetFolder(PathBuf),
+}
+
+impl From<Shortcut> for Action {
+    fn from(shortcut: Shortcut) -> Self {
+        Self::Shortcut(shortcut)
+    }
+}
+
+impl From<Request> for Action {
+    fn from(request: Request) -> Self {
+        Self::Send(request)
+    }
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Send(command.into())
+    }
+}
+
+impl From<Setting> for Action {
+    fn from(setting: Setting) -> Self {
+        Self::Set(setting)
+    }
+}
+
+/// What has been asked for, in order.
+pub(crate) struct Actions {
+    enabled: Enabled,
+    queue: Vec<Action>,
+}
+
+impl Actions {
+    pub(crate) const fn new(enabled: Enabled) -> Self {
+        Self { enabled, queue: Vec::new() }
+    }
+
+    /// Whether a button for `shortcut` should be enabled.
+    pub(crate) const fn allows(&self, shortcut: Shortcut) -> bool {
+        self.enabled.allows(shortcut)
+    }
+
+    pub(crate) fn push(&mut self, action: impl Into<Action>) {
+        self.queue.push(action.into());
+    }
+
+    pub(crate) fn into_vec(self) -> Vec<Action> {
+        self.queue
+    }
+}
+
+impl<A: Into<Action>> Extend<A> for Actions {
+    fn extend<I: IntoIterator<Item = A>>(&mut self, actions: I) {
+        self.queue.extend(actions.into_iter().map(Into::into));
+    }
+}

@@ -1,0 +1,60 @@
+//! What is drawn over the world and left out of its screenshots.
+
+use egui::Painter;
+use life_sim::{Frame, Point};
+
+use crate::edit::{Camera, Editor, Tool, shapes};
+use crate::view::{WorldView, colour, ink_on, marks};
+
+pub(crate) struct Overlay<'a> {
+    pub(crate) painter: &'a Painter,
+    pub(crate) camera: &'a Camera,
+    pub(crate) frame: &'a Frame,
+    /// The cell under the pointer.
+    pub(crate) pointer: Option<Point>,
+}
+
+impl Overlay<'_> {
+    /// The selection, and what the next press or release would do.
+    pub(crate) fn paint_tool(&self, editor: &Editor, world: &mut WorldView) {
+        let Self { painter, camera, frame, pointer } = *self;
+        if let Some(area) = editor.selection {
+            marks::selection(painter, camera, area);
+        }
+        if let Some((floating, area)) =
+            editor.hovering(pointer.unwrap_or_else(|| camera.cell_at(camera.canvas().center())))
+        {
+            world.paint_floating(painter, camera, frame, floating.cells(), area);
+            return marks::selection(painter, camera, area);
+        }
+        let state_colour =
+            |state: usize| frame.rule.states().get(state).map_or(marks::SELECTION, |state| colour(state.color.0));
+        marks::tint(painter, camera, editor.sketch(), state_colour(editor.pointer_state().into()).gamma_multiply(0.8));
+        let brush = match editor.tool() {
+            Tool::Draw | Tool::Line | Tool::Rectangle => editor.brush,
+            Tool::Flood | Tool::Agent(_) => 1,
+            Tool::Select | Tool::Pan | Tool::Inspect => return,
+        };
+        let under_brush =
+            shapes::brushed(pointer, brush).into_iter().filter(|cell| frame.topology.extent().contains(*cell));
+        marks::tint(painter, camera, under_brush, ink_on(state_colour(0)).gamma_multiply(0.22));
+    }
+
+    /// The cell that is being explained, and its neighbours while it is pinned or pointed at.
+    pub(crate) fn paint_explanation(&self, pinned: bool) {
+        let Self { painter, camera, frame, pointer } = *self;
+        let Some(explanation) = &frame.explanation else { return };
+        if pinned || pointer.is_some() {
+            let neighbours = explanation.neighbours.iter().map(|&(dx, dy, _)| Point::new(dx.into(), dy.into()));
+            let cells = neighbours.filter_map(|offset| frame.topology.resolve(explanation.at + offset));
+            marks::tint(painter, camera, cells, marks::INSPECTED.gamma_multiply(0.2));
+        }
+        marks::frame_cell(painter, camera, explanation.at);
+    }
+
+    pub(crate) fn paint_followed_agent(&self) {
+        if let Some(agent) = &self.frame.followed {
+            marks::ring_agent(self.painter, self.camera, agent.at, agent.target);
+        }
+    }
+}

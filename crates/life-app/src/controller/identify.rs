@@ -1,0 +1,42 @@
+//! Finding out what the selection or the world is, while the run carries on.
+
+use life_sim::{Diagnostic, Interrupt, Rect, Simulation, Topology};
+
+use super::Controller;
+use super::selection::copy_of;
+use crate::state::{Identification, Tab};
+use crate::ui::text::grouped;
+
+impl Controller {
+    pub(super) fn identify(&mut self) {
+        self.layout.show_tab(Tab::Inspect);
+        let (selection, interrupt) = (self.editor.selection, Interrupt::new());
+        let what = if selection.is_some() { "selection" } else { "world" };
+        let subject = format!("The {what} at generation {}", grouped(self.frame.generation));
+        self.identification = Some(Identification { subject, answer: None, interrupt: interrupt.clone() });
+        self.ask(Simulation::fork, move |this, copy| {
+            let searching = interrupt.clone();
+            this.spawn(
+                move || identity(&copy?, selection, &searching),
+                move |this, answer| {
+                    // Dropping an identification raises its interrupt, so this answer is for the present one.
+                    if let Some(identification) = this.identification.as_mut().filter(|_| !interrupt.is_raised()) {
+                        identification.answer = Some(answer);
+                    }
+                },
+            );
+        });
+    }
+}
+
+/// A selection is followed on its own, on the endless plane if the rule allows one.
+fn identity(simulation: &Simulation, selection: Option<Rect>, interrupt: &Interrupt) -> Result<String, Diagnostic> {
+    let universe = simulation.universe();
+    let (pattern, alone) = match selection {
+        Some(area) => (copy_of(simulation, area)?.into(), universe.rule().keeps_background()),
+        None => (universe.pattern(), false),
+    };
+    let topology = if alone { Topology::UNBOUNDED } else { universe.topology() };
+    let identity = life_lab::identify(universe.rule(), topology, &pattern, life_lab::Limits::default(), interrupt);
+    identity.map(|identity| identity.to_string()).map_err(|error| Diagnostic::error(error.to_string()))
+}

@@ -1,0 +1,42 @@
+//! From keys to actions.
+
+use egui::{Event, Key, Modifiers, Vec2};
+
+use crate::action::{Action, Actions};
+use crate::shortcut::Shortcut;
+
+/// Points that one press of an arrow key pans by.
+const PAN_STEP: f32 = 48.0;
+
+const SPECIES_KEYS: [Key; 8] = [Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+
+/// Takes the keys of this pass that mean something, so that no widget sees them.
+pub(crate) fn take(ctx: &egui::Context, actions: &mut Actions) {
+    ctx.input_mut(|input| input.events.retain(|event| !take_event(event, actions)));
+}
+
+fn take_event(event: &Event, actions: &mut Actions) -> bool {
+    let action = match event {
+        Event::Copy => Some(Shortcut::Copy.into()),
+        Event::Cut => Some(Shortcut::Cut.into()),
+        Event::Paste(text) => Some(Action::Paste(text.clone())),
+        &Event::Key { key, pressed: true, repeat, modifiers, .. } => match Shortcut::for_key(key, modifiers) {
+            Some(shortcut) if repeat && !shortcut.repeats() => return true,
+            Some(shortcut) => Some(shortcut.into()),
+            None => other_key(key, modifiers),
+        },
+        _ => None,
+    };
+    action.map(|action| actions.push(action)).is_some()
+}
+
+fn other_key(key: Key, modifiers: Modifiers) -> Option<Action> {
+    let towards = match key {
+        Key::ArrowLeft => Vec2::LEFT,
+        Key::ArrowRight => Vec2::RIGHT,
+        Key::ArrowUp => Vec2::UP,
+        Key::ArrowDown => Vec2::DOWN,
+        _ => return SPECIES_KEYS.iter().position(|digit| *digit == key).map(Action::ChooseSpecies),
+    };
+    Some(Action::Pan(-towards * PAN_STEP * if modifiers.shift { 4.0 } else { 1.0 }))
+}

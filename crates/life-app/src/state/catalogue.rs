@@ -1,0 +1,35 @@
+//! The rules, species and patterns that there are to choose from.
+
+use life_sim::{Entry, Library, Listing, Species};
+
+pub(crate) struct Catalogue {
+    pub(crate) library: Library,
+    pub(crate) listing: Listing,
+    species: Vec<Species>,
+    /// Counts the times that files may have come or gone.
+    pub(crate) disk_changes: u64,
+}
+
+impl Catalogue {
+    pub(crate) fn new(library: Library) -> Self {
+        let species = readable_species(&library, &library.species());
+        Self { library, listing: Listing::default(), species, disk_changes: 0 }
+    }
+
+    pub(crate) fn update(&mut self, listing: Listing) {
+        self.species = readable_species(&self.library, &listing.species);
+        (self.listing, self.disk_changes) = (listing, self.disk_changes + 1);
+    }
+
+    /// The species that have a tool, in the order of their keys: the library's, then the world's others.
+    pub(crate) fn tool_species<'a>(&'a self, in_world: &'a [Species]) -> Vec<&'a Species> {
+        let named = |list: &'a [Species], name: &str| list.iter().find(|species| species.name() == name);
+        let known = self.species.iter().map(|known| named(in_world, known.name()).unwrap_or(known));
+        known.chain(in_world.iter().filter(|species| named(&self.species, species.name()).is_none())).collect()
+    }
+}
+
+/// A broken file says what is wrong when the user adds it to the world.
+fn readable_species(library: &Library, entries: &[Entry]) -> Vec<Species> {
+    entries.iter().filter_map(|entry| library.one_species(&entry.name).ok()).collect()
+}

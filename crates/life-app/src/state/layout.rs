@@ -1,0 +1,41 @@
+//! Which panels are open.
+
+use life_sim::Frame;
+
+/// A page of the side panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Tab {
+    World,
+    Rule,
+    Agents,
+    Library,
+    Inspect,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub(crate) tab: Tab,
+    pub(crate) side_panel: bool,
+    pub(crate) charts: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { tab: Tab::World, side_panel: true, charts: false }
+    }
+}
+
+impl Layout {
+    pub(crate) fn is_inspecting(self) -> bool {
+        self.side_panel && self.tab == Tab::Inspect
+    }
+
+    pub(crate) fn show_tab(&mut self, tab: Tab) {
+        (self.tab, self.side_panel) = (tab, true);
+    }
+
+    /// Opens the charts if there are enough agents for their numbers to be worth one, and room for it.
+    pub(crate) fn offer_charts(&mut self, frame: &Frame, window_height: f32) {
+        self.charts |= window_height >= 700.0 && frame.agent_counts.iter().sum::<usize>() >= 50;
+    }
+}

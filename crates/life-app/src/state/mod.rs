@@ -1,0 +1,20 @@
+//! The parts of the window's state. Panels borrow the ones that they show; only the controller changes them.
+
+mod catalogue;
+mod inspection;
+mod layout;
+mod messages;
+mod speed;
+
+pub(crate) use self::catalogue::Catalogue;
+pub(crate) use self::inspection::{Identification, Inspection};
+pub(crate) use self::layout::{Layout, Tab};
+pub(crate) use self::messages::{Message, Messages};
+pub(crate) use self::speed::SpeedStep;
+
+/// What becomes of unsaved work when the window closes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unsaved {
+    Keep,
+    Discard,
+}
