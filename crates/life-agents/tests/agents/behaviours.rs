@@ -54,6 +54,19 @@ fn a_cannibal_never_eats_itself() {
 }
 
 #[test]
+fn a_cannibal_passes_over_itself_and_takes_another() {
+    for (count, left) in [(2, 1..=1), (3, 1..=1), (40, 1..=20)] {
+        for seed in 0..100 {
+            let mut world = World::inert(torus(1), seed, &[r#"(name: "a", hunts: ["a"])"#]);
+            world.scatter(0, count, cell(0, 0));
+            world.run(1);
+            assert!(left.contains(&world.agents.len()), "{} of {count} with seed {seed}", world.agents.len());
+            assert!(world.agents.iter().all(|agent| agent.energy == 39.0), "a survivor went hungry with seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn the_first_behaviour_that_applies_is_done() {
     let timid =
         r#"(name: "timid", flees: ["still"], flee_radius: 1, eats: [(state: 1)], behaviours: [Flee, SeekFood])"#;
