@@ -25,10 +25,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod chance;
 mod habits;
 mod heading;
 mod herd;
-mod luck;
 mod population;
 mod saved;
 mod species;
@@ -38,4 +38,4 @@ pub use heading::Heading;
 pub use population::{Agent, MAX_AGENTS, MAX_SPECIES, Population, PopulationError};
 pub use saved::{SavedAgent, SavedHerd, SavedPopulation};
 pub use species::{Behaviour, Figure, Look, Parameter, Species};
-pub use step::{Intent, StepReport, Target};
+pub use step::{Intent, PendingStep, StepReport, Target};

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use life_core::{Point, Rect, Topology, Universe};
+use life_core::{Interrupt, Point, Rect, Topology, Transaction, Universe};
 
+use crate::chance::{Draws, Purpose, below};
 use crate::habits::Habits;
 use crate::herd::{Herd, Member};
-use crate::luck::{Luck, Purpose, below};
 use crate::species::canonical_name;
 use crate::step::{self, Intent, StepReport, Stepper};
 use crate::{Heading, Species};
@@ -86,7 +86,7 @@ pub struct Population {
     pub(crate) herds: Vec<Herd>,
     pub(crate) next_id: u64,
     states: Arc<[String]>,
-    stepper: Stepper,
+    pub(crate) stepper: Stepper,
 }
 
 impl Population {
@@ -229,9 +229,9 @@ impl Population {
         let area = area.intersection(universe.topology().extent()).ok_or(PopulationError::OutsideWorld)?;
         let habits = self.herds[species].habits.clone();
         let is_blocked = |at| habits.has_obstacles && habits.blocked[usize::from(universe.get(at))];
-        let luck = Luck::new(universe.seed(), universe.generation(), Purpose::Scatter);
+        let draws = Draws::new(universe.seed(), universe.generation(), Purpose::Scatter);
         self.add(species, count, |id| {
-            let mut draw = luck.stream(id);
+            let mut draw = draws.stream(id);
             let heading = Heading::ALL[2 * below(4, draw()) as usize];
             let mut anywhere =
                 || area.origin() + Point::new(below(area.width, draw()) as i64, below(area.height, draw()) as i64);
@@ -286,9 +286,12 @@ impl Population {
         self.herds.iter_mut().for_each(|herd| herd.members = Arc::default());
     }
 
-    /// Lets every agent act once, by the universe's seed and generation. Step the cells next.
+    /// Lets every agent act once, as [`act`](Self::act) does, but for good and whatever memory that takes.
     pub fn step(&mut self, universe: &mut Universe) -> StepReport {
-        self.stepper.step(&mut self.herds, &mut self.next_id, MAX_AGENTS, universe)
+        let mut cells = Transaction::unbudgeted(universe);
+        let acted = self.act(&mut cells, &Interrupt::new()).ok().flatten();
+        cells.commit();
+        acted.expect("nothing stops a step that has no budget and no interrupt").commit()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The ways that a command ends badly, and their exit codes.
 
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use life_sim::Diagnostic;
@@ -24,6 +25,10 @@ pub(crate) enum Failure {
 impl Failure {
     pub(crate) fn usage(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Usage(Diagnostic::error(message).with_help(help))
+    }
+
+    pub(crate) fn named_twice(path: &Path) -> Self {
+        Self::usage(format!("{} is named for two things", path.display()), "give each result its own file")
     }
 
     /// Prints the message, and gives the exit code.

@@ -39,9 +39,26 @@ impl<W: Write> GifWriter<W> {
         if (image.width, image.height) != (self.shown.width, self.shown.height) {
             return Err(ImageError::Mismatch);
         }
-        let changed = difference(&self.shown, &image).unwrap_or(Rect::new(0, 0, 1, 1));
-        self.shown = image;
-        self.write_part(changed)
+        self.add_part(&image, 0, 0)
+    }
+
+    /// Adds a frame that is the last one with `part` laid over it, its top-left corner at this pixel.
+    pub fn add_part(&mut self, part: &Image, left: u32, top: u32) -> Result<(), ImageError> {
+        let (left, top) = (left as usize, top as usize);
+        if left + part.width > self.shown.width || top + part.height > self.shown.height {
+            return Err(ImageError::Mismatch);
+        }
+        let mut changed: Option<Rect> = None;
+        let rows = self.shown.pixels.chunks_mut(self.shown.width).enumerate().skip(top);
+        for ((y, row), new) in rows.zip(part.pixels.chunks(part.width)) {
+            let old = &mut row[left..left + part.width];
+            if let Some((first, last)) = difference(old, new) {
+                let [first, last] = [first, last].map(|x| Point::new((left + x) as i64, y as i64));
+                changed = changed.into_iter().chain([Rect::spanning(first, last)]).reduce(Rect::union);
+                old.copy_from_slice(new);
+            }
+        }
+        self.write_part(changed.unwrap_or(Rect::new(0, 0, 1, 1)))
     }
 
     /// Ends the file, and gives back what it was written to.
@@ -61,15 +78,14 @@ impl<W: Write> GifWriter<W> {
     }
 }
 
-/// The smallest rectangle outside which two images are the same.
-fn difference(before: &Image, after: &Image) -> Option<Rect> {
-    let rows = before.pixels.chunks(before.width).zip(after.pixels.chunks(after.width));
-    let spans = (0..).zip(rows).filter(|(_, (old, new))| old != new).filter_map(|(y, (old, new))| {
-        let differs = || old.iter().zip(new).map(|(old, new)| old != new);
-        let (first, last) = (differs().position(|differs| differs)?, differs().rposition(|differs| differs)?);
-        Some(Rect::spanning(Point::new(first as i64, y), Point::new(last as i64, y)))
-    });
-    spans.reduce(Rect::union)
+/// The first and the last place at which two rows differ.
+fn difference(old: &[[u8; 3]], new: &[[u8; 3]]) -> Option<(usize, usize)> {
+    // Comparing whole rows is far quicker, and most are the same.
+    if old == new {
+        return None;
+    }
+    let differs = || old.iter().zip(new).map(|(old, new)| old != new);
+    differs().position(|differs| differs).zip(differs().rposition(|differs| differs))
 }
 
 /// Each pixel's place in a palette, and the palette. With too many colours, near ones give way to the

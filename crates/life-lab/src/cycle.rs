@@ -1,6 +1,6 @@
 //! Finding that a pattern repeats, and from when. Every repeat is confirmed cell by cell.
 
-use life_core::{Border, Cells, Pattern, Point, Rect, Universe};
+use life_core::{Border, Cells, Frozen, Point, Rect, Universe};
 
 use crate::probe::{Halt, Probe};
 
@@ -100,7 +100,7 @@ fn covers(universe: &Universe, cells: &Cells, shift: Point) -> bool {
 }
 
 /// The first generation after `start` from which `motion` holds. It must hold in the end.
-pub(crate) fn first_repeat(probe: &Probe, start: &Pattern, motion: Motion) -> Result<u64, Halt> {
+pub(crate) fn first_repeat(probe: &Probe, start: &Frozen, motion: Motion) -> Result<u64, Halt> {
     let pair_at = |generation| {
         Ok::<_, Halt>((probe.replay(start, generation)?, probe.replay(start, generation + motion.period)?))
     };
@@ -120,7 +120,7 @@ pub(crate) fn first_repeat(probe: &Probe, start: &Pattern, motion: Motion) -> Re
 }
 
 /// The first generation after `start` from which the population has `period`, as it has from `latest` on.
-pub(crate) fn first_population_repeat(probe: &Probe, start: &Pattern, period: u64, latest: u64) -> Result<u64, Halt> {
+pub(crate) fn first_population_repeat(probe: &Probe, start: &Frozen, period: u64, latest: u64) -> Result<u64, Halt> {
     let (mut behind, mut ahead) = (probe.replay(start, 0)?, probe.replay(start, period)?);
     let mut earliest = 0;
     for generation in 0..latest {

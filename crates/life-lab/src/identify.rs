@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use life_core::{Cells, Interrupt, Pattern, Rule, Topology, WorldError};
+use life_core::{Cells, Frozen, Interrupt, Pattern, Rule, Topology, WorldError};
 
 use crate::ash::{Ash, Settler};
 use crate::cycle::{Motion, await_return, first_population_repeat, first_repeat};
@@ -62,15 +62,16 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&mut self, probe: &mut Probe) -> Result<Identity, Halt> {
-        if !probe.universe().rule().is_deterministic() {
+        if !probe.universe().rule().dependencies().is_uniform() {
             return Ok(self.conclude(Kind::Unknown(Doubt::Chance), 0));
         }
+        let start = &Frozen::from(self.pattern.clone());
         if let Some(motion) = self.find_motion(probe)? {
-            let generation = first_repeat(probe, self.pattern, motion)?;
+            let generation = first_repeat(probe, start, motion)?;
             if motion.period == 1 && probe.population()? == 0 {
                 return Ok(self.conclude(Kind::Dies, generation));
             }
-            return describe_cycle(probe.replay(self.pattern, generation)?, motion);
+            return describe_cycle(probe.replay(start, generation)?, motion);
         }
         // The earlier half may hold a gun's warming up.
         let samples = self.latest.len();
@@ -82,9 +83,9 @@ impl Search<'_> {
         {
             // Separate oscillators can together have a period too long to have been watched for.
             if let Some(motion) = ash.common_motion().filter(|motion| motion.period <= MAX_ASH_PERIOD) {
-                return describe_cycle(probe.replay(self.pattern, first_repeat(probe, self.pattern, motion)?)?, motion);
+                return describe_cycle(probe.replay(start, first_repeat(probe, start, motion)?)?, motion);
             }
-            return Ok(self.conclude(Kind::Disperses(tally(&ash)), lifespan(probe, self.pattern, &ash)?));
+            return Ok(self.conclude(Kind::Disperses(tally(&ash)), lifespan(probe, start, &ash)?));
         }
         Ok(self.conclude(Kind::Unknown(Doubt::NoRepeat(self.limits, growth)), self.limits.generations))
     }
@@ -145,7 +146,7 @@ fn describe_cycle(mut probe: Probe, motion: Motion) -> Result<Identity, Halt> {
 }
 
 /// The generation from which the population repeats, which is how a methuselah's life is measured.
-pub(crate) fn lifespan(probe: &Probe, start: &Pattern, ash: &Ash) -> Result<u64, Halt> {
+pub(crate) fn lifespan(probe: &Probe, start: &Frozen, ash: &Ash) -> Result<u64, Halt> {
     match ash.period() {
         period @ ..=MAX_ASH_PERIOD => first_population_repeat(probe, start, period, ash.generation),
         _ => Ok(ash.generation),

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use life_core::{Cells, EngineChoice, EngineOptions, Interrupt, Pattern, Rect, Rule, Topology, Universe, WorldError};
+use life_core::{
+    Cells, EngineChoice, EngineOptions, Frozen, Interrupt, Pattern, Rect, Rule, Topology, Universe, WorldError,
+};
 
 /// Why an experiment ended before its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +42,9 @@ impl Probe {
     }
 
     /// A sibling that has run from `start` for so many generations.
-    pub(crate) fn replay(&self, start: &Pattern, generations: u64) -> Result<Self, Halt> {
+    pub(crate) fn replay(&self, start: &Frozen, generations: u64) -> Result<Self, Halt> {
         let mut probe = self.sibling()?;
-        probe.load(start)?;
+        probe.restore(start)?;
         probe.step(generations)?;
         Ok(probe)
     }
@@ -51,6 +53,12 @@ impl Probe {
     pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
         self.universe.set_generation(0);
         self.universe.load(pattern).map(drop)
+    }
+
+    /// Like [`Probe::load`], for all that a world held.
+    pub(crate) fn restore(&mut self, frozen: &Frozen) -> Result<(), WorldError> {
+        self.universe.set_generation(0);
+        self.universe.restore(frozen).map(drop)
     }
 
     pub(crate) fn step(&mut self, generations: u64) -> Result<(), Halt> {

@@ -24,6 +24,8 @@ pub(crate) struct Parts {
     pub(crate) states: Vec<StateInfo>,
     pub(crate) named_states: bool,
     pub(crate) params: Vec<Param>,
+    /// The parsed file, if it has parameters, so that a slider need not parse it again.
+    pub(crate) file: Option<Arc<native::RuleFile>>,
     pub(crate) start: Option<Start>,
     pub(crate) reasons: Reasons,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -41,6 +43,7 @@ impl Parts {
             states: StateInfo::numbered(rule.states()),
             named_states: false,
             params: Vec::new(),
+            file: None,
             start: None,
             rule: Arc::new(rule),
             reasons,
@@ -84,7 +87,10 @@ impl Compiled {
         for (name, value) in values {
             param::set(&mut params, name.as_ref(), value)?;
         }
-        if params == self.0.params { Ok(self.clone()) } else { native::tune(&self.0, params).map(Parts::finish) }
+        match &self.0.file {
+            Some(file) if params != self.0.params => native::with_params(file, &self.0, params).map(Parts::finish),
+            _ => Ok(self.clone()),
+        }
     }
 
     /// What the engines run.

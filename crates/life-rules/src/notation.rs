@@ -30,9 +30,9 @@ impl Notation {
 pub fn is_rule_file(source: &Source) -> bool {
     let has = |field| source.peek(field).is_some();
     match Notation::of(source) {
-        // A snapshot has a `rule` too, but not a rulestring.
+        // A snapshot has a `rule` too, but as a group of fields.
         Notation::Native => {
-            let short = source.peek("rule").is_some_and(|value| crate::is_rulestring(value.trim_matches('"')));
+            let short = source.peek("rule").is_some_and(|value| value != "(");
             source.syntax().is_some() && !has("generation") && (has("states") || short)
         }
         Notation::CellList => source.text().contains("\"cell\""),

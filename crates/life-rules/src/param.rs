@@ -1,4 +1,6 @@
-//! The numbers in a rule that people can change while it runs.
+//! The numbers in a rule or a species that people can change while it runs.
+
+use std::ops::RangeInclusive;
 
 use life_source::Diagnostic;
 
@@ -18,8 +20,16 @@ pub struct Param {
     pub min: f64,
     /// Its highest value.
     pub max: f64,
-    /// Whether it takes only whole numbers, because a count or a sum uses it.
+    /// Whether it takes only whole numbers, as when a count or a sum uses it.
     pub whole: bool,
+}
+
+impl Param {
+    /// A parameter that is at its default, and takes any number in `range`.
+    pub fn new(name: impl Into<String>, help: impl Into<String>, value: f64, range: RangeInclusive<f64>) -> Self {
+        let (min, max) = range.into_inner();
+        Self { name: name.into(), help: help.into(), value, default: value, min, max, whole: false }
+    }
 }
 
 pub(crate) fn find(params: &[Param], name: &str) -> Result<usize, Diagnostic> {

@@ -4,16 +4,7 @@ use std::path::PathBuf;
 
 use life_core::{Cells, Point, Rect, State, Topology};
 
-/// The three everyday borders. [`Topology`] can name the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BorderChoice {
-    /// The endless plane.
-    None,
-    /// Everything outside is state 0.
-    Closed,
-    /// Opposite edges meet.
-    Loop,
-}
+use crate::border::BorderChoice;
 
 /// One change to a [`Simulation`](crate::Simulation). A command that fails changes nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -130,7 +121,7 @@ pub enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Effect {
     /// It changes the rule, the species, the border or the seed.
-    Laws,
+    Definitions,
     /// It changes cells or agents.
     Contents,
     /// It begins another run.
@@ -151,12 +142,12 @@ impl Command {
             Self::ShowRule => ("new start", Effect::NewRun),
             Self::Reset => ("reset", Effect::NewRun),
             Self::Open(_) => ("open", Effect::NewRun),
-            Self::SetRule(_) => ("rule change", Effect::Laws),
-            Self::Set(..) => ("parameter change", Effect::Laws),
-            Self::SetBorder(_) | Self::SetTopology(_) => ("border change", Effect::Laws),
-            Self::SetSize(..) => ("size change", Effect::Laws),
-            Self::SetSeed(_) => ("seed change", Effect::Laws),
-            Self::AddSpecies(_) | Self::RemoveSpecies(_) => ("species change", Effect::Laws),
+            Self::SetRule(_) => ("rule change", Effect::Definitions),
+            Self::Set(..) => ("parameter change", Effect::Definitions),
+            Self::SetBorder(_) | Self::SetTopology(_) => ("border change", Effect::Definitions),
+            Self::SetSize(..) => ("size change", Effect::Definitions),
+            Self::SetSeed(_) => ("seed change", Effect::Definitions),
+            Self::AddSpecies(_) | Self::RemoveSpecies(_) => ("species change", Effect::Definitions),
             Self::ToggleAgent { .. } | Self::PlaceAgents { .. } | Self::Scatter { .. } | Self::ImportAgents(_) => {
                 ("agent placement", Effect::Contents)
             }

@@ -3,16 +3,15 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use life_agents::Species;
 use life_core::Pattern;
-use life_formats::{Metadata, PatternFile};
-use life_rules::is_rule_file;
+use life_formats::PatternFile;
 use life_source::{Diagnostic, MAX_SOURCE_BYTES, Source, Syntax};
 
-use crate::library::label;
+use crate::kind::Kind;
+use crate::library::Library;
 use crate::notice::failure;
-use crate::world::{About, Moment};
-use crate::{Library, snapshot};
+use crate::run::{About, Checkpoint};
+use crate::snapshot;
 
 /// Enough of a file to tell RON from a pattern.
 const HEAD_BYTES: usize = 2048;
@@ -33,7 +32,7 @@ pub struct Preview {
 
 pub(crate) enum Content {
     Pattern(PatternFile),
-    Snapshot(Moment),
+    Snapshot(Checkpoint),
 }
 
 pub(crate) struct Document {
@@ -48,70 +47,66 @@ pub(crate) struct Document {
 pub(crate) struct Raw {
     pub(crate) name: String,
     pub(crate) bytes: Cow<'static, [u8]>,
-    folder: Option<PathBuf>,
+    /// `None` for standard input.
+    path: Option<PathBuf>,
 }
 
 impl Raw {
     /// Reads a file, a built-in, or standard input for `-`.
     pub(crate) fn read(path: &Path, library: &Library) -> Result<Self, Diagnostic> {
         if path == Path::new("-") {
-            let name = "standard input".to_owned();
-            return Ok(Self { bytes: life_formats::load(&name, std::io::stdin().lock())?.into(), name, folder: None });
+            return Ok(Self {
+                bytes: library.files().read_world(path)?.into(),
+                name: "standard input".into(),
+                path: None,
+            });
         }
-        let path = library.locate(path);
+        let path = library.locate(path)?;
         let bytes = match library.built_in(&path) {
             Some(text) => text.as_bytes().into(),
-            None => life_formats::load_file(&path).map_err(|error| library.suggest_pattern(&path, error))?.into(),
+            None => library.files().read_world(&path).map_err(|error| library.suggest_pattern(&path, error))?.into(),
         };
-        Ok(Self { name: label(&path), bytes, folder: path.parent().map(Path::to_owned) })
+        Ok(Self { name: library.label(&path), bytes, path: Some(path) })
     }
 
-    pub(crate) fn head(&self) -> &[u8] {
-        &self.bytes[..self.bytes.len().min(HEAD_BYTES)]
+    /// The kind that the start of the file shows. Large patterns are spared being decoded twice.
+    pub(crate) fn kind_by_head(&self) -> Kind {
+        self.kind_of(&Source::from_bytes("", &self.bytes[..self.bytes.len().min(HEAD_BYTES)]))
     }
 
-    /// Whether it opens as RON does. Large patterns are spared being decoded twice.
-    fn is_ron(&self) -> bool {
-        let head = Source::from_bytes("", self.head());
-        let opens_with_comment = ["//", "/*"].iter().any(|mark| head.text().trim_start().starts_with(mark));
-        opens_with_comment || head.syntax() == Some(Syntax::Ron)
+    pub(crate) fn kind_of(&self, source: &Source) -> Kind {
+        Kind::of(source, self.path.as_deref().unwrap_or(Path::new("")))
     }
 
-    pub(crate) fn parse(self, library: &Library) -> Result<Document, Diagnostic> {
-        let content = if self.is_ron() {
-            if self.bytes.len() as u64 > MAX_SOURCE_BYTES
-                && !snapshot::is_snapshot(&Source::from_bytes("", self.head()))
-            {
-                let cause =
-                    format!("the file is no snapshot, and larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20);
+    pub(crate) fn parse(mut self, library: &Library) -> Result<Document, Diagnostic> {
+        let content = match self.kind_by_head() {
+            Kind::Pattern | Kind::AgentList | Kind::Unknown(Syntax::Json) => {
+                Content::Pattern(life_formats::read(&self.name, &self.bytes)?)
+            }
+            kind if kind != Kind::Snapshot && self.bytes.len() as u64 > MAX_SOURCE_BYTES => {
+                let limit = MAX_SOURCE_BYTES >> 20;
+                let cause = format!("the file is no snapshot, and larger than the limit of {limit} MiB");
                 return Err(failure(cause).in_file(self.name));
             }
-            let source = Source::from_bytes(&self.name, &self.bytes);
-            drop(self.bytes);
-            refuse_definition(&source)?;
-            Content::Snapshot(snapshot::read(&source, library)?)
-        } else {
-            Content::Pattern(life_formats::read(&self.name, &self.bytes)?)
+            _ => {
+                let source = Source::from_bytes(&self.name, &std::mem::take(&mut self.bytes));
+                refuse_definition(self.kind_of(&source), &self.name)?;
+                Content::Snapshot(snapshot::read(&source, library)?)
+            }
         };
-        Ok(Document { name: self.name, folder: self.folder, content })
+        let folder = self.path.as_deref().and_then(Path::parent).map(Path::to_owned);
+        Ok(Document { name: self.name, folder, content })
     }
 }
 
-fn refuse_definition(source: &Source) -> Result<(), Diagnostic> {
-    let kind = match source {
-        _ if snapshot::is_snapshot(source) => return Ok(()),
-        _ if is_rule_file(source) => "rule",
-        _ if Species::is_species_file(source) => "species",
+fn refuse_definition(kind: Kind, name: &str) -> Result<(), Diagnostic> {
+    let (what, help) = match kind {
+        Kind::Rule => ("a rule", "give it to `--rule`"),
+        Kind::Species => ("a species", "give it to `--species`"),
+        Kind::Settings => ("a settings file", "settings are read from config/settings.ron"),
         _ => return Ok(()),
     };
-    let error = failure(format!("this is a {kind}, not a pattern or a snapshot"));
-    Err(error.in_file(source.name()).with_help(format!("give it to `--{kind}`")))
-}
-
-impl About {
-    pub(crate) fn of(metadata: &Metadata) -> Self {
-        Self { name: metadata.name.clone(), author: metadata.author.clone(), comments: metadata.comments.clone() }
-    }
+    Err(failure(format!("this is {what}, not a pattern or a snapshot")).in_file(name).with_help(help))
 }
 
 impl Library {
@@ -121,9 +116,9 @@ impl Library {
             Content::Pattern(PatternFile { pattern, metadata, .. }) => {
                 Preview { pattern, about: About::of(&metadata), rule: metadata.rule, is_snapshot: false }
             }
-            Content::Snapshot(Moment { cells, about, law, .. }) => {
-                let rule = Some(law.header_name());
-                Preview { pattern: cells, about: About::clone(&about), rule, is_snapshot: true }
+            Content::Snapshot(Checkpoint { world, origins }) => {
+                let (pattern, rule) = (world.cells().to_pattern().into_owned(), origins.rule_label(world.rule()));
+                Preview { pattern, about: About::clone(&origins.about), rule: Some(rule), is_snapshot: true }
             }
         })
     }

@@ -22,25 +22,26 @@
 //! # Ok::<(), life_sim::Diagnostic>(())
 //! ```
 
+mod border;
 mod check;
+mod clock;
 mod command;
 mod document;
-mod drawing;
-mod explain;
-mod export;
+mod files;
 mod history;
-mod laws;
+mod kind;
 mod library;
 mod notice;
 mod open;
+mod output;
+mod run;
 mod series;
+mod session;
 mod settings;
 mod simulation;
 mod snapshot;
-mod start;
-mod throttle;
+mod store;
 mod worker;
-mod world;
 
 pub use life_agents as agents;
 pub use life_agents::{Agent, Heading, Population, Species};
@@ -54,17 +55,19 @@ pub use life_rules::Compiled;
 pub use life_source as source;
 pub use life_source::Diagnostic;
 
+pub use border::BorderChoice;
 pub use check::{Checked, check};
-pub use command::{BorderChoice, Command};
+pub use command::Command;
 pub use document::Preview;
-pub use explain::{AgentReport, Explanation};
-pub use export::{GifOptions, MAX_GIF_FRAMES, check_output};
 pub use library::{Entry, Library};
 pub use notice::{Level, Notice};
-pub use open::WorldOptions;
-pub use series::{Column, Series, StatsFile, spreadsheet_text};
+pub use open::{WorldOptions, fresh_seed};
+pub use output::{OutputFile, OutputKind};
+pub use run::{About, Checkpoint};
+pub use series::{Column, Series};
+pub use session::{AgentMark, AgentView, Event, Frame, Listing, Request, Status, View};
 pub use settings::{BackendChoice, Coloring, Settings, Speed, Theme};
-pub use simulation::Simulation;
-pub use start::fresh_seed;
-pub use worker::{AgentMark, AgentView, Event, Frame, Listing, Request, Status, View, Worker, WorkerOptions};
-pub use world::About;
+pub use simulation::{
+    AgentReport, Explanation, GifOptions, MAX_GIF_FRAMES, Simulation, StatsFile, check_output, spreadsheet_text,
+};
+pub use worker::{Worker, WorkerOptions};

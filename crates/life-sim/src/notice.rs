@@ -62,11 +62,6 @@ impl fmt::Display for Notice {
     }
 }
 
-/// A count with its noun: `1 cell`, `2 cells`.
-pub(crate) fn counted(count: u128, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// An error that needs no place or advice.
 pub(crate) fn failure(cause: impl fmt::Display) -> Diagnostic {
     Diagnostic::error(cause.to_string())

@@ -1,18 +1,19 @@
 //! From the world options of the command line to a world.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use life_core::{EngineChoice, EngineOptions, Rect, Topology};
+use life_core::{Border, EngineChoice, EngineOptions, Rect, Topology};
 use life_formats::PatternFile;
+use life_model::{FrozenWorld, StateMatch};
 use life_rules::{Compiled, is_rulestring, split_grid};
 use life_source::Diagnostic;
 
+use crate::border::{self, BorderChoice, DEFAULT_SIZE};
 use crate::document::{Content, Document};
-use crate::laws::Succession;
-use crate::start::{self, DEFAULT_SIZE, fresh_seed};
-use crate::world::{About, Law, Moment, World};
-use crate::{BorderChoice, Library, Notice};
+use crate::library::{FoundRule, Library};
+use crate::run::{About, Checkpoint, Origins, Run};
 
 /// The rule of the demonstration, and of a new world for which none is named.
 const DEFAULT_RULE: &str = "conway";
@@ -53,75 +54,81 @@ pub struct WorldOptions {
     pub home: Option<PathBuf>,
 }
 
+/// A seed chosen at random, short enough to type.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000_000
+}
+
 /// Makes the cells, the rule and the border. Parameters and agents are then set by commands.
 pub(crate) struct Opener<'a> {
     pub(crate) options: &'a WorldOptions,
     pub(crate) library: &'a Library,
     pub(crate) engine: EngineOptions,
     /// The rule of a whole world whose file names none, if not Conway's.
-    pub(crate) board_rule: Option<Law>,
-    pub(crate) notices: &'a mut Vec<Notice>,
+    pub(crate) board_rule: Option<FoundRule>,
+    pub(crate) warnings: &'a mut Vec<Diagnostic>,
 }
 
 impl Opener<'_> {
-    pub(crate) fn open(mut self, document: Option<Document>) -> Result<World, Diagnostic> {
+    pub(crate) fn open(mut self, document: Option<Document>) -> Result<Run, Diagnostic> {
         let folder = document.as_ref().and_then(|document| document.folder.as_deref());
         let chosen = self.options.rule.as_deref().map(|text| self.library.load_rule(text, folder)).transpose()?;
         let Some(Document { name, folder, content }) = document else {
-            let moment = self.new_world(chosen)?;
-            return self.finish(&moment);
+            let start = self.new_world(chosen)?;
+            return self.finish(start);
         };
-        let moment = match content {
+        let start = match content {
             Content::Pattern(file) => self.pattern_world(file, chosen, folder, &name),
-            Content::Snapshot(moment) => self.snapshot_world(moment, chosen),
+            Content::Snapshot(saved) => self.snapshot_world(saved, chosen),
         };
         let in_file = |error: Diagnostic| if error.file().is_none() { error.in_file(&name) } else { error };
-        moment.and_then(|moment| self.finish(&moment)).map_err(in_file)
+        start.and_then(|start| self.finish(start)).map_err(in_file)
     }
 
-    fn finish(&mut self, moment: &Moment) -> Result<World, Diagnostic> {
-        let mut world = World::new(moment, self.engine, self.notices)?;
-        self.notices.extend(moment.law.rule.warnings().iter().cloned().map(Notice::from));
+    fn finish(&mut self, start: Checkpoint) -> Result<Run, Diagnostic> {
+        let mut run = Run::new(&start, self.engine, self.warnings)?;
+        drop(start);
+        self.warnings.extend_from_slice(run.world.rule().warnings());
         if let Some(density) = self.options.random {
-            let area = start::field(moment.topology, self.options.size.unwrap_or(DEFAULT_SIZE));
-            let cells = start::random_cells(&moment.law.rule, area, density, moment.seed, self.engine.memory)?;
-            world.universe.paste(&cells).map_err(crate::world::world_failure)?;
+            let area = border::whole_area(run.world.topology(), self.options.size.unwrap_or(DEFAULT_SIZE));
+            run.world.add_random_cells(area, density)?;
         }
-        Ok(world)
+        Ok(run)
     }
 
-    fn new_world(&mut self, chosen: Option<(Law, Option<Topology>)>) -> Result<Moment, Diagnostic> {
-        let (law, grid) = chosen.map_or_else(|| self.library.load_rule(DEFAULT_RULE, None), Ok)?;
-        let suggested = grid.map_or_else(|| start::suggested_topology(&law.rule), Ok)?;
+    fn new_world(&mut self, chosen: Option<(FoundRule, Option<Topology>)>) -> Result<Checkpoint, Diagnostic> {
+        self.warnings.extend(chosen.as_ref().and_then(|(found, _)| dropped_start(&found.rule, self.options)));
+        let (FoundRule { rule, file }, grid) = chosen.map_or_else(|| self.library.load_rule(DEFAULT_RULE, None), Ok)?;
+        let suggested = grid.map_or_else(|| border::suggested_topology(&rule), Ok)?;
         let topology = self.topology(suggested, || None)?;
-        let mut moment = Moment::empty(law, topology, self.seed());
+        let mut world = FrozenWorld::new(rule, topology, self.seed());
         if self.options.size.is_none() && self.options.random.is_none() {
-            moment.cells = start::suggested_cells(&moment.law.rule, topology, moment.seed, self.engine.memory)?.into();
+            world = world.with_suggested_cells(border::whole_area(topology, DEFAULT_SIZE), self.engine.memory)?;
         }
-        Ok(moment)
+        Ok(Checkpoint { world, origins: Origins::of_rule(file) })
     }
 
     fn pattern_world(
         &mut self,
         mut file: PatternFile,
-        chosen: Option<(Law, Option<Topology>)>,
+        chosen: Option<(FoundRule, Option<Topology>)>,
         folder: Option<PathBuf>,
         name: &str,
-    ) -> Result<Moment, Diagnostic> {
-        self.notices.extend(file.warnings.drain(..).map(Notice::from));
+    ) -> Result<Checkpoint, Diagnostic> {
+        self.warnings.append(&mut file.warnings);
         let header =
             file.metadata.rule.as_deref().map(split_grid).transpose().map_err(|error| from_header(&error, name))?;
         let implied = header.and_then(|(_, grid)| grid).or(file.metadata.topology);
-        let (law, grid) = match (chosen, header.map(|(rule, _)| rule).filter(|rule| !rule.is_empty())) {
+        let (found, grid) = match (chosen, header.map(|(rule, _)| rule).filter(|rule| !rule.is_empty())) {
             (Some(chosen), _) => chosen,
             (None, Some(rule)) => {
                 let is_in_header = |error: &Diagnostic| is_rulestring(rule) && error.file() == Some("rule");
-                let law = self.library.rule_named(rule, folder.as_deref());
-                (law.map_err(|error| if is_in_header(&error) { from_header(&error, name) } else { error })?, None)
+                let found = self.library.rule_named(rule, folder.as_deref());
+                (found.map_err(|error| if is_in_header(&error) { from_header(&error, name) } else { error })?, None)
             }
             (None, None) => {
                 let board_rule = self.board_rule.take().filter(|_| file.metadata.topology.is_some());
-                (board_rule.unwrap_or_else(|| Law { rule: Compiled::conway(), file: None }), None)
+                (board_rule.unwrap_or_else(|| FoundRule { rule: Compiled::conway(), file: None }), None)
             }
         };
         let implied = grid.or(implied).unwrap_or(Topology::UNBOUNDED);
@@ -130,34 +137,34 @@ impl Opener<'_> {
             None if file.positioned => self.topology(implied, || file.pattern.bounds())?,
             None => self.topology(implied, || file.pattern.bounds().map(|all| Rect::centred(all.width, all.height)))?,
         };
-        let (generation, about) = (file.metadata.generation, Arc::new(About::of(&file.metadata)));
-        Ok(Moment {
-            cells: file.into_pattern(&topology),
-            generation,
-            about,
-            ..Moment::empty(law, topology, self.seed())
-        })
+        let mut origins = Origins::of_rule(found.file);
+        origins.about = Arc::new(About::of(&file.metadata));
+        let world = FrozenWorld::new(found.rule, topology, self.seed()).with_generation(file.metadata.generation);
+        Ok(Checkpoint { world: world.with_cells(file.into_pattern(&topology)), origins })
     }
 
     fn snapshot_world(
         &mut self,
-        mut moment: Moment,
-        chosen: Option<(Law, Option<Topology>)>,
-    ) -> Result<Moment, Diagnostic> {
-        if let Some((law, grid)) = chosen {
-            moment.change_rule(law, Succession::OtherRule, self.engine.memory, self.notices)?;
-            moment.topology = grid.unwrap_or(moment.topology);
+        Checkpoint { mut world, mut origins }: Checkpoint,
+        chosen: Option<(FoundRule, Option<Topology>)>,
+    ) -> Result<Checkpoint, Diagnostic> {
+        let mut implied = world.topology();
+        if let Some((found, grid)) = chosen {
+            world = world.with_rule(found.rule, StateMatch::ByNameOrNumber, self.engine.memory, self.warnings)?;
+            (origins.rule_file, implied) = (found.file, grid.unwrap_or(implied));
         }
-        let contents = || moment.cells.bounds().into_iter().chain(moment.fauna.population.bounds()).reduce(Rect::union);
-        moment.topology = self.topology(moment.topology, contents)?;
-        moment.seed = self.options.seed.unwrap_or(moment.seed);
-        Ok(moment)
+        let (topology, seed) = (self.topology(implied, || world.bounds())?, self.options.seed.unwrap_or(world.seed()));
+        Ok(Checkpoint { world: world.with_topology(topology).with_seed(seed), origins })
     }
 
-    fn topology(&self, implied: Topology, contents: impl FnOnce() -> Option<Rect>) -> Result<Topology, Diagnostic> {
+    fn topology(&mut self, implied: Topology, contents: impl FnOnce() -> Option<Rect>) -> Result<Topology, Diagnostic> {
         match (self.options.size, self.options.border) {
-            (Some(size), border) => start::shaped(size, border.unwrap_or(BorderChoice::Loop)),
-            (None, Some(border)) => start::bordered(implied, border, DEFAULT_SIZE, contents()),
+            (Some(size), Some(border)) => border::shaped(size, border),
+            (Some(size), None) => {
+                self.warnings.extend(dropped_border(implied));
+                border::shaped(size, BorderChoice::Loop)
+            }
+            (None, Some(border)) => border::bordered(implied, border, DEFAULT_SIZE, contents()),
             (None, None) => Ok(implied),
         }
     }
@@ -165,6 +172,31 @@ impl Opener<'_> {
     fn seed(&self) -> u64 {
         self.options.seed.unwrap_or_else(fresh_seed)
     }
+}
+
+/// Says so if a size without a border makes a world loop that had another border.
+fn dropped_border(implied: Topology) -> Option<Diagnostic> {
+    let (kind, help) = match implied.border() {
+        _ if implied == Topology::UNBOUNDED => return None,
+        Border::Loop => return None,
+        Border::Closed => ("closed", "add `--border closed` to keep it, or `--border loop` to say that this is meant"),
+        _ => ("twisted or shifted", "to keep it, give the size in the rule's grid suffix instead"),
+    };
+    Some(Diagnostic::warning(format!("`--size` makes the world loop, in place of its {kind} border")).with_help(help))
+}
+
+/// Says so if the options leave out starting cells that the rule has.
+fn dropped_start(rule: &Compiled, options: &WorldOptions) -> Option<Diagnostic> {
+    let start = rule.start()?;
+    let (is_drawn, is_random) = (!start.cells.is_empty(), start.densities.iter().skip(1).any(|&share| share > 0.0));
+    let (option, help) = match (options.random, options.size) {
+        (Some(_), _) if is_drawn => ("--random", "without `--random` and `--size`, the world starts as the rule says"),
+        (None, Some(_)) if is_drawn || is_random => {
+            ("--size", "add `--random DENSITY`, or leave out `--size` to start as the rule says")
+        }
+        _ => return None,
+    };
+    Some(Diagnostic::warning(format!("`{option}` leaves out the rule's starting cells")).with_help(help))
 }
 
 /// An error in a header's rule, whose own place is within the rule's text and not the file.
@@ -175,11 +207,11 @@ fn from_header(error: &Diagnostic, name: &str) -> Diagnostic {
 }
 
 fn board_around(file: &mut PatternFile, implied: Topology, margin: u32) -> Result<Topology, Diagnostic> {
-    let size = start::size_of(implied).unwrap_or_else(|| {
+    let size = border::size_of(implied).unwrap_or_else(|| {
         file.positioned = false;
         let board = file.frame.grown(margin);
         let side = |length: u64| u32::try_from(length).unwrap_or(u32::MAX);
         (side(board.width), side(board.height))
     });
-    start::shaped(size, BorderChoice::Loop)
+    border::shaped(size, BorderChoice::Loop)
 }

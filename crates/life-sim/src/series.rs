@@ -1,12 +1,5 @@
 //! Counts of each state and species over time.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-
-use life_source::{AtomicFile, WriteError};
-
-use crate::Simulation;
-
 /// The most counts that are kept for charts. Past it, the older half of the samples is thinned.
 const MAX_RECORDED_COUNTS: usize = 1 << 19;
 /// The most samples that a chart is given.
@@ -79,7 +72,7 @@ impl Recorder {
         self.columns = columns;
     }
 
-    fn until(&self, generation: u64) -> &[(u64, Vec<u128>)] {
+    pub(crate) fn until(&self, generation: u64) -> &[(u64, Vec<u128>)] {
         &self.samples[..self.samples.partition_point(|(sampled, _)| *sampled <= generation)]
     }
 
@@ -96,67 +89,4 @@ impl Recorder {
             values: (0..self.columns.len()).map(column).collect(),
         }
     }
-
-    pub(crate) fn save(&self, path: &Path, generation: u64) -> Result<(), WriteError> {
-        let mut file = StatsFile::with_columns(path, &self.columns)?;
-        self.until(generation).iter().try_for_each(|(generation, counts)| file.write_row(*generation, counts))?;
-        file.finish()
-    }
-}
-
-/// A CSV file with a row of counts for each recorded generation. It takes its place on [`finish`](Self::finish).
-#[derive(Debug)]
-pub struct StatsFile {
-    path: PathBuf,
-    file: AtomicFile,
-}
-
-impl StatsFile {
-    /// Starts the file with a header: `generation`, each state and each species.
-    pub fn create(path: &Path, simulation: &Simulation) -> Result<Self, WriteError> {
-        Self::with_columns(path, &simulation.columns())
-    }
-
-    /// Adds a row for the present generation.
-    pub fn record(&mut self, simulation: &Simulation) -> Result<(), WriteError> {
-        self.write_row(simulation.generation(), &simulation.counts())
-    }
-
-    /// Completes the file.
-    pub fn finish(self) -> Result<(), WriteError> {
-        self.file.commit()
-    }
-
-    fn with_columns(path: &Path, columns: &[Column]) -> Result<Self, WriteError> {
-        let mut file = AtomicFile::create(path)?;
-        write_header(&mut file, columns).map_err(|cause| WriteError::new(path, cause))?;
-        Ok(Self { path: path.to_owned(), file })
-    }
-
-    fn write_row(&mut self, generation: u64, counts: &[u128]) -> Result<(), WriteError> {
-        write!(self.file, "{generation}")
-            .and_then(|()| counts.iter().try_for_each(|count| write!(self.file, ",{count}")))
-            .and_then(|()| writeln!(self.file))
-            .map_err(|cause| WriteError::new(&self.path, cause))
-    }
-}
-
-fn write_header(file: &mut impl Write, columns: &[Column]) -> io::Result<()> {
-    let mut names = vec!["generation".to_owned()];
-    for column in columns {
-        let mut name = spreadsheet_text(&column.name);
-        while names.contains(&name) {
-            name += if column.is_species { " (species)" } else { " (state)" };
-        }
-        names.push(name);
-    }
-    let mut header = csv::Writer::from_writer(Vec::new());
-    header.write_record(names)?;
-    file.write_all(&header.into_inner().map_err(csv::IntoInnerError::into_error)?)
-}
-
-/// The text, quoted with an apostrophe if a spreadsheet would take it for a formula.
-pub fn spreadsheet_text(text: &str) -> String {
-    let text = life_source::terminal_safe(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into_owned() }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use life_rules::Param;
 use life_source::{Diagnostic, Place, Source};
 
 use super::file::{SpeciesFile, TurnEntry};
@@ -21,7 +22,7 @@ pub(super) fn compile(source: &Source) -> Result<Species, Diagnostic> {
     let root = source.root();
     check_lengths(&file, source)?;
     let behaviours = file.behaviours.clone().unwrap_or_else(|| default_behaviours(&file));
-    let (numbers, parameters) = read_numbers(&file, &behaviours, &root)?;
+    let (numbers, params) = read_numbers(&file, &behaviours, &root)?;
     let definition = Definition {
         name: name(&file.name, &root.field("name"))?,
         description: life_source::terminal_safe(file.description.trim()).into_owned(),
@@ -35,7 +36,12 @@ pub(super) fn compile(source: &Source) -> Result<Species, Diagnostic> {
         behaviours,
         source: source.clone(),
     };
-    Ok(Species { definition: Arc::new(definition), parameters: parameters.into(), numbers })
+    Ok(Species {
+        definition: Arc::new(definition),
+        parameters: Parameter::all(&params),
+        params: params.into(),
+        numbers,
+    })
 }
 
 /// The list of behaviours, under either spelling, if the file has one.
@@ -143,9 +149,9 @@ fn read_numbers(
     file: &SpeciesFile,
     behaviours: &[Behaviour],
     root: &Place,
-) -> Result<(Numbers, Vec<Parameter>), Diagnostic> {
+) -> Result<(Numbers, Vec<Param>), Diagnostic> {
     check_sliders(file, &root.field("sliders"))?;
-    let (mut numbers, mut parameters) = (Numbers::default(), Vec::new());
+    let (mut numbers, mut params) = (Numbers::default(), Vec::new());
     for spec in &SPECS {
         let (name, help, value) = (spec.name, spec.help, (spec.in_file)(file).unwrap_or(spec.default));
         spec.check(value).map_err(|fault| root.field(name).error(format!("{name} {fault}")))?;
@@ -154,10 +160,12 @@ fn read_numbers(
             let slider = file.sliders.get(name);
             let min = slider.map_or(0.0, |slider| slider.min.min(value));
             let max = slider.map_or_else(|| spec.kind.slider_max(value), |slider| slider.max.max(value));
-            parameters.push(Parameter { name, help, value, default: value, min, max, whole: spec.kind.is_whole() });
+            let mut param = Param::new(name, help, value, min..=max);
+            param.whole = spec.kind.is_whole();
+            params.push(param);
         }
     }
-    Ok((numbers, parameters))
+    Ok((numbers, params))
 }
 
 fn check_sliders(file: &SpeciesFile, sliders: &Place) -> Result<(), Diagnostic> {

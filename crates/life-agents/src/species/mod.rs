@@ -7,6 +7,7 @@ mod numbers;
 use std::fmt;
 use std::sync::Arc;
 
+use life_rules::Param;
 use life_source::{Diagnostic, Source};
 
 pub(crate) use file::StateName;
@@ -66,6 +67,8 @@ pub(crate) struct Definition {
 #[derive(Clone)]
 pub struct Species {
     definition: Arc<Definition>,
+    params: Arc<[Param]>,
+    /// Made from `params`.
     parameters: Arc<[Parameter]>,
     numbers: Numbers,
 }
@@ -114,23 +117,27 @@ impl Species {
     }
 
     /// The numbers that matter to this species.
+    pub fn params(&self) -> &[Param] {
+        &self.params
+    }
+
+    /// Those of its [`params`](Self::params) that are fields of every species file.
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
     }
 
     /// Sets a parameter. A value past the ends of its slider is allowed if it makes sense.
     pub fn set(&mut self, name: &str, value: f64) -> Result<(), Diagnostic> {
-        let Some(index) = self.parameters.iter().position(|parameter| parameter.name == name) else {
+        let Some(index) = self.params.iter().position(|param| param.name == name) else {
             let unknown = Diagnostic::error(format!("the species {} has no parameter `{name}`", self.name()));
-            return Err(unknown.suggest(name, self.parameters.iter().map(|parameter| parameter.name)));
+            return Err(unknown.suggest(name, self.params.iter().map(|param| &param.name)));
         };
         let spec = numbers::spec(name).expect("every parameter has a spec");
         spec.check(value).map_err(|fault| Diagnostic::error(format!("{}.{name} {fault}", self.name())))?;
         *(spec.slot)(&mut self.numbers) = value;
-        let parameter = &mut Arc::make_mut(&mut self.parameters)[index];
-        parameter.value = value;
-        parameter.min = parameter.min.min(value);
-        parameter.max = parameter.max.max(value);
+        let param = &mut Arc::make_mut(&mut self.params)[index];
+        (param.value, param.min, param.max) = (value, param.min.min(value), param.max.max(value));
+        self.parameters = Parameter::all(&self.params);
         Ok(())
     }
 

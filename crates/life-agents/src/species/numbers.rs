@@ -1,5 +1,9 @@
 //! The numbers of a species: one table gives their names, limits, defaults and sliders.
 
+use std::sync::Arc;
+
+use life_rules::Param;
+
 use super::file::SpeciesFile;
 
 /// The furthest that an agent can see, in steps.
@@ -10,7 +14,7 @@ const MAX_ENERGY: f64 = 1e6;
 
 const MAX_AGE: f64 = 4e9;
 
-/// A number of a species, for a slider or `--set`. It has the name of its field in the file.
+/// A [`Param`] that is a field of every species file, and has that field's name.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Parameter {
@@ -28,6 +32,15 @@ pub struct Parameter {
     pub max: f64,
     /// Whether it takes only whole numbers.
     pub whole: bool,
+}
+
+impl Parameter {
+    pub(super) fn all(params: &[Param]) -> Arc<[Self]> {
+        let parameter = |&Param { ref name, value, default, min, max, whole, .. }: &Param| {
+            spec(name).map(|&Spec { name, help, .. }| Self { name, help, value, default, min, max, whole })
+        };
+        params.iter().filter_map(parameter).collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,10 +4,10 @@ use life_core::{Point, State, Universe};
 
 use super::layer::Layer;
 use super::sight::{Sight, nearest_where};
+use crate::chance::{Draws, Purpose};
 use crate::habits::{Habits, HerdSet};
 use crate::heading::Ground;
 use crate::herd::{Herd, Member};
-use crate::luck::{Luck, Purpose};
 use crate::species::Turn;
 use crate::{Behaviour, Heading, Species};
 
@@ -15,13 +15,20 @@ use crate::{Behaviour, Heading, Species};
 #[derive(Default)]
 pub(super) struct Surroundings {
     sets: Vec<HerdSet>,
-    /// One for each of `sets`, and then spares.
+    /// One for each of `sets`.
     layers: Vec<Layer>,
 }
 
 impl Surroundings {
-    /// Marks everything that the `watchers` hunt or flee.
-    pub(super) fn survey<'a>(&mut self, watchers: impl Iterator<Item = &'a Herd>, herds: &[Herd], ground: &Ground) {
+    /// Marks everything that the `watchers` hunt or flee. After each layer, `check` is told the agents in it and the
+    /// bytes of all layers.
+    pub(super) fn survey<'a, E>(
+        &mut self,
+        watchers: impl Iterator<Item = &'a Herd>,
+        herds: &[Herd],
+        ground: &Ground,
+        mut check: impl FnMut(usize, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
         self.sets.clear();
         for watcher in watchers.filter(|watcher| !watcher.members.is_empty()) {
             let flees = watcher.species.definition().behaviours.contains(&Behaviour::Flee);
@@ -39,8 +46,15 @@ impl Surroundings {
                     herds[herd].members.iter().for_each(|member| layer.insert(member.at));
                 }
                 self.sets.push(set);
+                check(watched, self.memory())?;
             }
         }
+        self.layers.truncate(self.sets.len());
+        Ok(())
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.layers.iter().map(Layer::memory).sum()
     }
 
     fn layer(&self, set: HerdSet) -> Option<&Layer> {
@@ -70,7 +84,7 @@ pub(super) struct Senses<'a> {
     threats: Option<Sight<'a>>,
     seek_radius: u32,
     unhindered: bool,
-    luck: Luck,
+    draws: Draws,
 }
 
 impl<'a> Senses<'a> {
@@ -100,7 +114,7 @@ impl<'a> Senses<'a> {
             threats: sight(habits.threats, numbers.flee_radius),
             seek_radius: numbers.seek_radius as u32,
             unhindered: ground.is_edgeless() && !habits.has_obstacles,
-            luck: Luck::new(universe.seed(), universe.generation(), Purpose::Move),
+            draws: Draws::new(universe.seed(), universe.generation(), Purpose::Move),
         }
     }
 
@@ -108,7 +122,7 @@ impl<'a> Senses<'a> {
     #[inline(always)]
     pub(super) fn choose(&self, member: &Member) -> Option<Choice> {
         // The draw's high bits pick among targets, its lowest three a random heading, the next a side.
-        let draw = self.luck.draw(member.id);
+        let draw = self.draws.draw(member.id);
         let at_random = Heading::ALL[draw as usize % 8];
         for (rank, behaviour) in self.behaviours.iter().enumerate() {
             let target = match behaviour {

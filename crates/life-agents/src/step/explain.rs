@@ -1,5 +1,7 @@
 //! What an agent will do next, in words, found by the code that will make it do so.
 
+use std::convert::Infallible;
+
 use life_core::{Point, State, Universe};
 
 use super::choice::{Choice, Senses, Surroundings};
@@ -38,7 +40,7 @@ pub struct Intent {
 pub(crate) fn explain(herds: &[Herd], index: usize, member: &Member, states: &[String], universe: &Universe) -> Intent {
     let (herd, ground) = (&herds[index], Ground::new(universe.topology()));
     let mut surroundings = Surroundings::default();
-    surroundings.survey(std::iter::once(herd), herds, &ground);
+    let Ok(()) = surroundings.survey(std::iter::once(herd), herds, &ground, |_, _| Ok::<_, Infallible>(()));
     let choice = Senses::new(index, &herd.species, &herd.habits, &surroundings, universe, &ground).choose(member);
     let definition = herd.species.definition();
     let passed_over = &definition.behaviours[..choice.map_or(definition.behaviours.len(), |choice| choice.rank)];

@@ -40,6 +40,10 @@ impl Layer {
         }
     }
 
+    pub(super) fn memory(&self) -> usize {
+        self.dense.capacity() * size_of::<u64>() + self.sparse.capacity() * size_of::<((u64, u64), u64)>()
+    }
+
     /// Adds a cell of the world.
     #[inline]
     pub(super) fn insert(&mut self, at: Point) {

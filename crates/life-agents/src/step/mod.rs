@@ -9,22 +9,30 @@ mod claims;
 mod explain;
 mod hunt;
 mod layer;
+mod pending;
 mod sight;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use life_core::{Point, Probability, State, Universe};
+use life_core::{Interrupt, Point, Probability, State, Transaction, Universe, WorldError};
 
+use crate::chance::{Draws, Purpose};
 use crate::heading::{Ground, Heading};
 use crate::herd::{Herd, Member};
-use crate::luck::{Luck, Purpose};
 use choice::{Senses, Surroundings};
 use claims::{Claim, Claims};
 pub(crate) use explain::explain;
 pub use explain::{Intent, Target};
 use hunt::Hunt;
+pub use pending::PendingStep;
+use pending::reserve_for;
+
+/// The agents between two looks at the interrupt.
+const BATCH: usize = 256;
+/// Rough nanoseconds that an agent takes in one phase.
+const PHASE_WORK: u64 = 15;
 
 /// What happened in one generation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,9 +44,41 @@ pub struct StepReport {
     pub refused_births: usize,
 }
 
+/// Why a generation was given up.
+enum Stop {
+    Interrupted,
+    Failed(WorldError),
+}
+
+impl From<WorldError> for Stop {
+    fn from(error: WorldError) -> Self {
+        Self::Failed(error)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Limits<'a> {
+    /// The most agents alive.
+    cap: usize,
+    interrupt: &'a Interrupt,
+}
+
+impl Limits<'_> {
+    /// Counts one phase's work for so many agents, and stops the generation if it is to be given up.
+    #[inline]
+    fn check(self, agents: usize) -> Result<(), Stop> {
+        self.interrupt.spend(1 + agents as u64 * PHASE_WORK);
+        if self.interrupt.is_urgent() { Err(Stop::Interrupted) } else { Ok(()) }
+    }
+}
+
 /// Buffers that are kept between generations to save allocating them. A clone starts empty.
 #[derive(Default)]
 pub(crate) struct Stepper {
+    /// Each herd as the generation began. The next generation is written over it, unless a clone shares it.
+    before: Vec<Arc<Vec<Member>>>,
+    /// The most agents that the buffers have grown for.
+    most: usize,
     surroundings: Surroundings,
     hunt: Hunt,
     claims: Claims,
@@ -54,60 +94,108 @@ impl Clone for Stepper {
 
 // The phases are kept out of line so that each loop has the registers to itself.
 impl Stepper {
-    pub(crate) fn step(
+    /// Maps where the agents stand, and sets them aside in `before`. The herds are unchanged if it fails.
+    fn begin(&mut self, herds: &mut [Herd], cells: &mut Transaction, limits: Limits) -> Result<(), Stop> {
+        let (agents, ground) = (headcount(herds), Ground::new(cells.topology()));
+        self.surroundings.survey(herds.iter(), herds, &ground, |mapped, memory| {
+            cells.reserve(reserve_for(agents, memory))?;
+            limits.check(mapped)
+        })?;
+        self.most = self.most.max(agents);
+        self.before.resize_with(herds.len(), Arc::default);
+        for (herd, spare) in herds.iter_mut().zip(&mut self.before) {
+            match Arc::get_mut(spare) {
+                Some(members) => members.clear(),
+                None => *spare = Arc::default(),
+            }
+            std::mem::swap(&mut herd.members, spare);
+        }
+        Ok(())
+    }
+
+    /// Fills the herds, which [`Self::begin`] has emptied, with their next generation.
+    fn act(
         &mut self,
         herds: &mut [Herd],
         next_id: &mut u64,
-        cap: usize,
-        universe: &mut Universe,
-    ) -> StepReport {
+        cells: &mut Transaction,
+        limits: Limits,
+    ) -> Result<StepReport, Stop> {
+        let ground = Ground::new(cells.topology());
+        for (index, herd) in herds.iter_mut().enumerate() {
+            self.choose(index, herd, cells, &ground, limits)?;
+        }
         let acted = headcount(herds);
-        if acted == 0 {
-            return StepReport::default();
+        cells.reserve(reserve_for(acted, self.surroundings.memory()))?;
+        for (written, claim) in self.claims.settle().enumerate() {
+            cells.set(claim.at, claim.state)?;
+            if written % BATCH == 0 {
+                limits.check(BATCH.min(acted))?;
+            }
         }
-        let ground = Ground::new(universe.topology());
-        self.surroundings.survey(herds.iter(), herds, &ground);
+        self.hunt.settle(herds, cells, &ground);
         for (index, herd) in herds.iter_mut().enumerate() {
-            self.choose(index, herd, universe, &ground);
+            limits.check(herd.members.len())?;
+            self.walk(index, herd, cells, &ground);
         }
-        for claim in self.claims.settle() {
-            universe.set(claim.at, claim.state);
-        }
-        self.hunt.settle(herds, universe, &ground);
+        limits.check(acted)?;
+        self.graze(herds, cells)?;
         for (index, herd) in herds.iter_mut().enumerate() {
-            self.walk(index, herd, universe, &ground);
+            limits.check(herd.members.len())?;
+            self.age(index, herd, draws(cells, Purpose::Birth));
         }
-        self.graze(herds, universe);
-        for (index, herd) in herds.iter_mut().enumerate() {
-            self.age(index, herd, luck(universe, Purpose::Birth));
+        let refused_births = self.give_birth(herds, next_id, limits.cap, draws(cells, Purpose::Precedence));
+        cells.reserve(reserve_for(headcount(herds), self.surroundings.memory()))?;
+        limits.check(0)?;
+        Ok(StepReport { acted, refused_births })
+    }
+
+    /// Frees buffers that are far too large, since only the living count against the memory budget.
+    fn shrink_for(&mut self, agents: usize) {
+        if reserve_for(self.most, 0) > 0 && agents < self.most / 4 * 3 {
+            *self = Self::default();
         }
-        let refused_births = self.give_birth(herds, next_id, cap, luck(universe, Purpose::Precedence));
-        StepReport { acted, refused_births }
     }
 
     /// Each agent picks its step, and says which cell it would write and where it would pounce.
     #[inline(never)]
-    fn choose(&mut self, index: usize, herd: &mut Herd, universe: &Universe, ground: &Ground) {
+    fn choose(
+        &mut self,
+        index: usize,
+        herd: &mut Herd,
+        universe: &Universe,
+        ground: &Ground,
+        limits: Limits,
+    ) -> Result<(), Stop> {
         let senses = Senses::new(index, &herd.species, &herd.habits, &self.surroundings, universe, ground);
-        let (lots, catches) = (luck(universe, Purpose::Precedence), luck(universe, Purpose::Catch));
+        let (lots, catches) = (draws(universe, Purpose::Precedence), draws(universe, Purpose::Catch));
         let catch_chance = probability(herd.species.numbers().catch_chance);
-        for (place, member) in Arc::make_mut(&mut herd.members).iter_mut().enumerate() {
-            if let Some(choice) = senses.choose(member) {
-                member.heading = choice.heading;
-                member.stepping = choice.stepping;
-                if let Some(turn) = choice.turn {
-                    member.memory = turn.remember.unwrap_or(member.memory);
-                    self.claims.push(claim(index, place, member, turn.write, lots));
+        let members = Arc::make_mut(&mut herd.members);
+        members.reserve(self.before[index].len());
+        for batch in self.before[index].chunks(BATCH) {
+            limits.check(batch.len())?;
+            // Copying a batch just before its use costs next to nothing, since it is then in cache.
+            let first = members.len();
+            members.extend_from_slice(batch);
+            for (place, member) in (first..).zip(&mut members[first..]) {
+                if let Some(choice) = senses.choose(member) {
+                    member.heading = choice.heading;
+                    member.stepping = choice.stepping;
+                    if let Some(turn) = choice.turn {
+                        member.memory = turn.remember.unwrap_or(member.memory);
+                        self.claims.push(claim(index, place, member, turn.write, lots));
+                    }
+                }
+                if let Some(prey) = &senses.prey
+                    && catch_chance.happens(catches.draw(member.id) as u32)
+                    && let Some((reached, _)) = destination(member, ground)
+                    && prey.layer.contains(reached)
+                {
+                    self.hunt.pounce(reached, lots.draw(member.id), index, place);
                 }
             }
-            if let Some(prey) = &senses.prey
-                && catch_chance.happens(catches.draw(member.id) as u32)
-                && let Some((reached, _)) = destination(member, ground)
-                && prey.layer.contains(reached)
-            {
-                self.hunt.pounce(reached, lots.draw(member.id), index, place);
-            }
         }
+        Ok(())
     }
 
     /// Each agent takes its step, and claims the cell that it reaches if that is food.
@@ -123,9 +211,8 @@ impl Stepper {
         if !habits.grazes {
             return;
         }
-        let lots = luck(universe, Purpose::Precedence);
+        let lots = draws(universe, Purpose::Precedence);
         // Whether a cell is food is a coin toss to the processor, so a batch is sifted without branching.
-        const BATCH: usize = 256;
         let mut on_food = [(0, 0); BATCH];
         for (batch, members) in members.chunks(BATCH).enumerate() {
             let mut count = 0;
@@ -140,7 +227,7 @@ impl Stepper {
         }
     }
 
-    fn graze(&mut self, herds: &mut [Herd], universe: &mut Universe) {
+    fn graze(&mut self, herds: &mut [Herd], cells: &mut Transaction) -> Result<(), WorldError> {
         let mut winners = self.claims.settle().peekable();
         for (index, herd) in herds.iter_mut().enumerate() {
             let most = herd.species.numbers().max_energy as f32;
@@ -148,14 +235,15 @@ impl Stepper {
             while let Some(claim) = winners.next_if(|claim| usize::from(claim.herd) == index) {
                 let bite = herd.habits.bites[usize::from(claim.state)].expect("only food is claimed");
                 members[claim.member as usize].feed(bite.energy, most);
-                universe.set(claim.at, bite.becomes);
+                cells.set(claim.at, bite.becomes)?;
             }
         }
+        Ok(())
     }
 
     /// Each agent pays for the generation. The dead are removed, and the living may become parents.
     #[inline(never)]
-    fn age(&mut self, index: usize, herd: &mut Herd, births: Luck) {
+    fn age(&mut self, index: usize, herd: &mut Herd, births: Draws) {
         let numbers = herd.species.numbers();
         let (cost, birth_energy) = (numbers.step_energy as f32, numbers.birth_energy as f32);
         let (birth_chance, birth_age) = (probability(numbers.birth_chance), numbers.birth_age as u32);
@@ -181,7 +269,7 @@ impl Stepper {
     }
 
     /// Gives the number of parents for whose young there was no room.
-    fn give_birth(&mut self, herds: &mut [Herd], next_id: &mut u64, cap: usize, lots: Luck) -> usize {
+    fn give_birth(&mut self, herds: &mut [Herd], next_id: &mut u64, cap: usize, lots: Draws) -> usize {
         let room = cap.saturating_sub(headcount(herds));
         let refused = self.parents.len().saturating_sub(room);
         if refused > 0 {
@@ -209,8 +297,8 @@ pub(crate) fn headcount(herds: &[Herd]) -> usize {
     herds.iter().map(|herd| herd.members.len()).sum()
 }
 
-fn luck(universe: &Universe, purpose: Purpose) -> Luck {
-    Luck::new(universe.seed(), universe.generation(), purpose)
+fn draws(universe: &Universe, purpose: Purpose) -> Draws {
+    Draws::new(universe.seed(), universe.generation(), purpose)
 }
 
 fn probability(chance: f64) -> Probability {
@@ -223,6 +311,6 @@ fn destination(member: &Member, ground: &Ground) -> Option<(Point, Heading)> {
 }
 
 #[inline]
-fn claim(herd: usize, place: usize, member: &Member, state: State, lots: Luck) -> Claim {
+fn claim(herd: usize, place: usize, member: &Member, state: State, lots: Draws) -> Claim {
     Claim { at: member.at, lot: lots.draw(member.id), member: place as u32, herd: herd as u8, state, lost: false }
 }

@@ -5,8 +5,8 @@
 use life_core::{Border, Point, Rect};
 
 use super::layer::{Layer, REACH};
+use crate::chance::below;
 use crate::heading::Ground;
-use crate::luck::below;
 
 const SIDE: i64 = 2 * REACH + 1;
 

@@ -48,7 +48,10 @@ fn the_order_of_storage_decides_nothing() {
 fn at_the_cap_births_are_refused_by_lot() {
     let species = [r#"(name: "a", birth_chance: 1)"#, r#"(name: "b", birth_chance: 1)"#];
     let (mut population, mut universe) = world(Topology::bounded(9, 9, Border::Loop).unwrap(), 1, &species, 1000);
-    let report = Stepper::default().step(&mut population.herds, &mut population.next_id, 2600, &mut universe);
+    let report = {
+        let limits = Limits { cap: 2600, interrupt: &Interrupt::new() };
+        population.act_within(&mut Transaction::new(&mut universe), limits).unwrap().unwrap().commit()
+    };
     assert_eq!((report.acted, report.refused_births, population.len()), (2000, 1400, 2600));
     assert!((1260..1340).contains(&population.count(0)), "{population:?}");
     let childless = population.iter().filter(|agent| agent.energy == 19.0).count();
@@ -57,7 +60,7 @@ fn at_the_cap_births_are_refused_by_lot() {
 
 #[test]
 fn the_lowest_lot_wins_each_cell() {
-    let lots = Luck::new(1, 0, Purpose::Precedence);
+    let lots = Draws::new(1, 0, Purpose::Precedence);
     let cell = |id| Point::new((lots.draw(id + 9999) % 20) as i64 * (1 << 40), (lots.draw(id + 5555) % 20) as i64 - 10);
     let mut claims = Claims::default();
     for id in 0..1000 {

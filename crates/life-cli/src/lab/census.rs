@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use life_lab::{Census, Limits, Shard, Tally};
-use life_sim::Diagnostic;
 use life_sim::formats::clipboard_text;
+use life_sim::{Diagnostic, OutputFile, OutputKind};
 use serde_json::{Value, json};
 
 use super::LimitArgs;
@@ -77,7 +77,7 @@ pub(super) fn main(args: &Args) -> Result<(), Failure> {
     if let Some(number) = args.soup {
         return super::write(None, &clipboard_text(&census.soup(number)?, Some(&census.rule.header_name())));
     }
-    file.map(super::check_writable).transpose()?;
+    file.map(|path| OutputFile::check(path, OutputKind::Table)).transpose()?;
     let (wanted, started) = (Shard::size(args.shard, args.soups), Instant::now());
     let bar = progress::bar(wanted, "soups");
     let tally = census.run(&interrupt::on_ctrl_c(), |done| bar.set_position(done))?;

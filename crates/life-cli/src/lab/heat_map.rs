@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use life_lab::{HeatMap, Table};
-use life_sim::source::write_atomically;
+use life_sim::{OutputFile, OutputKind};
 
 use crate::failure::Failure;
 
@@ -45,19 +45,23 @@ impl ColumnArgs {
 }
 
 pub(super) fn main(args: &Args) -> Result<(), Failure> {
-    args.out.as_deref().map(check_picture).transpose()?;
+    args.out.as_deref().map(|path| check_picture(path, Some(&args.file))).transpose()?;
     let map = args.columns.map(&Table::read(&args.file)?)?;
     args.out.as_deref().map(|path| draw(&map, path)).transpose()?;
     Ok(writeln!(io::stdout(), "{map}")?)
 }
 
-pub(super) fn check_picture(path: &Path) -> Result<(), Failure> {
+/// `table` is the file of the rows that the picture shows.
+pub(super) fn check_picture(path: &Path, table: Option<&Path>) -> Result<(), Failure> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         return Err(Failure::usage("a heat map is a PNG picture", "end its name with .png"));
     }
-    super::check_writable(path)
+    if table.is_some_and(|table| OutputFile::is_same(table, path)) {
+        return Err(Failure::named_twice(path));
+    }
+    Ok(OutputFile::check(path, OutputKind::Picture)?)
 }
 
 pub(super) fn draw(map: &HeatMap, path: &Path) -> Result<(), Failure> {
-    Ok(write_atomically(path, &map.to_png()?)?)
+    Ok(OutputFile::create(path, OutputKind::Picture)?.save(&map.to_png()?)?)
 }

@@ -9,8 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use life_lab::Limits;
-use life_sim::Diagnostic;
-use life_sim::source::{AtomicFile, write_atomically};
+use life_sim::{Diagnostic, OutputFile, OutputKind};
 
 use crate::failure::Failure;
 use crate::numbers::parse_positive;
@@ -75,14 +74,9 @@ fn as_file(out: Option<&Path>) -> Option<&Path> {
 
 fn write(out: Option<&Path>, text: &str) -> Result<(), Failure> {
     match as_file(out) {
-        Some(path) => Ok(write_atomically(path, text.as_bytes())?),
+        Some(path) => Ok(OutputFile::create(path, OutputKind::Table)?.save(text.as_bytes())?),
         None => Ok(io::stdout().write_all(text.as_bytes())?),
     }
-}
-
-/// Fails now, and not after hours of work, if the file cannot be written.
-fn check_writable(path: &Path) -> Result<(), Failure> {
-    Ok(AtomicFile::create(path).map(drop)?)
 }
 
 fn world_failure(error: impl ToString) -> Failure {

@@ -63,7 +63,7 @@ pub(super) fn main(args: &Args) -> Result<(), Failure> {
         return window::show(Simulation::open(&plan.options(run)?)?, true);
     }
     report::say_all(plan.notices());
-    args.heat_map.as_deref().map(heat_map::check_picture).transpose()?;
+    args.heat_map.as_deref().map(|path| heat_map::check_picture(path, args.out.as_deref())).transpose()?;
     args.columns.map(&plan.empty_table())?;
 
     let wanted = Shard::size(args.shard, plan.runs());

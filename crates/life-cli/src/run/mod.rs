@@ -5,10 +5,10 @@ mod output;
 mod summary;
 mod tally;
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use life_sim::{Diagnostic, Simulation, StatsFile};
+use life_sim::{Diagnostic, OutputFile, Simulation, StatsFile};
 
 use crate::failure::Failure;
 use crate::numbers::{parse_count, parse_positive};
@@ -27,7 +27,8 @@ Examples:
   life run --rule meadow --size 100x100 --random 0.5 --spawn sheep=1000 --spawn wolf=500 \\
            --seed 1 --gen 2000 --stats counts.csv --out end.ron
 
-Ctrl+C stops the run and still writes every output, for the generation reached.";
+Ctrl+C stops the run and still writes every output, for the generation reached.
+While a GIF is being written, it ends the GIF there.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -58,10 +59,10 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     report::say_all(simulation.take_notices());
     let goal = goal(&simulation, args.generations)?;
     args.outputs().for_each(|path| simulation.library().prepare(path));
-    args.output.check_targets()?;
-    let beginning = args.output.has_animation().then(|| simulation.fork()).transpose()?;
     // Before any temporary file exists, which Ctrl+C would otherwise leave behind.
     let interrupt = interrupt::on_ctrl_c();
+    args.output.check_targets()?;
+    let start = args.output.has_animation().then(|| simulation.checkpoint());
     let mut stats =
         args.stats.as_deref().map(|path| StatsFile::create(output::device(path), &simulation)).transpose()?;
 
@@ -74,12 +75,21 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     if let Some((path, stats)) = args.stats.as_deref().zip(stats) {
         tally.note_file(path, stats.finish().map_err(Failure::from));
     }
-    args.output.write(&simulation, beginning.as_ref(), args.every, &mut tally);
-    if simulation.generation() < goal && (tally.failed() || interrupt::requested() || !tally.files().is_empty()) {
-        report::say(stopped_early(&simulation, goal, tally.files()));
+    args.output.write_end(&simulation, &mut tally);
+    let reached = simulation.generation();
+    let summary = (!args.outputs().any(output::is_stdout)).then(|| Summary::of(&simulation).text(args.json));
+    if let Some(start) = start {
+        if reached < goal && interrupt::requested() {
+            interrupt::carry_on();
+            report::say("writing the animation of the run so far; Ctrl+C ends it early");
+        }
+        args.output.write_animations(simulation, start, args.every, &interrupt, &mut tally);
     }
-    if !args.outputs().any(output::is_stdout) {
-        tally.note(Summary::of(&simulation).print(args.json, &mut io::stdout()).map_err(Failure::from));
+    if reached < goal && (tally.failed() || interrupt::requested() || !tally.files().is_empty()) {
+        report::say(stopped_early(reached, goal, tally.files()));
+    }
+    if let Some(summary) = summary {
+        tally.note(summary.and_then(|text| io::stdout().write_all(text.as_bytes())).map_err(Failure::from));
     }
     if tally.failed() { Err(Failure::Reported) } else { Ok(()) }
 }
@@ -98,9 +108,7 @@ fn check_usage(args: &Args) -> Result<(), Failure> {
     if args.outputs().filter(|path| output::is_stdout(path)).count() + usize::from(args.json) > 1 {
         return Err(Failure::usage("two results would share standard output", "send all but one of them to files"));
     }
-    let clash = |path: &Path| {
-        Err(Failure::usage(format!("{} is named for two things", path.display()), "give each result its own file"))
-    };
+    let clash = |path: &Path| Err(Failure::named_twice(path));
     for (index, path) in args.outputs().enumerate() {
         if args.outputs().take(index).any(|earlier| is_same_file(earlier, path)) {
             return clash(path);
@@ -117,8 +125,7 @@ fn check_usage(args: &Args) -> Result<(), Failure> {
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
-    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    !output::is_stdout(one) && place(one) == place(other)
+    !output::is_stdout(one) && OutputFile::is_same(one, other)
 }
 
 fn goal(simulation: &Simulation, generations: u64) -> Result<u64, Diagnostic> {
@@ -128,9 +135,9 @@ fn goal(simulation: &Simulation, generations: u64) -> Result<u64, Diagnostic> {
         .ok_or_else(|| Diagnostic::error(format!("generation {start} plus {generations} passes the limit of 2^64 - 1")))
 }
 
-fn stopped_early(simulation: &Simulation, goal: u64, files: &[String]) -> String {
+fn stopped_early(reached: u64, goal: u64, files: &[String]) -> String {
     let how = if interrupt::requested() { "interrupted" } else { "stopped" };
-    let mut message = format!("{how} at generation {} of {goal}", simulation.generation());
+    let mut message = format!("{how} at generation {reached} of {goal}");
     if !files.is_empty() {
         message += &format!("; wrote {} for that generation", files.join(", "));
     }

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use life_sim::formats::{Format, compress_for};
-use life_sim::source::{AtomicFile, WriteError, write_atomically};
-use life_sim::{GifOptions, Interrupt, MAX_GIF_FRAMES, Simulation};
+use life_sim::formats::Format;
+use life_sim::{Checkpoint, GifOptions, Interrupt, MAX_GIF_FRAMES, OutputFile, OutputKind, Simulation};
 
 use super::tally::Tally;
 use crate::failure::Failure;
@@ -82,64 +81,74 @@ impl OutputArgs {
 
     /// Finds what would fail at the end of a long run before it starts.
     pub(super) fn check_targets(&self) -> Result<(), Failure> {
-        // Opening a named pipe just to try it would end its reader's input.
-        let is_special = |path: &Path| path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
-        for path in self.paths().filter(|path| !is_stdout(path)) {
-            if self.format.is_none() && self.agent_list() != Some(path) {
-                life_sim::check_output(path)?;
-            } else if !is_special(path) {
-                AtomicFile::create(path)?;
+        for path in self.out.iter().filter(|path| !is_stdout(path)) {
+            match &self.format {
+                Some(format) => OutputFile::check(path, OutputKind::of_extension(format)?)?,
+                None => life_sim::check_output(path)?,
             }
         }
-        Ok(())
+        let list = self.agent_list().filter(|path| !is_stdout(path));
+        Ok(list.map_or(Ok(()), |path| OutputFile::check(path, OutputKind::AgentList))?)
     }
 
-    /// `beginning` is the world before the run, from which an animation is made.
-    pub(super) fn write(
-        &self,
-        end: &Simulation,
-        beginning: Option<&Simulation>,
-        every: Option<u64>,
-        tally: &mut Tally,
-    ) {
-        let (animations, worlds): (Vec<_>, Vec<_>) = self.out.iter().partition(|path| self.is_animation(path));
-        for path in worlds {
+    /// Writes everything but animations.
+    pub(super) fn write_end(&self, end: &Simulation, tally: &mut Tally) {
+        for path in self.out.iter().filter(|path| !self.is_animation(path)) {
             tally.note_file(path, self.write_world(path, end));
         }
         if let Some(path) = &self.out_agents {
             tally.note_file(path, end.save_agents(device(path)).map(report::say_all).map_err(Failure::from));
         }
-        let Some(beginning) = beginning else { return };
-        for path in animations {
-            tally.note_file(path, self.write_animation(path, beginning, end.generation(), every));
-        }
     }
 
     fn write_world(&self, path: &Path, world: &Simulation) -> Result<(), Failure> {
         let Some(format) = self.chosen_format(path) else { return Ok(world.save(path).map(report::say_all)?) };
-        let (bytes, notices) = world.encode(&format.to_ascii_lowercase())?;
+        if !is_stdout(path) {
+            return Ok(world.save_as(path, format).map(report::say_all)?);
+        }
+        let (bytes, notices) = world.encode(format)?;
         report::say_all(notices);
-        if is_stdout(path) {
-            Ok(io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?)
-        } else {
-            let bytes = compress_for(path, bytes).map_err(|cause| WriteError::new(path, cause))?;
-            Ok(write_atomically(path, &bytes)?)
+        Ok(io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?)
+    }
+
+    /// Records the run by repeating it from its start, in the same simulation so that memory holds one world.
+    pub(super) fn write_animations(
+        &self,
+        mut simulation: Simulation,
+        start: Checkpoint,
+        every: Option<u64>,
+        interrupt: &Interrupt,
+        tally: &mut Tally,
+    ) {
+        let end = simulation.generation();
+        let paths: Vec<_> = self.out.iter().filter(|path| self.is_animation(path)).collect();
+        for (path, start) in paths.iter().zip(std::iter::repeat_n(start, paths.len())) {
+            let restored = simulation.restore(&start).map_err(Failure::from);
+            drop(start);
+            let recorded = restored.and_then(|()| self.record(path, &mut simulation, end, every, interrupt));
+            if recorded.is_ok() && simulation.generation() < end {
+                let (path, reached) = (report::one_line(path.display()), simulation.generation());
+                report::say(format!("interrupted; {path} ends at generation {reached} of {end}"));
+            } else {
+                tally.note_file(path, recorded);
+            }
         }
     }
 
-    fn write_animation(
+    fn record(
         &self,
         path: &Path,
-        beginning: &Simulation,
+        simulation: &mut Simulation,
         end: u64,
         every: Option<u64>,
+        interrupt: &Interrupt,
     ) -> Result<(), Failure> {
         let mut options = GifOptions::default();
-        options.generations = end - beginning.generation();
+        options.generations = end - simulation.generation();
         options.every = every.unwrap_or(options.every);
         options.longest_side = self.gif_size.unwrap_or(options.longest_side);
         options.delay = self.gif_delay.map_or(options.delay, Duration::from_millis);
-        let (mut replay, watch) = (beginning.fork()?, Interrupt::new());
-        Ok(progress::following(&watch, beginning.generation()..end, || replay.record_gif(path, &options, &watch))?)
+        let generations = simulation.generation()..end;
+        Ok(progress::following(interrupt, generations, || simulation.record_gif(path, &options, interrupt))?)
     }
 }

@@ -1,7 +1,7 @@
 //! What a run prints at its end.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 
 use life_sim::{Rect, Simulation};
 use serde::Serialize;
@@ -50,9 +50,8 @@ impl<'a> Summary<'a> {
         }
     }
 
-    pub(super) fn print(&self, json: bool, out: &mut impl Write) -> io::Result<()> {
-        let text = if json { serde_json::to_string(self)? + "\n" } else { self.for_people() };
-        out.write_all(text.as_bytes())
+    pub(super) fn text(&self, json: bool) -> io::Result<String> {
+        Ok(if json { serde_json::to_string(self)? + "\n" } else { self.for_people() })
     }
 
     fn for_people(&self) -> String {

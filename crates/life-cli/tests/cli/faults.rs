@@ -5,6 +5,9 @@ use crate::sandbox::{GLIDER, Sandbox, eventually};
 
 const SOUP: &str = "run --size 1500x1500 --random 0.5 --seed 1 --gen 0 --out world.ron";
 
+/// Enough of a snapshot for another to replace it.
+const OLD: &str = "(generation: 0, seed: 0)";
+
 #[test]
 fn a_save_that_is_killed_leaves_the_old_file_or_the_new() {
     let sandbox = Sandbox::new();
@@ -12,19 +15,19 @@ fn a_save_that_is_killed_leaves_the_old_file_or_the_new() {
     let new = sandbox.read("world.ron");
     let mut caught_saving = 0;
     for attempt in 0..300 {
-        sandbox.write("world.ron", "old");
+        sandbox.write("world.ron", OLD);
         let mut running = sandbox.start(SOUP);
         // The first sign of a save, atomic or not, then a moment that differs each time.
         let is_saving = || {
             let sizes = sandbox.leftovers().into_iter().filter_map(|path| path.metadata().ok()).map(|file| file.len());
-            sizes.sum::<u64>() > 0 || sandbox.path("world.ron").metadata().unwrap().len() != 3
+            sizes.sum::<u64>() > 0 || sandbox.path("world.ron").metadata().unwrap().len() != OLD.len() as u64
         };
         assert!(eventually(is_saving));
         std::thread::sleep(Duration::from_micros(attempt % 8 * 150));
         running.0.kill().unwrap();
         running.finish();
         let content = sandbox.read("world.ron");
-        assert!(content == "old" || content == new, "{} bytes are left", content.len());
+        assert!(content == OLD || content == new, "{} bytes are left", content.len());
         caught_saving += sandbox.leftovers().iter().map(|path| fs::remove_file(path).unwrap()).count();
         if attempt >= 7 && caught_saving >= 2 {
             return;
@@ -47,9 +50,9 @@ fn a_full_disk_is_named_and_the_other_outputs_are_still_written() {
 #[test]
 fn running_out_of_room_in_mid_save_keeps_the_old_file() {
     let sandbox = Sandbox::new();
-    sandbox.write("world.ron", "old");
+    sandbox.write("world.ron", OLD);
     sandbox.shell(&format!("ulimit -f 100; exec \"$0\" {SOUP}")).fails(1, "cannot write world.ron");
-    assert_eq!((sandbox.read("world.ron").as_str(), sandbox.leftovers()), ("old", vec![]));
+    assert_eq!((sandbox.read("world.ron").as_str(), sandbox.leftovers()), (OLD, vec![]));
 }
 
 #[cfg(unix)]
@@ -70,14 +73,14 @@ fn a_read_only_folder_is_named_before_the_run_and_keeps_its_files() {
         command = sandbox.program(sandbox.path("life"));
         command.uid(NOBODY).gid(NOBODY);
     }
-    sandbox.write("kept/world.ron", "old");
+    sandbox.write("kept/world.ron", OLD);
     set_mode("kept/world.ron", 0o666);
     set_mode("kept", 0o555);
     command.args(ENDLESS.split(' ')).args(["--gen", "1e15", "--out", "kept/world.ron"]);
     let outcome = Running(command.spawn().unwrap()).finish();
     set_mode("kept", 0o755);
     outcome.fails(1, "read-only");
-    assert_eq!(sandbox.read("kept/world.ron"), "old");
+    assert_eq!(sandbox.read("kept/world.ron"), OLD);
 }
 
 #[test]
@@ -162,17 +165,16 @@ fn an_exploding_rule_stops_at_the_memory_budget_and_still_saves() {
 }
 
 #[test]
-fn an_output_never_replaces_a_rule_a_species_or_a_list_of_agents() {
+fn a_run_that_stops_at_the_budget_resumes_as_if_it_had_not() {
     let sandbox = Sandbox::new();
-    for (name, text, options, code, cause) in [
-        ("mine.ron", r#"(name: "Mine", rule: "B36/S23")"#, "--rule", 1, "rule file"),
-        ("hare.ron", r#"(name: "hare", step_energy: 1)"#, "--species", 1, "species file"),
-        ("flock.txt", "1,1;2,2\n", "--agents", 2, "two things"),
-    ] {
-        sandbox.write(name, text);
-        sandbox.life(&format!("run --size 8x8 --gen 1 {options} {name} --out {name}")).fails(code, cause);
-        assert_eq!(sandbox.read(name), text);
-    }
+    sandbox.write("tight/config/settings.ron", "(memory_mb: 2)");
+    let ants = "run --rule canvas --size 100000x100000 --spawn ant=2500 --seed 1";
+    sandbox.life(&format!("{ants} --home tight --gen 10 --out stop.ron")).fails(1, "stopped at generation 0 of 10");
+    sandbox.life(&format!("{ants} --gen 0 --out start.ron")).succeeds();
+    assert_eq!(sandbox.read("stop.ron"), sandbox.read("start.ron"));
+    sandbox.life("run stop.ron --gen 10 --out resumed.ron").succeeds();
+    sandbox.life(&format!("{ants} --gen 10 --out straight.ron")).succeeds();
+    assert_eq!(sandbox.read("resumed.ron"), sandbox.read("straight.ron"));
 }
 
 #[test]

@@ -6,7 +6,11 @@ mod faults;
 mod lab;
 #[cfg(target_os = "linux")]
 mod limits;
+mod misreads;
+mod outputs;
 mod run;
 mod sandbox;
+#[cfg(unix)]
+mod signals;
 #[cfg(unix)]
 mod terminal;

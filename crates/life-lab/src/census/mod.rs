@@ -62,7 +62,7 @@ impl Census {
 
     /// Runs the soups, telling `progress` how many are done. An interrupt leaves the tally of those.
     pub fn run(&self, interrupt: &Interrupt, mut progress: impl FnMut(u64)) -> Result<Tally, Diagnostic> {
-        if !self.rule.rule().is_deterministic() {
+        if !self.rule.rule().dependencies().is_uniform() {
             let chancy = Diagnostic::error("this rule uses chance, so its soups never settle for good");
             return Err(chancy.with_help("a sweep can run it with many seeds"));
         }

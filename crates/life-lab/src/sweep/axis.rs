@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
+use life_sim::rules::Param;
 use life_sim::{BorderChoice, WorldOptions};
+use life_source::Diagnostic;
 
 use crate::table::rounded;
 
@@ -36,6 +38,21 @@ impl Axis {
     /// The name, which is also its column's.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Says so if it varies something of the world's, and one of the rule's parameters has the same name.
+    pub(super) fn hidden_parameter(&self, params: &[Param]) -> Option<Diagnostic> {
+        let what = match self.values.first()? {
+            Value::Parameter(..) | Value::Spawn(..) => return None,
+            Value::Density(_) => "the share of cells that start alive",
+            Value::Rule(_) => "the rule",
+            Value::Size(..) => "the world's size",
+            Value::Border(_) => "the world's border",
+        };
+        let is_meant = |param: &&Param| param.name == self.name || param.name == "random" && self.name == "density";
+        let name = &params.iter().find(is_meant)?.name;
+        let warning = Diagnostic::warning(format!("`--vary {name}=` varies {what}, not the rule's parameter `{name}`"));
+        Some(warning.with_help(format!("to vary the parameter, write `--vary set.{name}=`")))
     }
 }
 

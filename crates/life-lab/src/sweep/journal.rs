@@ -6,7 +6,8 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use life_source::{Diagnostic, WriteError, write_atomically};
+use life_sim::{OutputFile, OutputKind};
+use life_source::{Diagnostic, WriteError};
 
 use super::Plan;
 use crate::table::{csv_line, whole_lines};
@@ -104,7 +105,9 @@ impl Journal {
         if let Some((path, file)) = self.file {
             // Windows will not replace an open file.
             drop(file);
-            write_atomically(&path, table.to_csv().as_bytes()).map_err(|error| Diagnostic::error(error.to_string()))?;
+            let saved =
+                OutputFile::create(&path, OutputKind::Table).and_then(|file| file.save(table.to_csv().as_bytes()));
+            saved.map_err(|error| Diagnostic::error(error.to_string()))?;
         }
         Ok(table)
     }

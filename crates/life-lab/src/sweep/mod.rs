@@ -114,6 +114,8 @@ impl Plan {
                 extend_unique(&mut self.quantities, outcome::quantities(&simulation));
             }
             extend_unique(&mut self.notices, simulation.take_notices());
+            let hidden = self.sweep.axes.iter().filter_map(|axis| axis.hidden_parameter(simulation.rule().params()));
+            extend_unique(&mut self.notices, hidden.map(Notice::from).collect());
         }
         self.quantities.sort_by_key(|quantity| matches!(quantity, Quantity::Species(_)));
         self.checksum = checksum.to_string();
@@ -244,7 +246,7 @@ fn add_start(checksum: &mut Checksum, simulation: &Simulation) {
         .add(life_sim::rules::grid_suffix(&universe.topology()))
         .add(universe.generation());
     checksum.add(universe.population()).add(life_formats::to_text(&universe.pattern()).unwrap_or_default());
-    for parameter in population.species().flat_map(|species| species.parameters()) {
+    for parameter in population.species().flat_map(|species| species.params()) {
         checksum.add(parameter.value);
     }
     for agent in population.iter() {

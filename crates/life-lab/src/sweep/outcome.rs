@@ -1,6 +1,6 @@
 //! Running one world and measuring it.
 
-use life_core::{Interrupt, Pattern, Topology, Universe};
+use life_core::{Frozen, Interrupt, Topology, Universe};
 use life_sim::Simulation;
 use life_source::Diagnostic;
 
@@ -73,7 +73,7 @@ pub(super) fn measure(
             *sum += count as f64;
         }
         if unattended.is_none() && simulation.population().is_empty() {
-            unattended = Some((simulation.generation(), simulation.universe().pattern()));
+            unattended = Some((simulation.generation(), simulation.universe().freeze()));
         }
     }
     records.iter_mut().zip(sums).for_each(|(record, sum)| record.mean = sum / (generations as f64 + 1.0));
@@ -92,19 +92,19 @@ pub(super) fn measure(
 fn settling(
     end: &Universe,
     since: u64,
-    start: &Pattern,
+    start: &Frozen,
     population: Record,
     interrupt: &Interrupt,
 ) -> Result<Option<(u64, u64)>, Halt> {
     let (rule, elapsed) = (end.rule(), end.generation() - since);
     if population.last == 0 && rule.keeps_background() {
         return Ok(Some((population.extinct_at.unwrap_or(since).max(since), 1)));
-    } else if !rule.is_deterministic() {
+    } else if !rule.dependencies().is_uniform() {
         return Ok(None);
     }
-    let (cells, period) = (end.pattern(), elapsed.clamp(PERIODS.0, PERIODS.1));
+    let (cells, period) = (end.freeze(), elapsed.clamp(PERIODS.0, PERIODS.1));
     let mut probe = Probe::new(rule, end.topology(), interrupt)?;
-    probe.load(&cells)?;
+    probe.restore(&cells)?;
     probe.ceiling = probe.population()?.saturating_mul(2).saturating_add(Limits::CENSUS.growth);
     if let Some(motion) = await_return(&mut probe, period, drop)? {
         return Ok(Some((since + first_repeat(&probe, start, motion)?, motion.period)));
@@ -112,7 +112,7 @@ fn settling(
         return Ok(None);
     }
     let limits = Limits { generations: period, period, ..Limits::CENSUS };
-    let Some(mut ash) = Settler::new(rule, limits, interrupt)?.settle(&cells)? else { return Ok(None) };
+    let Some(mut ash) = Settler::new(rule, limits, interrupt)?.settle(&cells.to_pattern())? else { return Ok(None) };
     ash.generation += elapsed;
     let lifespan = lifespan(&probe, start, &ash)?;
     Ok((lifespan <= elapsed).then(|| (since + lifespan, ash.period())))

@@ -5,7 +5,7 @@ use life_source::{Diagnostic, Place};
 
 use super::file::{BorderDef, Example, RuleFile, Test};
 use super::picture::{Legend, Picture};
-use super::{placed, retuned};
+use super::{placed, with_params};
 use crate::compiled::Parts;
 use crate::param;
 
@@ -73,7 +73,7 @@ fn tuned(example: &Example, file: &RuleFile, parts: &Parts, place: &Place) -> Re
     for (name, value) in &example.set.0 {
         param::set(&mut params, name, *value).map_err(|error| placed(&error, &place.field(name).key()))?;
     }
-    Ok(if params == parts.params { parts.rule.clone() } else { retuned(file, parts, params)?.rule })
+    Ok(if params == parts.params { parts.rule.clone() } else { with_params(file, parts, params)?.rule })
 }
 
 fn step(rule: &Rule, world: &Picture, loops: bool, generation: u32) -> Picture {

@@ -39,6 +39,12 @@ pub(crate) struct RuleFile {
     pub(super) examples: Vec<Example>,
 }
 
+impl std::fmt::Debug for RuleFile {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("RuleFile").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
 #[derive(Deserialize, JsonSchema)]
 #[schemars(rename = "Neighbourhood")]
 pub(super) enum Shape {

@@ -10,6 +10,8 @@ mod picture;
 mod scalars;
 mod start;
 
+use std::sync::Arc;
+
 use life_core::{MAX_STATES, RuleError};
 use life_source::{Diagnostic, Place, Source};
 
@@ -45,15 +47,12 @@ pub(crate) fn compile(source: &Source) -> Result<Parts, Diagnostic> {
     if file.rule.is_none() {
         parts.warnings.extend(lint::warnings(&file, &parts)?);
     }
+    parts.file = (!parts.params.is_empty()).then(|| Arc::new(file));
     Ok(parts)
 }
 
 /// The same rule with other values for its parameters.
-pub(crate) fn tune(parts: &Parts, params: Vec<Param>) -> Result<Parts, Diagnostic> {
-    retuned(&parts.source.parse()?, parts, params)
-}
-
-fn retuned(file: &RuleFile, parts: &Parts, params: Vec<Param>) -> Result<Parts, Diagnostic> {
+pub(crate) fn with_params(file: &RuleFile, parts: &Parts, params: Vec<Param>) -> Result<Parts, Diagnostic> {
     let lowering = Lowering::new(&parts.states, params, parts.rule.neighbourhood());
     let Parts { rule, rulestring, reasons, params, .. } = lowering.rule(file, &parts.source)?;
     Ok(Parts { rule, rulestring, reasons, params, ..parts.clone() })
@@ -141,15 +140,7 @@ fn params(file: &RuleFile, place: &Place) -> Result<Vec<Param>, Diagnostic> {
         if !(min..=max).contains(&value) {
             return Err(place.field("value").error(format!("{value} is outside the range, {min} to {max}")));
         }
-        Ok(Param {
-            name: name.clone(),
-            help: one_line(&definition.help),
-            value,
-            default: value,
-            min,
-            max,
-            whole: false,
-        })
+        Ok(Param::new(name, one_line(&definition.help), value, min..=max))
     };
     file.params.0.iter().map(param).collect()
 }

@@ -4,61 +4,78 @@ use std::path::{Path, PathBuf};
 
 use life_agents::Species;
 use life_core::Topology;
-use life_rules::{Compiled, is_rule_file, is_rulestring, name_key, split_grid};
+use life_rules::{Compiled, is_rulestring, name_key, split_grid};
 use life_source::Diagnostic;
 
-use super::{Entry, Library, RULE_EXTENSIONS, SPECIES_EXTENSIONS, absolute, has_extension};
+use super::names::best_match;
+use super::{Entry, Library, RULE_EXTENSIONS, SPECIES_EXTENSIONS, has_extension};
+use crate::files::FileType;
+use crate::kind::Kind;
 use crate::notice::failure;
-use crate::snapshot::is_snapshot;
-use crate::world::Law;
+
+/// A rule, and the file to follow for it.
+pub(crate) struct FoundRule {
+    pub(crate) rule: Compiled,
+    pub(crate) file: Option<PathBuf>,
+}
 
 impl Library {
     /// The rule for a rulestring, a name or a file, and the world that its grid suffix names, if it has one.
     pub fn rule(&self, text: &str) -> Result<(Compiled, Option<Topology>), Diagnostic> {
-        self.load_rule(text, None).map(|(law, grid)| (law.rule, grid))
+        self.load_rule(text, None).map(|(found, grid)| (found.rule, grid))
     }
 
     /// As [`Self::rule`], also looking for a name in the folder `beside`.
-    pub(crate) fn load_rule(&self, text: &str, beside: Option<&Path>) -> Result<(Law, Option<Topology>), Diagnostic> {
+    pub(crate) fn load_rule(
+        &self,
+        text: &str,
+        beside: Option<&Path>,
+    ) -> Result<(FoundRule, Option<Topology>), Diagnostic> {
         if let Some(file) = self.named_file(text, RULE_EXTENSIONS) {
             return Ok((self.rule_in(file)?, None));
         }
         let (name, grid) = split_grid(text)?;
-        let law = match self.named_file(name, RULE_EXTENSIONS) {
+        let found = match self.named_file(name, RULE_EXTENSIONS) {
             Some(file) => self.rule_in(file),
             // A file without the usual extension is taken only if it is no rule's name.
             None => self.rule_named(name, beside).or_else(|unknown| {
                 let file = Path::new(name);
-                if file.exists() && !file.is_dir() { self.rule_in(absolute(file)) } else { Err(unknown) }
+                let is_readable = self.files.file_type(file).is_some_and(|kind| kind != FileType::Folder);
+                if is_readable { self.rule_in(self.files.absolute(file)) } else { Err(unknown) }
             }),
         };
-        Ok((law?, grid))
+        Ok((found?, grid))
     }
 
-    fn rule_in(&self, file: PathBuf) -> Result<Law, Diagnostic> {
+    fn rule_in(&self, file: PathBuf) -> Result<FoundRule, Diagnostic> {
         let rule = Compiled::from_source(&self.read_source(&file)?)?;
         // A pipe cannot be read again, so there is nothing to follow.
-        Ok(Law { rule, file: Some(file).filter(|file| file.is_file() || !file.exists()) })
+        Ok(FoundRule { rule, file: Some(file).filter(|file| self.files.file_type(file) != Some(FileType::Stream)) })
     }
 
     /// The rule for a rulestring or a name. The name is only ever compared with the listings of the rule
     /// folders, never made into a path, so one that comes from a stranger's file cannot lead anywhere else.
-    pub(crate) fn rule_named(&self, name: &str, beside: Option<&Path>) -> Result<Law, Diagnostic> {
+    pub(crate) fn rule_named(&self, name: &str, beside: Option<&Path>) -> Result<FoundRule, Diagnostic> {
         let faulty = match is_rulestring(name).then(|| Compiled::from_rulestring(name)) {
-            Some(Ok(rule)) => return Ok(Law { rule, file: None }),
+            Some(Ok(rule)) => return Ok(FoundRule { rule, file: None }),
             other => other.and_then(Result::err),
         };
-        let key = name_key(name);
         // Beside a pattern, a file of the right name may well be a snapshot or a species.
         let is_rule = |entry: &Entry| {
-            let is_beside = beside.is_some_and(|folder| entry.path.parent() == Some(&absolute(folder)));
-            !is_beside || self.read_source(&entry.path).is_ok_and(|text| is_rule_file(&text) && !is_snapshot(&text))
+            let is_beside = beside.is_some_and(|folder| entry.path.parent() == Some(&self.files.absolute(folder)));
+            !is_beside || self.read_source(&entry.path).is_ok_and(|text| Kind::of(&text, &entry.path) == Kind::Rule)
         };
-        let calls_itself_so = |entry: &Entry| {
-            self.read_source(&entry.path).is_ok_and(|text| text.peek("name").is_some_and(|own| name_key(own) == key))
+        let by_own_name = |entry: Entry| {
+            let name = self.read_source(&entry.path).ok()?.peek("name")?.trim_matches('"').to_owned();
+            Some(Entry { name, ..entry })
         };
-        let by_file_name = self.rule_entries(beside).find(|entry| name_key(&entry.name) == key && is_rule(entry));
-        match by_file_name.or_else(|| self.rule_entries(None).find(calls_itself_so)) {
+        let key = name_key(name);
+        let files = self.rule_entries(beside).filter(|entry| name_key(&entry.name) == key && is_rule(entry));
+        let found = match best_match(name, files)? {
+            None => best_match(name, self.rule_entries(None).filter_map(by_own_name))?,
+            found => found,
+        };
+        match found {
             Some(entry) => self.rule_in(entry.path),
             None => Err(faulty.unwrap_or_else(|| self.unknown_rule(name))),
         }
@@ -79,9 +96,12 @@ impl Library {
     }
 
     pub(crate) fn load_species(&self, text: &str) -> Result<(Species, PathBuf), Diagnostic> {
-        let by_name = || self.species_entries().find(|entry| name_key(&entry.name) == name_key(text));
-        let file = self.named_file(text, SPECIES_EXTENSIONS).or_else(|| by_name().map(|entry| entry.path));
-        let file = file.or_else(|| Path::new(text).is_file().then(|| absolute(text.as_ref()))).ok_or_else(|| {
+        let file = match self.named_file(text, SPECIES_EXTENSIONS) {
+            None => best_match(text, self.species_entries())?.map(|entry| entry.path),
+            file => file,
+        };
+        let path = Path::new(text);
+        let file = file.or_else(|| self.files.is_file(path).then(|| self.files.absolute(path))).ok_or_else(|| {
             let names = self.species().into_iter().map(|entry| entry.name);
             failure(format!("unknown species `{text}`")).suggest(text, names)
         })?;
@@ -95,17 +115,17 @@ impl Library {
             return None;
         }
         let folder = if extensions == RULE_EXTENSIONS { "rules" } else { "agents" };
-        let places = [absolute(path), self.at_home(text), self.home.join(folder).join(path)];
+        let places = [self.files.absolute(path), self.at_home(text), self.home.join(folder).join(path)];
         Some(places.iter().find(|place| self.has(place)).unwrap_or(&places[0]).clone())
     }
 
     fn has(&self, path: &Path) -> bool {
-        path.exists() || self.built_in(path).is_some()
+        self.files.exists(path) || self.built_in(path).is_some()
     }
 
     /// Adds advice to the error for a missing file, if its name is near one in the library.
     pub(crate) fn suggest_pattern(&self, path: &Path, error: Diagnostic) -> Diagnostic {
-        if path.exists() || path.components().count() != 1 {
+        if self.files.exists(path) || path.components().count() != 1 {
             return error;
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -116,14 +136,16 @@ impl Library {
     }
 
     /// The path as given or, if nothing is there, what it names under home: `saves/wolf-sheep.ron`, or `glider`.
-    pub(crate) fn locate(&self, path: &Path) -> PathBuf {
-        if path.exists() {
-            return path.to_owned();
+    pub(crate) fn locate(&self, path: &Path) -> Result<PathBuf, Diagnostic> {
+        let name = path.to_string_lossy();
+        if self.files.exists(path) {
+            return Ok(path.to_owned());
+        } else if self.has(&self.at_home(&name)) {
+            return Ok(self.at_home(&name));
         }
         let is_bare = path.extension().is_none() && path.components().count() == 1;
-        let key = name_key(&path.to_string_lossy());
-        let by_name = || self.patterns(&[]).into_iter().find(|entry| name_key(&entry.name) == key);
-        let at_home = Some(self.at_home(&path.to_string_lossy())).filter(|place| self.has(place));
-        at_home.or_else(|| is_bare.then(by_name)?.map(|entry| entry.path)).unwrap_or_else(|| path.to_owned())
+        let mut entries = if is_bare { self.patterns(&[]) } else { Vec::new() };
+        entries.sort_by_key(|entry| entry.built_in);
+        Ok(best_match(&name, entries.into_iter())?.map_or_else(|| path.to_owned(), |entry| entry.path))
     }
 }

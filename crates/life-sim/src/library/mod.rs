@@ -1,16 +1,21 @@
 //! Where files are: the home folder, the rule folders and the built-ins.
 
 mod find;
+mod names;
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use life_rules::{Compiled, name_key};
-use life_source::{AtomicFile, Diagnostic, Source, WriteError};
+use life_source::{Diagnostic, Source, WriteError};
 
+use crate::files::{Disk, FileType, Files};
 use crate::notice::failure;
+pub(crate) use find::FoundRule;
+
+/// The species on the two lines of a classic agent list.
+pub(crate) const LISTED_SPECIES: [&str; 2] = ["sheep", "wolf"];
 
 const RULE_EXTENSIONS: &[&str] = &["ron", "json", "rule", "table", "tree"];
 const SPECIES_EXTENSIONS: &[&str] = &["ron", "json"];
@@ -43,6 +48,7 @@ impl Entry {
 /// The folders that hold the user's files. A file on the disk wins over the built-in of the same name.
 #[derive(Clone, Debug)]
 pub struct Library {
+    files: Arc<dyn Files>,
     home: PathBuf,
     rule_dirs: Vec<PathBuf>,
 }
@@ -50,8 +56,16 @@ pub struct Library {
 impl Library {
     /// By default, home is the current folder if it is laid out as one, and otherwise the user's data folder.
     pub fn new(home: Option<&Path>, rule_dirs: &[PathBuf]) -> Self {
-        let home = home.map_or_else(default_home, Path::to_owned);
-        Self { home: absolute(&home), rule_dirs: rule_dirs.iter().map(|folder| absolute(folder)).collect() }
+        Self::with_files(Arc::new(Disk), &home.map_or_else(Disk::default_home, Path::to_owned), rule_dirs)
+    }
+
+    pub(crate) fn with_files(files: Arc<dyn Files>, home: &Path, rule_dirs: &[PathBuf]) -> Self {
+        let rule_dirs = rule_dirs.iter().map(|folder| files.absolute(folder)).collect();
+        Self { home: files.absolute(home), rule_dirs, files }
+    }
+
+    pub(crate) fn files(&self) -> &dyn Files {
+        &*self.files
     }
 
     /// The folder that holds `config/`, `rules/`, `agents/` and `saves/`. None of them need exist.
@@ -80,13 +94,13 @@ impl Library {
 
     /// Every rule that can be asked for by name, in order of name.
     pub fn rules(&self) -> Vec<Entry> {
-        first_of_each_name(self.rule_entries(None))
+        names::reachable(self.rule_entries(None))
     }
 
     /// Every species that can be asked for by name: sheep and wolf, then the others in order of name.
     pub fn species(&self) -> Vec<Entry> {
-        let mut entries = first_of_each_name(self.species_entries());
-        entries.sort_by_key(|entry| crate::simulation::LISTED_SPECIES.map(|classic| name_key(&entry.name) != classic));
+        let mut entries = names::reachable(self.species_entries());
+        entries.sort_by_key(|entry| LISTED_SPECIES.map(|classic| name_key(&entry.name) != classic));
         entries
     }
 
@@ -94,7 +108,7 @@ impl Library {
     pub fn patterns(&self, more_folders: &[PathBuf]) -> Vec<Entry> {
         let mut entries = Vec::new();
         for folder in std::iter::once(self.saves()).chain(more_folders.iter().map(|folder| self.expand(folder))) {
-            collect_files(&folder, PATTERN_EXTENSIONS, MAX_DEPTH, &mut entries);
+            self.collect_files(&folder, PATTERN_EXTENSIONS, MAX_DEPTH, &mut entries);
         }
         entries.extend(self.built_ins("saves"));
         entries.sort_by_cached_key(|entry| (entry.name.to_lowercase(), entry.path.clone()));
@@ -104,7 +118,7 @@ impl Library {
 
     /// A folder from the settings: `~` is the user's folder, and a relative path starts at home.
     fn expand(&self, folder: &Path) -> PathBuf {
-        match (folder.strip_prefix("~"), std::env::home_dir()) {
+        match (folder.strip_prefix("~"), self.files.user_folder()) {
             (Ok(rest), Some(user)) => user.join(rest),
             _ => self.home.join(folder),
         }
@@ -112,12 +126,17 @@ impl Library {
 
     /// In order of precedence. Each folder is read only if the search gets that far.
     fn rule_entries(&self, beside: Option<&Path>) -> impl Iterator<Item = Entry> {
-        let folders = self.rule_dirs.iter().cloned().chain(beside.map(absolute)).chain([self.home.join("rules")]);
-        folders.flat_map(|folder| files_in(&folder, RULE_EXTENSIONS)).chain(self.built_ins("rules"))
+        let folders = self
+            .rule_dirs
+            .iter()
+            .cloned()
+            .chain(beside.map(|folder| self.files.absolute(folder)))
+            .chain([self.home.join("rules")]);
+        folders.flat_map(|folder| self.files_in(&folder, RULE_EXTENSIONS)).chain(self.built_ins("rules"))
     }
 
     fn species_entries(&self) -> impl Iterator<Item = Entry> {
-        files_in(&self.home.join("agents"), SPECIES_EXTENSIONS).into_iter().chain(self.built_ins("agents"))
+        self.files_in(&self.home.join("agents"), SPECIES_EXTENSIONS).into_iter().chain(self.built_ins("agents"))
     }
 
     fn built_ins(&self, folder: &'static str) -> impl Iterator<Item = Entry> {
@@ -139,19 +158,30 @@ impl Library {
 
     /// The built-in that stands for a path under home, unless the disk has that file.
     pub(crate) fn built_in(&self, path: &Path) -> Option<&'static str> {
-        life_builtins::get(&self.portable_name(path)).filter(|_| path.is_absolute() && !path.exists()).map(|f| f.text())
+        let file = life_builtins::get(&self.portable_name(path))?;
+        (path.starts_with(&self.home) && !self.files.exists(path)).then(|| file.text())
     }
 
     pub(crate) fn read_source(&self, path: &Path) -> Result<Source, Diagnostic> {
-        let built_in = self.built_in(path).map(|text| Source::new(label(path), text));
-        built_in.map_or_else(|| Source::read(shortened(path)), Ok)
+        let built_in = self.built_in(path).map(|text| Source::new(self.label(path), text));
+        built_in.map_or_else(|| self.files.read_source(self.shortened(path)), Ok)
+    }
+
+    /// What messages call a file.
+    pub(crate) fn label(&self, path: &Path) -> String {
+        self.shortened(path).display().to_string()
+    }
+
+    /// The path from the current folder, if it is inside that.
+    fn shortened<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(self.files.absolute(Path::new("."))).unwrap_or(path)
     }
 
     /// Makes the missing folders of a file that is about to be written under home.
     pub fn prepare(&self, path: &Path) {
-        if let Some(folder) = absolute(path).parent().filter(|folder| self.owns(folder)) {
+        if let Some(folder) = self.files.absolute(path).parent().filter(|folder| self.owns(folder)) {
             // If the folder cannot be made, the write says so.
-            let _ = fs::create_dir_all(folder);
+            let _ = self.files.create_folder(folder);
         }
     }
 
@@ -173,66 +203,33 @@ impl Library {
         let (extension, text) = rule.editable_copy(name.trim());
         let path = self.home.join("rules").join(format!("{stem}.{extension}"));
         self.prepare(&path);
-        let mut file = AtomicFile::create(&path).map_err(failure)?;
+        let mut file = self.files.create(&path).map_err(failure)?;
         file.write_all(text.as_bytes()).map_err(|cause| failure(WriteError::new(&path, cause)))?;
         file.commit_new()
             .map_err(|error| if error.kind() == ErrorKind::AlreadyExists { taken() } else { failure(error) })?;
         Ok(path)
     }
-}
 
-fn default_home() -> PathBuf {
-    let has = |folder: &str| Path::new(folder).is_dir();
-    let is_here = Path::new("config/settings.ron").is_file() || has("rules") && (has("agents") || has("saves"));
-    let data = (!is_here).then(|| directories::ProjectDirs::from("", "", "life")).flatten();
-    data.map_or_else(|| ".".into(), |folders| folders.data_dir().to_owned())
-}
+    fn files_in(&self, folder: &Path, extensions: &[&str]) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        self.collect_files(folder, extensions, 0, &mut entries);
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        entries
+    }
 
-pub(crate) fn absolute(path: &Path) -> PathBuf {
-    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
-}
-
-/// The path from the current folder, if it is inside that.
-fn shortened(path: &Path) -> &Path {
-    std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
-}
-
-/// What messages call a file.
-pub(crate) fn label(path: &Path) -> String {
-    shortened(path).display().to_string()
+    /// Passes over hidden files, editors' leavings and folders that cannot be read.
+    fn collect_files(&self, folder: &Path, extensions: &[&str], depth: usize, entries: &mut Vec<Entry>) {
+        for (path, kind) in self.files.list(folder) {
+            match (path.file_name().unwrap_or_default().as_encoded_bytes(), kind) {
+                ([b'.' | b'#', ..] | [.., b'~'], _) => {}
+                (_, FileType::Folder) if depth > 0 => self.collect_files(&path, extensions, depth - 1, entries),
+                (_, FileType::File) if has_extension(&path, extensions) => entries.push(Entry::new(path, false)),
+                _ => {}
+            }
+        }
+    }
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     extensions.iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
-}
-
-fn files_in(folder: &Path, extensions: &[&str]) -> Vec<Entry> {
-    let mut entries = Vec::new();
-    collect_files(folder, extensions, 0, &mut entries);
-    entries.sort_by(|a, b| a.path.cmp(&b.path));
-    entries
-}
-
-/// Passes over hidden files, editors' leavings and folders that cannot be read.
-fn collect_files(folder: &Path, extensions: &[&str], depth: usize, entries: &mut Vec<Entry>) {
-    for item in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let (path, Ok(kind)) = (item.path(), item.file_type()) else { continue };
-        if matches!(item.file_name().as_encoded_bytes(), [b'.' | b'#', ..] | [.., b'~']) {
-            continue;
-        }
-        if kind.is_dir() && depth > 0 {
-            collect_files(&path, extensions, depth - 1, entries);
-        } else if has_extension(&path, extensions) && (kind.is_file() || path.is_file()) {
-            entries.push(Entry::new(path, false));
-        }
-    }
-}
-
-fn first_of_each_name(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
-    let mut named = BTreeMap::new();
-    for entry in entries {
-        named.entry(name_key(&entry.name)).or_insert(entry);
-    }
-    named.into_values().collect()
 }

@@ -1,32 +1,47 @@
 //! A world, and the one way to change it.
 
+mod agents;
+mod definitions;
 mod edit;
-mod herding;
+mod explain;
+mod export;
+mod pictures;
+mod stats;
 mod time;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use life_agents::{Population, Species};
 use life_core::{EngineChoice, EngineOptions, Rect, Universe};
+use life_model::{Totals, World};
 use life_rules::Compiled;
 use life_source::Diagnostic;
 
-use crate::command::Effect;
+use crate::border::{self, DEFAULT_SIZE};
+use crate::clock::{Clock, Throttle};
+use crate::command::{Command, Effect};
 use crate::document::{Content, Raw};
+use crate::files::FileType;
 use crate::history::{Direction, History};
-use crate::open::Opener;
-use crate::series::Recorder;
-use crate::settings::Store;
-use crate::start::{self, DEFAULT_SIZE};
-use crate::throttle::Throttle;
-use crate::world::{Moment, World};
-use crate::{About, Column, Command, Library, Notice, Settings, WorldOptions};
-pub(crate) use herding::{LISTED_SPECIES, list_origin};
+use crate::library::{LISTED_SPECIES, Library};
+use crate::notice::Notice;
+use crate::open::{Opener, WorldOptions};
+use crate::run::{About, Checkpoint, Run};
+use crate::series::{Column, Recorder};
+use crate::settings::Settings;
+use crate::store::Store;
+pub use explain::{AgentReport, Explanation};
+pub(crate) use export::can_be_opened;
+pub use export::check_output;
+pub use pictures::{GifOptions, MAX_GIF_FRAMES};
+pub use stats::{StatsFile, spreadsheet_text};
 
 /// Cells, a rule, agents and a seed. Its future depends on nothing else.
 pub struct Simulation {
-    world: World,
+    run: Run,
     library: Library,
+    clock: Clock,
     pub(crate) store: Store,
     /// What the command line asked for, which outranks the settings.
     engine: Option<EngineChoice>,
@@ -34,10 +49,10 @@ pub struct Simulation {
     history: Option<History>,
     recorder: Recorder,
     sampling: Throttle,
-    notices: Vec<Notice>,
+    warnings: Vec<Diagnostic>,
     /// The standing complaints about agents that have been reported.
     complaints: Vec<String>,
-    agent_steps: u128,
+    totals: Totals,
     /// The size that the world last had, for when it is given a border again.
     last_size: (u32, u32),
     /// The earliest generation that undo has led to since the last edit.
@@ -51,41 +66,45 @@ pub struct Simulation {
 impl Simulation {
     /// Makes the world that the options describe. It keeps no history and watches no files.
     pub fn open(options: &WorldOptions) -> Result<Self, Diagnostic> {
-        let library = Library::new(options.home.as_deref(), &options.rule_dirs);
-        let mut notices = Vec::new();
-        let missing = options.rule_dirs.iter().filter(|folder| !folder.is_dir());
-        notices.extend(missing.map(|folder| Notice::warning(format!("there is no folder {}", folder.display()))));
-        let store = Store::load(&library, &mut notices);
+        Self::open_with(options, Library::new(options.home.as_deref(), &options.rule_dirs), Clock::SYSTEM)
+    }
+
+    pub(crate) fn open_with(options: &WorldOptions, library: Library, clock: Clock) -> Result<Self, Diagnostic> {
+        let missing = options.rule_dirs.iter().filter(|dir| library.files().file_type(dir) != Some(FileType::Folder));
+        let mut warnings: Vec<_> =
+            missing.map(|folder| Diagnostic::warning(format!("there is no folder {}", folder.display()))).collect();
+        let store = Store::load(&library, &mut warnings);
         let engine = engine_options(store.settings(), options.engine, options.threads)?;
         let document = options.file.as_deref().map(|path| Raw::read(path, &library)?.parse(&library)).transpose()?;
         let is_restored = document.as_ref().is_some_and(|document| matches!(document.content, Content::Snapshot(_)));
-        let world =
-            Opener { options, library: &library, engine, board_rule: None, notices: &mut notices }.open(document)?;
+        let run =
+            Opener { options, library: &library, engine, board_rule: None, warnings: &mut warnings }.open(document)?;
         let mut simulation = Self {
             engine: options.engine,
             threads: options.threads,
-            notices,
+            warnings,
             last_size: options.size.unwrap_or(DEFAULT_SIZE),
             is_restored,
-            ..Self::around(world, library, store)
+            ..Self::around(run, library, store, clock)
         };
         simulation.populate(options)?;
         Ok(simulation)
     }
 
-    fn around(world: World, library: Library, store: Store) -> Self {
+    fn around(run: Run, library: Library, store: Store, clock: Clock) -> Self {
         Self {
-            world,
+            run,
             library,
+            clock,
             store,
             engine: None,
             threads: None,
             history: None,
             recorder: Recorder::default(),
             sampling: Throttle::default(),
-            notices: Vec::new(),
+            warnings: Vec::new(),
             complaints: Vec::new(),
-            agent_steps: 0,
+            totals: Totals::default(),
             last_size: DEFAULT_SIZE,
             undone_to: u64::MAX,
             revision: 0,
@@ -100,7 +119,7 @@ impl Simulation {
         }
         let listed = LISTED_SPECIES.into_iter().filter(|_| options.agents.is_some());
         for name in options.spawn.iter().map(|(name, _)| name.as_str()).chain(listed) {
-            self.world.fauna.need(name, &self.library, &mut self.notices)?;
+            self.with_species(name, World::add_species)?;
         }
         for (name, value) in &options.set {
             self.apply(Command::Set(name.clone(), *value))?;
@@ -108,7 +127,7 @@ impl Simulation {
         if let Some(list) = &options.agents {
             self.apply(Command::ImportAgents(list.clone()))?;
         }
-        let area = options.size.map(|size| start::field(self.universe().topology(), size));
+        let area = options.size.map(|size| border::whole_area(self.universe().topology(), size));
         for (species, count) in options.spawn.iter().cloned() {
             self.apply(Command::Scatter { species, count, area })?;
         }
@@ -142,9 +161,9 @@ impl Simulation {
         change: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
         let history = self.history.as_mut().filter(|history| !joins || history.label(Direction::Undo).is_none());
-        let before = history.map(|history| history.bookmark(&self.world, label));
-        let noticed = self.notices.len();
-        change(self).inspect_err(|_| self.notices.truncate(noticed))?;
+        let before = history.map(|history| history.undo_step(&self.run, label));
+        let warned = self.warnings.len();
+        change(self).inspect_err(|_| self.warnings.truncate(warned))?;
         let generation = self.generation();
         if let Some(history) = &mut self.history {
             history.edited(before, generation, effect);
@@ -158,18 +177,23 @@ impl Simulation {
     /// Brings everything that depends on the world up to date with it.
     fn changed(&mut self) {
         self.revision += 1;
-        self.last_size = start::size_of(self.universe().topology()).unwrap_or(self.last_size);
+        self.last_size = border::size_of(self.universe().topology()).unwrap_or(self.last_size);
         if self.history.is_some() {
             self.recorder.set_columns(self.columns(), self.generation());
         }
         let standing: Vec<_> = self.population().notices().map(str::to_owned).collect();
-        self.notices.extend(standing.iter().filter(|text| !self.complaints.contains(text)).map(Notice::warning));
+        self.warnings.extend(standing.iter().filter(|text| !self.complaints.contains(text)).map(Diagnostic::warning));
         self.complaints = standing;
     }
 
-    /// Replaces the world, unless the moment cannot be brought to life.
-    fn become_moment(&mut self, moment: &Moment) -> Result<(), Diagnostic> {
-        self.world.assume(moment, &mut self.notices)
+    /// A copy of the present, to [return to](Self::restore).
+    pub fn checkpoint(&self) -> Checkpoint {
+        self.run.checkpoint()
+    }
+
+    /// Starts a new run from a checkpoint. Unlike a [fork](Self::fork), that needs no second world.
+    pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), Diagnostic> {
+        self.edit("restore", Effect::NewRun, false, |this| this.run.restore(checkpoint, &mut this.warnings))
     }
 
     /// Puts the present settings into effect.
@@ -178,44 +202,44 @@ impl Simulation {
         self.history.iter_mut().for_each(|history| history.set_budget(budget));
         let options = engine_options(self.settings(), self.engine, self.threads)?;
         if options != self.universe().options() {
-            self.world = World::new(&self.world.moment(), options, &mut self.notices)?;
+            self.run.world = self.run.world.fork(options)?;
         }
         Ok(())
     }
 
     /// A copy with the same future and no history.
     pub fn fork(&self) -> Result<Self, Diagnostic> {
-        let world = World::new(&self.world.moment(), self.universe().options(), &mut Vec::new())?;
+        let run = Run::new(&self.checkpoint(), self.universe().options(), &mut Vec::new())?;
         Ok(Self {
             engine: self.engine,
             threads: self.threads,
-            ..Self::around(world, self.library.clone(), self.store.clone())
+            ..Self::around(run, self.library.clone(), self.store.clone(), self.clock)
         })
     }
 
     /// What the user should be told, since the last call.
     pub fn take_notices(&mut self) -> Vec<Notice> {
-        std::mem::take(&mut self.notices)
+        self.warnings.drain(..).map(Notice::from).collect()
     }
 
     /// The cells.
     pub const fn universe(&self) -> &Universe {
-        &self.world.universe
+        self.world().universe()
     }
 
     /// The species and their agents.
     pub const fn population(&self) -> &Population {
-        &self.world.fauna.population
+        self.world().population()
     }
 
     /// The smallest rectangle that holds every live cell and every agent.
     pub fn bounds(&self) -> Option<Rect> {
-        self.world.bounds()
+        self.world().bounds()
     }
 
     /// The generation that the world has reached.
     pub const fn generation(&self) -> u64 {
-        self.world.generation()
+        self.world().generation()
     }
 
     /// The seed of all chance in the run.
@@ -225,22 +249,22 @@ impl Simulation {
 
     /// The living agents, summed over the generations stepped since opening.
     pub const fn agent_steps(&self) -> u128 {
-        self.agent_steps
+        self.totals.agent_steps
     }
 
     /// The rule.
     pub const fn rule(&self) -> &Compiled {
-        &self.world.law.rule
+        self.world().rule()
     }
 
     /// The rule's rulestring if it has one, and otherwise a name by which it can be found.
     pub fn rule_label(&self) -> String {
-        life_source::terminal_safe(&self.world.law.header_name()).into_owned()
+        life_source::terminal_safe(&self.run.origins.rule_label(self.rule())).into_owned()
     }
 
     /// The file that the rule came from. For a built-in, where a file would replace it.
     pub fn rule_file(&self) -> Option<&Path> {
-        self.world.law.file.as_deref()
+        self.run.origins.rule_file.as_deref()
     }
 
     /// Every species in the run, extinct or not.
@@ -269,7 +293,7 @@ impl Simulation {
 
     /// What the opened file said about itself.
     pub fn about(&self) -> &About {
-        &self.world.about
+        &self.run.origins.about
     }
 
     /// Where its files are.
@@ -283,7 +307,15 @@ impl Simulation {
     }
 
     pub(crate) const fn world(&self) -> &World {
-        &self.world
+        &self.run.world
+    }
+
+    pub(crate) fn shared_about(&self) -> Arc<About> {
+        self.run.origins.about.clone()
+    }
+
+    pub(crate) const fn clock(&self) -> Clock {
+        self.clock
     }
 
     pub(crate) const fn revision(&self) -> u64 {

@@ -1,19 +1,21 @@
-//! From a snapshot's text to a moment.
+//! From a snapshot's text to a checkpoint.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use life_agents::{SavedPopulation, Species};
+use life_agents::{Population, SavedPopulation, Species};
 use life_core::Topology;
+use life_model::FrozenWorld;
 use life_rules::{Compiled, split_grid};
 use life_source::{Diagnostic, Place, Source, terminal_safe};
 use serde::Deserialize;
 
 use super::VERSION;
-use crate::library::label;
-use crate::world::{About, Fauna, Law, Moment};
-use crate::{BorderChoice, Library, start};
+use crate::border::{self, BorderChoice};
+use crate::library::{FoundRule, Library};
+use crate::notice::failure;
+use crate::run::{About, Checkpoint, Origins};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,32 +55,30 @@ struct Definition {
     text: String,
 }
 
-pub(crate) fn read(source: &Source, library: &Library) -> Result<Moment, Diagnostic> {
+pub(crate) fn read(source: &Source, library: &Library) -> Result<Checkpoint, Diagnostic> {
     source.check_version(VERSION)?;
     let snapshot: Snapshot = source.parse().map_err(|error| suspect_truncation(source, error))?;
     let root = source.root();
     let topology = snapshot.border.topology().map_err(within(root.field("border"), "the border"))?;
-    let law = snapshot.rule.law(library).map_err(within(root.field("rule"), "the embedded rule"))?;
-    let mut fauna = Fauna::default();
+    let FoundRule { rule, file } =
+        snapshot.rule.rule(library).map_err(within(root.field("rule"), "the embedded rule"))?;
+    let (mut population, mut origins) = (Population::new(), Origins::of_rule(file));
     for (index, definition) in snapshot.species.iter().enumerate() {
-        let added = definition.species(library).and_then(|(species, file)| fauna.add(species, file));
+        let added = definition.species(library).and_then(|(species, file)| {
+            origins.set_species_file(species.name(), file);
+            population.add_species(species).map_err(failure)
+        });
         added.map_err(within(root.field("species").index(index), "an embedded species"))?;
     }
-    let restored = fauna.population.restore(&snapshot.agents, topology);
+    let restored = population.restore(&snapshot.agents, topology);
     restored.map_err(|error| root.field("agents").key().error(error.to_string()))?;
     let cells =
         life_formats::read("cells", snapshot.cells.as_bytes()).map_err(within(root.field("cells"), "the cells"))?;
     let safe = |text: String| terminal_safe(&text).into_owned();
     let comments = snapshot.comments.into_iter().map(safe).collect();
-    Ok(Moment {
-        cells: cells.into_pattern(&topology),
-        topology,
-        generation: snapshot.generation,
-        seed: snapshot.seed,
-        law,
-        fauna,
-        about: Arc::new(About { name: snapshot.name.map(safe), author: snapshot.author.map(safe), comments }),
-    })
+    origins.about = Arc::new(About { name: snapshot.name.map(safe), author: snapshot.author.map(safe), comments });
+    let world = FrozenWorld::new(rule, topology, snapshot.seed).with_generation(snapshot.generation);
+    Ok(Checkpoint { world: world.with_cells(cells.into_pattern(&topology)).with_population(population), origins })
 }
 
 /// A cut usually ends inside a bracket or an embedded text, and its last word may look like a misspelling.
@@ -100,8 +100,8 @@ impl Shape {
     fn topology(&self) -> Result<Topology, Diagnostic> {
         match self {
             Self::Unbounded => Ok(Topology::UNBOUNDED),
-            Self::Closed(width, height) => start::shaped((*width, *height), BorderChoice::Closed),
-            Self::Loop(width, height) => start::shaped((*width, *height), BorderChoice::Loop),
+            Self::Closed(width, height) => border::shaped((*width, *height), BorderChoice::Closed),
+            Self::Loop(width, height) => border::shaped((*width, *height), BorderChoice::Loop),
             Self::Grid(suffix) => Ok(split_grid(&format!("Life:{suffix}"))?.1.unwrap_or(Topology::UNBOUNDED)),
         }
     }
@@ -110,13 +110,13 @@ impl Shape {
 impl Definition {
     fn source(&self, library: &Library) -> (Source, Option<PathBuf>) {
         let file = self.file.as_deref().map(|name| library.at_home(name));
-        (Source::new(file.as_deref().map_or_else(|| "rule".to_owned(), label), &self.text), file)
+        (Source::new(file.as_deref().map_or_else(|| "rule".to_owned(), |file| library.label(file)), &self.text), file)
     }
 
-    fn law(&self, library: &Library) -> Result<Law, Diagnostic> {
+    fn rule(&self, library: &Library) -> Result<FoundRule, Diagnostic> {
         let (source, file) = self.source(library);
         let rule = Compiled::from_source(&source)?.with_params(self.parameters.clone())?;
-        Ok(Law { rule, file })
+        Ok(FoundRule { rule, file })
     }
 
     fn species(&self, library: &Library) -> Result<(Species, Option<PathBuf>), Diagnostic> {

@@ -1,4 +1,4 @@
-//! From a moment to a snapshot's text.
+//! From a checkpoint to a snapshot's text.
 //!
 //! The text is laid out here rather than by `ron`, so that equal states give equal bytes in every release.
 
@@ -7,17 +7,19 @@ use std::path::Path;
 
 use life_agents::{SavedAgent, SavedPopulation};
 use life_core::{Border, Topology};
+use life_rules::Param;
 use life_source::{Diagnostic, Source};
 
 use super::VERSION;
+use crate::border;
+use crate::library::Library;
 use crate::notice::failure;
-use crate::world::{About, Moment};
-use crate::{Library, start};
+use crate::run::{About, Checkpoint};
 
-pub(crate) fn write(moment: &Moment, library: &Library) -> Result<String, Diagnostic> {
-    let cells = life_formats::to_text(&moment.cells).map_err(failure)?;
+pub(crate) fn write(checkpoint: &Checkpoint, library: &Library) -> Result<String, Diagnostic> {
+    let cells = life_formats::to_text(&checkpoint.world.cells().to_pattern()).map_err(failure)?;
     let mut writer = Writer { out: String::with_capacity(cells.len() + 4096), library };
-    writer.snapshot(moment, &cells).map_err(failure)?;
+    writer.snapshot(checkpoint, &cells).map_err(failure)?;
     Ok(writer.out)
 }
 
@@ -27,27 +29,25 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn snapshot(&mut self, moment: &Moment, cells: &str) -> fmt::Result {
-        let Moment { generation, seed, law, fauna, .. } = moment;
+    fn snapshot(&mut self, Checkpoint { world, origins }: &Checkpoint, cells: &str) -> fmt::Result {
+        let (generation, seed, population) = (world.generation(), world.seed(), world.population());
         writeln!(self.out, "// A snapshot of a world. Open it with `life FILE`.\n(")?;
         writeln!(self.out, "  version: {VERSION},\n  generation: {generation},\n  seed: {seed},")?;
-        writeln!(self.out, "  border: {},", shape(moment.topology))?;
-        self.about(&moment.about)?;
+        writeln!(self.out, "  border: {},", shape(world.topology()))?;
+        self.about(&origins.about)?;
         write!(self.out, "  rule: ")?;
-        let parameters = law.rule.params().iter().map(|param| (&*param.name, param.value));
-        self.definition(law.file.as_deref(), parameters, law.rule.source())?;
+        self.definition(origins.rule_file.as_deref(), world.rule().params(), world.rule().source())?;
         writeln!(self.out, ",")?;
-        if !fauna.files.is_empty() {
+        if population.species().len() > 0 {
             write!(self.out, "  species: [")?;
-            for (index, (species, file)) in fauna.population.species().zip(&fauna.files).enumerate() {
+            for (index, species) in population.species().enumerate() {
                 self.out += if index == 0 { "" } else { ", " };
-                let parameters = species.parameters().iter().map(|parameter| (parameter.name, parameter.value));
-                self.definition(file.as_deref(), parameters, species.source())?;
+                self.definition(origins.species_file(species), species.params(), species.source())?;
             }
             writeln!(self.out, "],")?;
         }
         writeln!(self.out, "  cells: {},", Raw(cells))?;
-        self.agents(&fauna.population.save())?;
+        self.agents(&population.save())?;
         writeln!(self.out, ")")
     }
 
@@ -63,19 +63,14 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn definition<'p>(
-        &mut self,
-        file: Option<&Path>,
-        parameters: impl ExactSizeIterator<Item = (&'p str, f64)>,
-        source: &Source,
-    ) -> fmt::Result {
+    fn definition(&mut self, file: Option<&Path>, params: &[Param], source: &Source) -> fmt::Result {
         writeln!(self.out, "(")?;
         if let Some(file) = file {
             writeln!(self.out, "    file: {},", Quoted(&self.library.portable_name(file)))?;
         }
-        if parameters.len() > 0 {
+        if !params.is_empty() {
             writeln!(self.out, "    parameters: {{")?;
-            for (name, value) in parameters {
+            for Param { name, value, .. } in params {
                 writeln!(self.out, "      {}: {value:?},", Quoted(name))?;
             }
             writeln!(self.out, "    }},")?;
@@ -101,7 +96,7 @@ impl Writer<'_> {
 }
 
 fn shape(topology: Topology) -> String {
-    match (start::size_of(topology), topology.border()) {
+    match (border::size_of(topology), topology.border()) {
         _ if topology == Topology::UNBOUNDED => "Unbounded".to_owned(),
         (Some((width, height)), Border::Closed) => format!("Closed({width}, {height})"),
         (Some((width, height)), Border::Loop) => format!("Loop({width}, {height})"),

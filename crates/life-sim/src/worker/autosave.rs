@@ -8,25 +8,29 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
-use life_source::{Diagnostic, write_atomically};
+use life_source::Diagnostic;
 
-use super::Outbox;
-use crate::notice::failure;
-use crate::{Event, Notice, Simulation, fresh_seed, snapshot};
+use crate::clock::Time;
+use crate::notice::{Notice, failure};
+use crate::open::fresh_seed;
+use crate::output::{OutputFile, OutputKind};
+use crate::session::{Event, Outbox};
+use crate::simulation::Simulation;
+use crate::snapshot;
 
 /// The most autosaves of earlier sessions that are offered at one start.
 const MAX_OFFERED: usize = 5;
 
 /// An autosave that no other session may use.
-struct Claim {
+struct LockedFile {
     path: PathBuf,
     lock: Option<File>,
 }
 
-impl Claim {
-    /// Fails only if another session holds it. Where files cannot be locked, every claim succeeds.
+impl LockedFile {
+    /// Fails only if another session holds it. Where files cannot be locked, it always succeeds.
     fn new(path: PathBuf) -> Option<Self> {
         let lock = File::options().create(true).append(true).open(path.with_extension("lock")).ok();
         let is_held = lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
@@ -41,11 +45,11 @@ impl Claim {
 }
 
 pub(super) struct Autosave {
-    own: Option<Claim>,
-    offered: Vec<Claim>,
+    own: Option<LockedFile>,
+    offered: Vec<LockedFile>,
     /// The revision and the generation that were last saved, or that the session began with.
     saved: (u64, u64),
-    saved_at: Instant,
+    saved_at: Time,
     writer: Option<JoinHandle<()>>,
     /// A failure is reported once, until a save succeeds again.
     is_failing: Arc<AtomicBool>,
@@ -59,28 +63,34 @@ fn stamp(simulation: &Simulation) -> (u64, u64) {
 impl Autosave {
     pub(super) fn new(simulation: &Simulation, outbox: Arc<Outbox>) -> Self {
         let offered = left_behind(&simulation.library().autosaves());
-        offered.iter().for_each(|claim| outbox.emit(Event::Recoverable(claim.path.clone())));
-        let (saved, saved_at) = (stamp(simulation), Instant::now());
+        offered.iter().for_each(|file| outbox.emit(Event::Recoverable(file.path.clone())));
+        let (saved, saved_at) = (stamp(simulation), simulation.clock().now());
         Self { own: None, offered, saved, saved_at, writer: None, is_failing: Arc::default(), outbox }
     }
 
     /// When to save next, if there is anything new to save.
-    pub(super) fn due(&self, simulation: &Simulation) -> Option<Instant> {
+    pub(super) fn due(&self, simulation: &Simulation) -> Option<Time> {
         let seconds = simulation.settings().autosave_seconds;
         (seconds > 0 && stamp(simulation) != self.saved).then(|| self.saved_at + Duration::from_secs(seconds))
     }
 
     /// Copies the world, and gives the rest of the work of saving it.
     fn job(&mut self, simulation: &Simulation) -> impl FnOnce() -> Result<(), Diagnostic> + use<> {
-        (self.saved, self.saved_at) = (stamp(simulation), Instant::now());
-        let (moment, library, path) =
-            (simulation.world().moment(), simulation.library().clone(), self.path(simulation));
-        move || write_atomically(&path, snapshot::write(&moment, &library)?.as_bytes()).map_err(failure)
+        (self.saved, self.saved_at) = (stamp(simulation), simulation.clock().now());
+        let (checkpoint, library, path) =
+            (simulation.checkpoint(), simulation.library().clone(), self.path(simulation));
+        move || {
+            let file = OutputFile::create(&path, OutputKind::Snapshot).map_err(failure)?;
+            file.save(snapshot::write(&checkpoint, &library)?.as_bytes()).map_err(failure)
+        }
     }
 
     /// Saves on another thread. If the last save is still going, this one waits its next turn.
-    pub(super) fn save_in_background(&mut self, simulation: &Simulation) {
-        self.saved_at = Instant::now();
+    pub(super) fn save_if_due(&mut self, simulation: &Simulation) {
+        if self.due(simulation).is_none_or(|due| due > simulation.clock().now()) {
+            return;
+        }
+        self.saved_at = simulation.clock().now();
         if self.writer.as_ref().is_some_and(|writer| !writer.is_finished()) {
             return;
         }
@@ -95,7 +105,11 @@ impl Autosave {
         self.writer = writer.inspect_err(|error| self.outbox.notify(failed(&failure(error)))).ok();
     }
 
-    pub(super) fn save_now(&mut self, simulation: &Simulation) -> Result<(), Diagnostic> {
+    pub(super) fn save_as_asked(&mut self, simulation: &Simulation) -> Result<(), Diagnostic> {
+        self.save_now(simulation).map(|()| self.outbox.emit(Event::Autosaved))
+    }
+
+    fn save_now(&mut self, simulation: &Simulation) -> Result<(), Diagnostic> {
         self.wait();
         self.job(simulation)()
     }
@@ -107,25 +121,25 @@ impl Autosave {
         simulation.library().prepare(&path);
         // The folder may have been missing, or deleted with the lock in it.
         if !path.with_extension("lock").exists() {
-            self.own = Claim::new(path.clone());
+            self.own = LockedFile::new(path.clone());
         }
         path
     }
 
     /// Makes a recovered autosave this session's own, so that it is there until something newer replaces it.
     pub(super) fn take_over(&mut self, path: &Path) {
-        if let Some(claim) = self.take_offer(path) {
+        if let Some(file) = self.take_offer(path) {
             self.wait();
-            self.own.replace(claim).into_iter().for_each(Claim::delete);
+            self.own.replace(file).into_iter().for_each(LockedFile::delete);
         }
     }
 
     pub(super) fn discard(&mut self, path: &Path) {
-        self.take_offer(path).into_iter().for_each(Claim::delete);
+        self.take_offer(path).into_iter().for_each(LockedFile::delete);
     }
 
-    fn take_offer(&mut self, path: &Path) -> Option<Claim> {
-        self.offered.iter().position(|claim| claim.path == path).map(|index| self.offered.remove(index))
+    fn take_offer(&mut self, path: &Path) -> Option<LockedFile> {
+        self.offered.iter().position(|file| file.path == path).map(|index| self.offered.remove(index))
     }
 
     /// Ends the session, leaving behind the given work or else nothing. Unanswered offers stay for next time.
@@ -133,7 +147,7 @@ impl Autosave {
         self.wait();
         match unsaved {
             Some(simulation) => self.save_now(simulation).unwrap_or_else(|error| self.outbox.notify(failed(&error))),
-            None => self.own.into_iter().for_each(Claim::delete),
+            None => self.own.into_iter().for_each(LockedFile::delete),
         }
     }
 
@@ -147,11 +161,11 @@ fn failed(error: &Diagnostic) -> Notice {
 }
 
 /// The autosaves of sessions that have ended, newest first.
-fn left_behind(folder: &Path) -> Vec<Claim> {
+fn left_behind(folder: &Path) -> Vec<LockedFile> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|item| item.path());
     let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "ron")).collect();
     let modified =
         |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
     paths.sort_by_cached_key(|path| std::cmp::Reverse(modified(path)));
-    paths.into_iter().filter_map(Claim::new).take(MAX_OFFERED).collect()
+    paths.into_iter().filter_map(LockedFile::new).take(MAX_OFFERED).collect()
 }

@@ -1,29 +1,19 @@
 //! A simulation on a thread of its own, for a front end that must never wait.
 
 mod autosave;
-mod cycle;
-mod files;
-mod frame;
-mod messages;
-mod motion;
-mod pace;
-mod runner;
-mod watch;
+mod driver;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use life_core::Interrupt;
 
-use crate::{Simulation, Speed};
-pub use frame::{AgentMark, AgentView, Frame, Status};
-pub use messages::{Event, Listing, Request, View};
-use runner::Runner;
-
-/// The most events that wait for a front end. Past it, the oldest notices are dropped.
-const MAX_WAITING_EVENTS: usize = 256;
+use crate::session::{Event, Frame, Outbox, Request};
+use crate::settings::Speed;
+use crate::simulation::Simulation;
+use driver::Driver;
 
 /// How a [`Worker`] starts.
 #[derive(Clone, Debug, Default)]
@@ -41,7 +31,7 @@ enum Message {
     Request(Request),
     Question(Box<dyn FnOnce(&Simulation) + Send>),
     /// A file has changed, or there is room for another frame.
-    Nudge,
+    Wake,
     Finish {
         keep_unsaved: bool,
     },
@@ -57,46 +47,12 @@ struct Inbox {
 impl Inbox {
     /// The thread clears the interrupt before it reads its messages, so none waits behind a long step.
     fn post(&self, message: Message) {
+        let ends_run =
+            matches!(message, Message::Request(Request::Pause | Request::TogglePause) | Message::Finish { .. });
         let _ = self.sender.send(message);
-        self.interrupt.raise();
+        // Other messages can come faster than generations do.
+        if ends_run { self.interrupt.raise() } else { self.interrupt.raise_gently() }
     }
-}
-
-/// The way from the worker's thread.
-struct Outbox {
-    frame: Mutex<Option<Frame>>,
-    events: Mutex<Vec<Event>>,
-    wake: Box<dyn Fn() + Send + Sync>,
-}
-
-impl Outbox {
-    fn emit(&self, event: Event) {
-        let mut events = lock(&self.events);
-        if events.len() >= MAX_WAITING_EVENTS {
-            let oldest = events.iter().position(|event| matches!(event, Event::Notice(_)));
-            events.remove(oldest.unwrap_or(0));
-        }
-        events.push(event);
-        drop(events);
-        (self.wake)();
-    }
-
-    fn notify(&self, notice: impl Into<crate::Notice>) {
-        self.emit(Event::Notice(notice.into()));
-    }
-
-    fn has_room(&self) -> bool {
-        lock(&self.frame).is_none()
-    }
-
-    fn show(&self, frame: Frame) {
-        *lock(&self.frame) = Some(frame);
-        (self.wake)();
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs a [`Simulation`] with history, live reload and autosave. Only [`finish`](Self::finish) ever waits.
@@ -117,9 +73,9 @@ impl Worker {
     pub fn start(simulation: Simulation, options: WorkerOptions, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (sender, messages) = mpsc::channel();
         let inbox = Inbox { sender, interrupt: Interrupt::new() };
-        let outbox = Arc::new(Outbox { frame: Mutex::default(), events: Mutex::default(), wake: Box::new(wake) });
+        let outbox = Arc::new(Outbox::new(wake));
         let (own_inbox, own_outbox) = (inbox.clone(), outbox.clone());
-        let run = move || Runner::new(simulation, &options, own_inbox, own_outbox).run(&messages);
+        let run = move || Driver::new(simulation, &options, own_inbox, own_outbox).run(&messages);
         let thread = thread::Builder::new().name("life-worker".into()).spawn(run).expect("a thread can be started");
         Self { inbox, outbox, sent: AtomicU64::new(0), thread: Some(thread) }
     }
@@ -142,21 +98,21 @@ impl Worker {
         let outbox = self.outbox.clone();
         self.inbox.post(Message::Question(Box::new(move |simulation| {
             let _ = reply.send(question(simulation));
-            (outbox.wake)();
+            outbox.wake();
         })));
         answer
     }
 
     /// Takes the waiting frame, if anything has changed. The next is not drawn until this one is taken.
     pub fn frame(&self) -> Option<Frame> {
-        let frame = lock(&self.outbox.frame).take()?;
-        let _ = self.inbox.sender.send(Message::Nudge);
+        let frame = self.outbox.take_frame()?;
+        let _ = self.inbox.sender.send(Message::Wake);
         Some(frame)
     }
 
     /// Takes the events since the last call.
     pub fn events(&self) -> Vec<Event> {
-        std::mem::take(&mut lock(&self.outbox.events))
+        self.outbox.take_events()
     }
 
     /// Carries out the requests sent so far, ends the thread, and gives its last events.

@@ -35,14 +35,14 @@ fn a_snapshot_cut_anywhere_is_refused_and_the_world_stays() {
 #[test]
 fn a_save_that_fails_says_why_and_leaves_the_work_unsaved() {
     let home = Home::new();
-    let protected = home.write("old.ron", "old");
+    let protected = home.write("old.rle", "old");
     let mut permissions = fs::metadata(&protected).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&protected, permissions).unwrap();
     let mut front = home.start("size=4x4");
     front.request(set(&[(0, 0)], 1));
     assert!(front.request(Request::Save(protected)).unsaved);
-    assert_eq!((front.notice("read-only").level, &*home.read("old.ron")), (Level::Error, "old"));
+    assert_eq!((front.notice("read-only").level, &*home.read("old.rle")), (Level::Error, "old"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use life_sim::{Border, BorderChoice, Cells, Command, Edges, Point, Rect, Simulation, Topology};
+use life_sim::{Border, BorderChoice, Cells, Command, Edges, Interrupt, Point, Rect, Simulation, Topology};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -70,7 +70,9 @@ struct Model {
     redo: Vec<Seen>,
 }
 
-fn check_sequence(home: &Home, seed: u64, engine: &str) {
+/// Gives the most points at which one generation was made to fail.
+fn check_sequence(home: &Home, seed: u64, engine: &str) -> usize {
+    let mut failures = 0;
     let mut monkey = Monkey(Xoshiro256PlusPlus::seed_from_u64(seed));
     let mut simulation = home.open_with_history(&format!("size=20x20 random=0.4 seed={seed} {engine}"));
     let (mut model, mut undone_to) = (Model::default(), [Vec::new(), Vec::new()]);
@@ -105,8 +107,31 @@ fn check_sequence(home: &Home, seed: u64, engine: &str) {
         check_rewinding(&mut simulation, &model.seen, &mut monkey, &context);
         if turn % 4 == 0 {
             check_saving(home, &simulation, &context);
+        } else if turn % 4 == 2 {
+            failures = failures.max(check_failing(&simulation, &context));
         }
     }
+    failures
+}
+
+/// Makes a generation fail at each point where it can stop, one after another, and gives the number of those points.
+fn check_failing(simulation: &Simulation, context: &str) -> usize {
+    let (mut failing, mut straight) = (simulation.fork().unwrap(), simulation.fork().unwrap());
+    let (before, mut work, mut failures) = (state(&failing), 0, 0);
+    loop {
+        // The budget lasts until just past the point at which the last one ran out.
+        let interrupt = Interrupt::with_budget(work);
+        failing.step(1, &interrupt).unwrap();
+        if failing.generation() > simulation.generation() {
+            break;
+        }
+        (work, failures) = (interrupt.spent(), failures + 1);
+        assert_eq!((&state(&failing), failing.agent_steps()), (&before, 0), "at point {failures}: {context}");
+    }
+    run(&mut failing, [Command::Step(2)]);
+    run(&mut straight, [Command::Step(3)]);
+    assert_eq!(state(&failing), state(&straight), "after {failures} failures: {context}");
+    failures
 }
 
 fn check_rewinding(simulation: &mut Simulation, seen: &Seen, monkey: &mut Monkey, context: &str) {
@@ -134,11 +159,11 @@ fn check_saving(home: &Home, simulation: &Simulation, context: &str) {
 
 /// `LIFE_SEQUENCES` asks for more of them than a quick test can afford.
 #[test]
-fn undo_restores_loading_is_the_identity_and_rewinding_agrees() {
+fn undo_restores_loading_is_the_identity_rewinding_agrees_and_a_failed_step_leaves_no_trace() {
     let home = Home::new();
     home.write("glider.rle", GLIDER);
     let sequences = std::env::var("LIFE_SEQUENCES").map_or(24, |count| count.parse().unwrap());
-    for seed in 0..sequences {
-        check_sequence(&home, seed, ["", "engine=tiles", "engine=hashlife"][seed as usize % 3]);
-    }
+    let check = |seed| check_sequence(&home, seed, ["", "engine=tiles", "engine=hashlife"][seed as usize % 3]);
+    let failures = (0..sequences).map(check).max();
+    assert!(failures >= Some(12), "no generation had all of its phases to fail in: {failures:?}");
 }

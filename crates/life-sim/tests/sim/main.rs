@@ -4,6 +4,7 @@ mod commands;
 mod faults;
 mod history;
 mod invariants;
+mod layers;
 mod library;
 mod opening;
 mod output;

@@ -1,4 +1,5 @@
-use life_sim::{Command, GifOptions, Interrupt, StatsFile, check_output};
+use life_sim::formats::{Framing, GifWriter, Image};
+use life_sim::{Command, GifOptions, Interrupt, Rect, Simulation, StatsFile, check_output};
 
 use crate::support::{GLIDER, Home, assert_has, inert_rule, picture, run, set};
 
@@ -84,4 +85,36 @@ fn an_animation_covers_everywhere_that_the_run_goes() {
     (options.generations, options.every) = (1 << 40, 1);
     let refusal = simulation.record_gif(&home.path("long.gif"), &options, &Interrupt::new()).unwrap_err();
     assert_has(refusal.message(), "limit of 10000 frames");
+}
+
+#[test]
+fn an_animation_that_is_drawn_in_parts_equals_one_that_is_drawn_whole() {
+    let home = Home::new();
+    home.write("glider.rle", GLIDER);
+    for (words, side) in [
+        ("file=glider.rle", 200),
+        ("file=glider.rle", 16),
+        ("file=glider.rle spawn=ant=2 seed=1", 30),
+        ("rule=B/S size=30x30 random=0.02 border=none seed=2", 100),
+        ("rule=brians-brain size=20x20 random=0.3 border=none seed=3", 50),
+    ] {
+        let (mut recorded, mut drawn, area) = (home.open(words), home.open(words), Rect::centred(45, 41));
+        let mut options = GifOptions::default();
+        (options.area, options.generations, options.every, options.longest_side) = (Some(area), 120, 3, side);
+        recorded.record_gif(&home.path("parts.gif"), &options, &Interrupt::new()).unwrap();
+
+        let Framing { viewport, scale } = Framing::fit(area, side);
+        let whole = |simulation: &Simulation| {
+            let colors: Vec<_> = simulation.columns().iter().map(|column| column.color).collect();
+            let (states, species) = colors.split_at(simulation.rule().states().len());
+            let marks = simulation.population().iter().map(|agent| (agent.at, species[agent.species]));
+            Image::from_raster(&simulation.universe().render(viewport), states, scale, marks).unwrap()
+        };
+        let mut gif = GifWriter::new(Vec::new(), whole(&drawn), options.delay).unwrap();
+        for _ in 0..40 {
+            run(&mut drawn, [Command::Step(3)]);
+            gif.add(whole(&drawn)).unwrap();
+        }
+        assert!(gif.finish().unwrap() == std::fs::read(home.path("parts.gif")).unwrap(), "{words} at {side}");
+    }
 }

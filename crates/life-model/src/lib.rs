@@ -1,0 +1,40 @@
+//! A world of cells and agents, and its one step.
+//!
+//! A [`World`] holds everything that decides a run's future. Each change to it, a generation included, either
+//! completes or leaves it as it was. This crate knows nothing of paths, clocks or threads.
+//!
+//! ```
+//! use life_core::{EngineOptions, Interrupt, Point, Topology};
+//! use life_model::{FrozenWorld, Totals, World};
+//! use life_rules::Compiled;
+//!
+//! let mut warnings = Vec::new();
+//! let empty = FrozenWorld::new(Compiled::conway(), Topology::UNBOUNDED, 1);
+//! let mut world = World::new(&empty, EngineOptions::default(), &mut warnings)?;
+//! world.stroke(Point::new(-1, 0), Point::new(1, 0), 1, 1)?;
+//!
+//! let start = world.freeze();
+//! world.step(1, &Interrupt::new(), &mut Totals::default())?;
+//! assert_eq!(world.universe().get(Point::new(0, 1)), 1);
+//! world.restore(&start, &mut warnings)?;
+//! assert_eq!(world.universe().get(Point::new(0, 1)), 0);
+//! # Ok::<(), life_source::Diagnostic>(())
+//! ```
+
+mod agents;
+mod definitions;
+mod drawing;
+mod frozen;
+mod messages;
+mod period;
+mod start;
+mod states;
+mod step;
+mod world;
+
+pub use frozen::FrozenWorld;
+pub use messages::counted;
+pub use period::PeriodFinder;
+pub use states::StateMatch;
+pub use step::Totals;
+pub use world::World;

@@ -1,0 +1,33 @@
+//! The words for what goes wrong in a world.
+
+use std::fmt;
+
+use life_core::WorldError;
+use life_source::Diagnostic;
+
+/// A count with its noun: `1 cell`, `2 cells`.
+pub fn counted(count: u128, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn failure(cause: impl fmt::Display) -> Diagnostic {
+    Diagnostic::error(cause.to_string())
+}
+
+pub(crate) fn world_failure(error: WorldError) -> Diagnostic {
+    match error {
+        WorldError::EndlessBackground => {
+            failure(error).with_help("give the world a size, and a closed or looping border")
+        }
+        WorldError::Memory { .. } => failure(error).with_help("`memory_mb` in config/settings.ron sets the budget"),
+        WorldError::NoSuchState { .. } => failure(error).with_help("choose a rule that has this state"),
+        _ => failure(error),
+    }
+}
+
+/// Reports the cells or agents that did not fit, if there were any.
+pub(crate) fn left_outside(count: u128, noun: &str) -> Option<Diagnostic> {
+    let (does, was) = if count == 1 { ("does", "was") } else { ("do", "were") };
+    let text = || format!("{} {does} not fit in the world and {was} left out", counted(count, noun));
+    (count > 0).then(|| Diagnostic::warning(text()))
+}

@@ -1,0 +1,69 @@
+//! A world's first cells.
+
+use life_core::{Cells, Pattern, Rect, State};
+use life_rules::Compiled;
+use life_source::Diagnostic;
+
+use crate::drawing::check_room;
+use crate::frozen::FrozenWorld;
+use crate::messages::{failure, world_failure};
+use crate::world::World;
+
+/// The density of the start of a rule that suggests none.
+const DEFAULT_DENSITY: f64 = 0.35;
+
+impl FrozenWorld {
+    /// The same with the cells that show its rule off, in `area` and at most `memory` bytes.
+    pub fn with_suggested_cells(self, area: Rect, memory: usize) -> Result<Self, Diagnostic> {
+        let Some(start) = self.rule.start() else { return self.with_random_cells(area, DEFAULT_DENSITY, memory) };
+        let patch = start.patch.map(|(width, height)| Rect::centred(width.into(), height.into()));
+        let area = patch.and_then(|patch| patch.intersection(self.topology.extent())).unwrap_or(area);
+        check_room(area, live_shares(&self.rule).last().map_or(0, |&(state, _)| state), memory)?;
+        let cells = Pattern::from(start.populate(area, self.seed));
+        Ok(self.with_cells(cells))
+    }
+
+    /// The same with random cells from its seed, in `area` and at most `memory` bytes.
+    pub fn with_random_cells(self, area: Rect, density: f64, memory: usize) -> Result<Self, Diagnostic> {
+        let cells = Pattern::from(random_cells(&self.rule, area, density, self.seed, memory)?);
+        Ok(self.with_cells(cells))
+    }
+}
+
+impl World {
+    /// Lays random cells from the run's seed over an area.
+    pub fn add_random_cells(&mut self, area: Rect, density: f64) -> Result<(), Diagnostic> {
+        let cells = random_cells(&self.rule, area, density, self.universe.seed(), self.memory_budget())?;
+        self.universe.paste(&cells).map(drop).map_err(world_failure)
+    }
+
+    /// Replaces the cells of an area with random ones, from a seed of their own.
+    pub fn random_fill(&mut self, area: Rect, density: f64, seed: u64) -> Result<(), Diagnostic> {
+        let Some(area) = area.intersection(self.topology().extent()) else { return Ok(()) };
+        let cells = random_cells(&self.rule, area, density, seed, self.memory_budget())?;
+        let universe = &mut self.universe;
+        let old = universe.copy(area).map_err(world_failure)?;
+        universe.clear(area);
+        universe.paste(&cells).map(drop).or_else(|error| universe.paste(&old).and(Err(error))).map_err(world_failure)
+    }
+}
+
+/// Random cells. The live ones share out the states as the rule's suggested start does, or are in state 1.
+fn random_cells(rule: &Compiled, area: Rect, density: f64, seed: u64, memory: usize) -> Result<Cells, Diagnostic> {
+    if !(0.0..=1.0).contains(&density) {
+        return Err(failure(format!("a density must be from 0 to 1, not {density}")));
+    }
+    let mut shares = live_shares(rule);
+    if shares.is_empty() {
+        shares.push((1, 1.0));
+    }
+    let total: f64 = shares.iter().map(|(_, share)| share).sum();
+    shares.iter_mut().for_each(|(_, share)| *share = *share / total * density);
+    check_room(area, shares.last().map_or(0, |&(state, _)| state), memory)?;
+    Ok(Cells::random(area, &shares, seed))
+}
+
+fn live_shares(rule: &Compiled) -> Vec<(State, f64)> {
+    let densities = rule.start().map_or(&[][..], |start| &start.densities);
+    (0..=State::MAX).zip(densities.iter().copied()).filter(|&(state, share)| state != 0 && share > 0.0).collect()
+}

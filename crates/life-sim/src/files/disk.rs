@@ -1,0 +1,134 @@
+//! The operating system's files.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use life_source::{AtomicFile, Change, Diagnostic, Source, WriteError};
+
+use super::{FileType, Files, NewFile, Watcher};
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+#[derive(Debug)]
+pub(crate) struct Disk;
+
+impl Disk {
+    /// The current folder if it is laid out as a home, and otherwise the user's data folder.
+    pub(crate) fn default_home() -> PathBuf {
+        let has = |folder: &str| Path::new(folder).is_dir();
+        let is_here = Path::new("config/settings.ron").is_file() || has("rules") && (has("agents") || has("saves"));
+        let data = (!is_here).then(|| directories::ProjectDirs::from("", "", "life")).flatten();
+        data.map_or_else(|| ".".into(), |folders| folders.data_dir().to_owned())
+    }
+}
+
+fn type_of(kind: fs::FileType) -> FileType {
+    match kind {
+        _ if kind.is_file() => FileType::File,
+        _ if kind.is_dir() => FileType::Folder,
+        _ => FileType::Stream,
+    }
+}
+
+impl Files for Disk {
+    fn file_type(&self, path: &Path) -> Option<FileType> {
+        fs::metadata(path).ok().map(|file| type_of(file.file_type()))
+    }
+
+    fn list(&self, folder: &Path) -> Vec<(PathBuf, FileType)> {
+        let item = |item: fs::DirEntry| {
+            let kind = match item.file_type().ok()? {
+                link if link.is_symlink() => self.file_type(&item.path()).filter(|&kind| kind != FileType::Folder)?,
+                kind => type_of(kind),
+            };
+            Some((item.path(), kind))
+        };
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(item).collect()
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(File::open(path)?))
+    }
+
+    fn read_world(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        match path == Path::new("-") {
+            true => life_formats::load("standard input", io::stdin().lock()),
+            false => life_formats::load_file(path),
+        }
+    }
+
+    fn read_source(&self, path: &Path) -> Result<Source, Diagnostic> {
+        Source::read(path)
+    }
+
+    fn create(&self, path: &Path) -> Result<Box<dyn NewFile>, WriteError> {
+        Ok(Box::new(AtomicFile::create(path)?))
+    }
+
+    fn create_folder(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir_all(path)
+    }
+
+    fn absolute(&self, path: &Path) -> PathBuf {
+        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+        std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+    }
+
+    fn resolve(&self, path: &Path) -> PathBuf {
+        // A link to a file that is not there yet has no canonical form, but a write goes through it.
+        let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+        let target = std::iter::successors(Some(self.absolute(path)), follow).take(MAX_LINKS).last();
+        target.unwrap_or_default().components().fold(PathBuf::new(), |mut resolved, part| {
+            match part {
+                Component::ParentDir => _ = resolved.pop(),
+                Component::Normal(name) => {
+                    resolved.push(name);
+                    resolved = resolved.canonicalize().unwrap_or(resolved);
+                }
+                root => resolved.push(root),
+            }
+            resolved
+        })
+    }
+
+    fn user_folder(&self) -> Option<PathBuf> {
+        std::env::home_dir()
+    }
+
+    fn watch(&self, on_change: Box<dyn Fn() + Send>) -> io::Result<Box<dyn Watcher>> {
+        Ok(Box::new(life_source::Watcher::new(on_change)?))
+    }
+}
+
+impl NewFile for AtomicFile {
+    fn commit(self: Box<Self>) -> Result<(), WriteError> {
+        (*self).commit()
+    }
+
+    fn commit_new(self: Box<Self>) -> Result<(), WriteError> {
+        (*self).commit_new()
+    }
+}
+
+impl Watcher for life_source::Watcher {
+    fn watch_file(&self, path: &Path, known: Option<&[u8]>) {
+        match known {
+            Some(known) => self.watch_file_from(path, known),
+            None => self.watch_file(path),
+        }
+    }
+
+    fn watch_folder(&self, path: &Path) {
+        self.watch_folder(path);
+    }
+
+    fn unwatch(&self, path: &Path) {
+        self.unwatch(path);
+    }
+
+    fn changes(&self) -> Vec<Change> {
+        self.changes()
+    }
+}

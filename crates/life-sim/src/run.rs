@@ -1,0 +1,104 @@
+//! A world together with where its parts came from, which the world itself does not know.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use life_agents::Species;
+use life_core::EngineOptions;
+use life_formats::Metadata;
+use life_model::{FrozenWorld, World};
+use life_rules::{Compiled, name_key};
+use life_source::Diagnostic;
+
+/// What the opened file said about itself. It is safe to print on a terminal.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct About {
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// The description, a line each.
+    pub comments: Vec<String>,
+}
+
+impl About {
+    pub(crate) fn of(metadata: &Metadata) -> Self {
+        Self { name: metadata.name.clone(), author: metadata.author.clone(), comments: metadata.comments.clone() }
+    }
+}
+
+/// The files behind a world. None of it affects the world's future.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origins {
+    pub(crate) rule_file: Option<PathBuf>,
+    /// By the species' name.
+    species_files: BTreeMap<String, PathBuf>,
+    pub(crate) about: Arc<About>,
+}
+
+impl Origins {
+    pub(crate) fn of_rule(rule_file: Option<PathBuf>) -> Self {
+        Self { rule_file, ..Self::default() }
+    }
+
+    pub(crate) fn species_file(&self, species: &Species) -> Option<&Path> {
+        self.species_files.get(species.name()).map(PathBuf::as_path)
+    }
+
+    pub(crate) fn set_species_file(&mut self, name: &str, file: Option<PathBuf>) {
+        match file {
+            Some(file) => self.species_files.insert(name.to_owned(), file),
+            None => self.species_files.remove(name),
+        };
+    }
+
+    /// The rulestring, or else a name by which the rule can be found again.
+    pub(crate) fn rule_label(&self, rule: &Compiled) -> String {
+        let own = rule.header_name();
+        let stem = self.rule_file.as_deref().and_then(Path::file_stem).and_then(|stem| stem.to_str());
+        stem.filter(|stem| rule.rulestring().is_none() && name_key(stem) != name_key(&own)).map_or(own, str::to_owned)
+    }
+}
+
+/// All that a [`Simulation`](crate::Simulation) held at one generation, to return to. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Checkpoint {
+    pub(crate) world: FrozenWorld,
+    pub(crate) origins: Origins,
+}
+
+pub(crate) struct Run {
+    pub(crate) world: World,
+    pub(crate) origins: Origins,
+}
+
+impl Run {
+    pub(crate) fn new(
+        checkpoint: &Checkpoint,
+        options: EngineOptions,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        Ok(Self { world: World::new(&checkpoint.world, options, warnings)?, origins: checkpoint.origins.clone() })
+    }
+
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { world: self.world.freeze(), origins: self.origins.clone() }
+    }
+
+    pub(crate) fn restore(
+        &mut self,
+        checkpoint: &Checkpoint,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        self.world.restore(&checkpoint.world, warnings)?;
+        self.origins.clone_from(&checkpoint.origins);
+        Ok(())
+    }
+
+    /// The index of the species whose file satisfies `wanted`.
+    pub(crate) fn species_from(&self, wanted: impl Fn(&Path) -> bool) -> Option<usize> {
+        self.world.population().species().position(|species| self.origins.species_file(species).is_some_and(&wanted))
+    }
+}

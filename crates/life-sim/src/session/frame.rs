@@ -1,0 +1,205 @@
+//! What a front end needs to draw one picture.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use life_agents::{Heading, Population, Species};
+use life_core::{Point, Raster, Rect, Topology, Viewport};
+use life_model::World;
+use life_rules::Compiled;
+use life_source::Diagnostic;
+
+use super::Session;
+use crate::history::Direction;
+use crate::run::About;
+use crate::series::Series;
+use crate::settings::Speed;
+use crate::simulation::{AgentReport, Explanation};
+
+/// The most agents in view that are listed one by one.
+const MAX_MARKS: usize = 20_000;
+/// More pixels than any screen has. A larger viewport gets no picture.
+const MAX_PIXELS: u128 = 1 << 27;
+
+/// What the world is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It is stepping.
+    Running,
+    /// It is not stepping.
+    Paused,
+    /// Nothing lives, and nothing will.
+    Extinct,
+    /// Nothing will change.
+    Still,
+    /// It repeats itself exactly, with this period.
+    Periodic(u64),
+    /// It is on its way to this generation.
+    GoingTo(u64),
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Running => f.write_str("running"),
+            Self::Paused => f.write_str("paused"),
+            Self::Extinct => f.write_str("extinct"),
+            Self::Still => f.write_str("still"),
+            Self::Periodic(period) => write!(f, "period {period}"),
+            Self::GoingTo(generation) => write!(f, "going to {generation}"),
+        }
+    }
+}
+
+/// One agent in view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AgentMark {
+    /// Its id.
+    pub id: u64,
+    /// The index of its species.
+    pub species: usize,
+    /// Its cell.
+    pub at: Point,
+    /// The way that it faces.
+    pub heading: Heading,
+}
+
+/// The agents in view.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AgentView {
+    /// Each of them, while there are at most 20,000.
+    Each(Vec<AgentMark>),
+    /// For each pixel of the raster, one more than the highest species index in it, or 0.
+    Dots(Vec<u8>),
+}
+
+/// The world as it stands, reduced to what was asked for in the [`View`](crate::View).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The cells in view.
+    pub raster: Option<Raster>,
+    /// The agents in view.
+    pub agents: AgentView,
+    /// After a replay on save, for each pixel of the raster, whether the previous version's result differs there.
+    pub difference: Option<Vec<bool>>,
+    /// The generation.
+    pub generation: u64,
+    /// The cells whose state is not 0.
+    pub population: u128,
+    /// The smallest rectangle that holds every live cell and every agent.
+    pub bounds: Option<Rect>,
+    /// The size and the border.
+    pub topology: Topology,
+    /// The run's seed.
+    pub seed: u64,
+    /// Whether the world is set to run.
+    pub running: bool,
+    /// What the world is doing.
+    pub status: Status,
+    /// Generations a second, as measured.
+    pub rate: f64,
+    /// The speed that was asked for.
+    pub speed: Speed,
+    /// The rule.
+    pub rule: Compiled,
+    /// Its rulestring, or else its name.
+    pub rule_label: String,
+    /// The file that it follows. For a built-in, that file does not exist yet.
+    pub rule_file: Option<PathBuf>,
+    /// Every species in the run.
+    pub species: Vec<Species>,
+    /// The number of agents of each.
+    pub agent_counts: Vec<usize>,
+    /// What the opened file said about itself.
+    pub about: Arc<About>,
+    /// The generations that have been reached and can be returned to.
+    pub timeline: RangeInclusive<u64>,
+    /// The name of the edit that undo would take back.
+    pub undo: Option<&'static str>,
+    /// The name of the edit that redo would bring back.
+    pub redo: Option<&'static str>,
+    /// Whether the world has been edited since it was opened or saved.
+    pub unsaved: bool,
+    /// An error for each followed file that is broken, and a warning for each that is not what runs.
+    pub problems: Vec<Diagnostic>,
+    /// The followed agent, while it lives.
+    pub followed: Option<AgentReport>,
+    /// The explained cell.
+    pub explanation: Option<Explanation>,
+    /// The counts over time, in at most 2,000 samples.
+    pub series: Option<Series>,
+    /// The number of requests that this frame reflects.
+    pub answered: u64,
+}
+
+impl Session {
+    pub(super) fn draw(&mut self) -> Frame {
+        let series = self.view.chart.then(|| self.simulation.series());
+        let (simulation, universe) = (&self.simulation, self.simulation.universe());
+        let is_drawable = |view: &Viewport| view.pixels.area() <= MAX_PIXELS && view.shrink <= Viewport::MAX_SHRINK;
+        let raster = self.view.viewport.filter(is_drawable).map(|viewport| universe.render(viewport));
+        let agents = raster.as_ref().map(|raster| agents_in(simulation.population(), raster.viewport()));
+        let previous = self.previous.as_ref().filter(|previous| previous.generation() == simulation.generation());
+        Frame {
+            difference: previous.zip(raster.as_ref()).map(|(old, new)| difference(old, simulation.world(), new)),
+            raster,
+            agents: agents.unwrap_or(AgentView::Each(Vec::new())),
+            generation: simulation.generation(),
+            population: universe.population(),
+            bounds: simulation.bounds(),
+            topology: universe.topology(),
+            seed: simulation.seed(),
+            running: self.playback.is_running(),
+            status: self.playback.status(simulation),
+            rate: self.playback.rate(),
+            speed: self.playback.speed(),
+            rule: simulation.rule().clone(),
+            rule_label: simulation.rule_label(),
+            rule_file: simulation.rule_file().map(Path::to_owned),
+            species: simulation.species(),
+            agent_counts: simulation.agent_counts(),
+            about: simulation.shared_about(),
+            timeline: simulation.timeline(),
+            undo: simulation.label(Direction::Undo),
+            redo: simulation.label(Direction::Redo),
+            unsaved: self.unsaved,
+            problems: self.watch.problems(simulation),
+            followed: self.view.follow.and_then(|id| simulation.explain_agent(id)),
+            explanation: self.view.explain.map(|at| simulation.explain(at)),
+            series,
+            answered: self.answered,
+        }
+    }
+}
+
+fn agents_in(population: &Population, viewport: Viewport) -> AgentView {
+    let in_view = population.within(viewport.cells()).take(MAX_MARKS + 1);
+    let marks: Vec<_> =
+        in_view.map(|a| AgentMark { id: a.id, species: a.species, at: a.at, heading: a.heading }).collect();
+    if marks.len() <= MAX_MARKS { AgentView::Each(marks) } else { AgentView::Dots(dots(population, viewport)) }
+}
+
+fn dots(population: &Population, Viewport { pixels, shrink }: Viewport) -> Vec<u8> {
+    let mut dots = vec![0; pixels.area() as usize];
+    for agent in population.iter() {
+        let pixel = Point::new(agent.at.x >> shrink, agent.at.y >> shrink);
+        if pixels.contains(pixel) {
+            let index = (pixel.y - pixels.y) as usize * pixels.width as usize + (pixel.x - pixels.x) as usize;
+            dots[index] = agent.species as u8 + 1;
+        }
+    }
+    dots
+}
+
+fn difference(old: &World, new: &World, new_cells: &Raster) -> Vec<bool> {
+    let viewport = new_cells.viewport();
+    let old_cells = old.universe().render(viewport);
+    let [old_dots, new_dots] = [old, new].map(|world| dots(world.population(), viewport));
+    let look = |cells: &Raster, dots: &[u8], index: usize| (cells.states()[index], cells.density(index), dots[index]);
+    (0..old_dots.len()).map(|index| look(&old_cells, &old_dots, index) != look(new_cells, &new_dots, index)).collect()
+}

@@ -1,0 +1,64 @@
+//! A session with no disk, no thread and no clock but the test's.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use super::*;
+use crate::clock::Clock;
+use crate::files::Memory;
+use crate::library::Library;
+use crate::open::WorldOptions;
+
+thread_local!(static NOW: Cell<Time> = const { Cell::new(Time::ZERO) });
+
+fn start(files: &Memory, rule: &str, speed: Speed) -> Session {
+    let options =
+        WorldOptions { rule: Some(rule.into()), size: Some((96, 96)), random: Some(0.4), ..WorldOptions::default() };
+    let library = Library::with_files(Arc::new(files.clone()), Path::new("/home"), &[]);
+    let simulation = Simulation::open_with(&options, library, Clock(|| NOW.get())).unwrap();
+    Session::new(simulation, true, Some(speed), Arc::new(Outbox::new(|| {})), Box::new(|| {}))
+}
+
+/// Ticks whenever it is due, for this long, and gives the last frame.
+fn run_for(session: &mut Session, time: Duration) -> Frame {
+    let (end, mut frame) = (NOW.get() + time, None);
+    session.invalidate();
+    while let Some(due) = session.due().filter(|&due| due <= end) {
+        NOW.set(NOW.get().max(due));
+        session.tick(&Interrupt::new());
+        frame = session.outbox.take_frame().or(frame);
+    }
+    NOW.set(end);
+    frame.unwrap()
+}
+
+#[test]
+fn it_keeps_its_speed_reloads_saves_and_opens() {
+    let files = Memory::default();
+    files.save("/home/rules/mine.ron", r#"(rule: "B3/S23")"#);
+    let mut session = start(&files, "mine", Speed::PerSecond(10.0));
+    assert_eq!(run_for(&mut session, Duration::from_millis(2050)).generation, 21);
+
+    session.answer(|session| session.serve(Request::Save("/home/saves/now.ron".into())));
+    files.save("/home/rules/mine.ron", r#"(rule: "B36/S23")"#);
+    let frame = run_for(&mut session, Duration::from_secs(1));
+    assert_eq!((frame.generation, &*frame.rule_label), (31, "B36/S23"));
+
+    for request in [Request::Pause, Command::Open("now".into()).into()] {
+        session.answer(|session| session.serve(request));
+    }
+    let frame = run_for(&mut session, Duration::from_secs(1));
+    assert_eq!((frame.generation, &*frame.rule_label, frame.answered), (21, "B3/S23", 3));
+}
+
+#[test]
+fn a_budget_of_work_ends_a_tick_when_no_time_passes() {
+    let mut session = start(&Memory::default(), "forest-fire", Speed::Fastest);
+    let mut longest = 0;
+    for _ in 0..16 {
+        let before = session.simulation().generation();
+        session.tick(&Interrupt::with_budget(200_000));
+        longest = longest.max(session.simulation().generation() - before);
+    }
+    assert!((2..500).contains(&longest), "{longest} generations in one tick");
+}
