@@ -9,6 +9,7 @@ mod text;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use crossterm::event::{self, Event};
@@ -32,6 +33,8 @@ Press ? for the keys and q to quit. NO_COLOR turns colour off.";
 
 /// The least time between pictures.
 const FRAME_TIME: Duration = Duration::from_millis(30);
+
+const MAX_WAITING_KEYS: usize = 256;
 
 /// Columns and lines, where there is no terminal to ask.
 const DEFAULT_SIZE: (u16, u16) = (80, 24);
@@ -75,16 +78,16 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
 fn interact(session: &mut Session) -> io::Result<()> {
     let mut screen = Screen::take_over()?;
     let depth = Depth::of_terminal();
-    let mut stale = true;
+    let (events, mut stale) = (read_events()?, true);
     while !interrupt::requested() {
         if session.update() || stale {
             screen.show(session.lines(depth))?;
         }
         stale = false;
         let mut wait = FRAME_TIME;
-        while event::poll(std::mem::take(&mut wait))? {
+        while let Ok(event) = events.recv_timeout(std::mem::take(&mut wait)) {
             stale = true;
-            match event::read()? {
+            match event? {
                 Event::Resize(..) => {
                     session.resize(screen::size());
                     screen.forget();
@@ -99,6 +102,13 @@ fn interact(session: &mut Session) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Keys are read on a thread of their own, because crossterm never returns from reading a terminal that has hung up.
+fn read_events() -> io::Result<Receiver<io::Result<Event>>> {
+    let (sender, events) = mpsc::sync_channel(MAX_WAITING_KEYS);
+    std::thread::Builder::new().name("life-keys".into()).spawn(move || while sender.send(event::read()).is_ok() {})?;
+    Ok(events)
 }
 
 /// Into a pipe or a file go plain pictures, one after another, until the world stops.

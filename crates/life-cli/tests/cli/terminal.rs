@@ -60,6 +60,22 @@ fn column_of(screen: &str, mark: &str) -> Option<usize> {
 
 #[test]
 #[ignore = "needs tmux"]
+fn the_view_ends_when_its_terminal_closes() {
+    let terminal = Terminal::run(Sandbox::new(), "(trap : HUP; \"$0\" term glider.rle --paused; : > ended)");
+    terminal.expect("paused  gen 0");
+    terminal.tmux(&["kill-server"]);
+    assert!(eventually(|| terminal.0.path("ended").exists()));
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn the_progress_bar_moves_when_there_are_agents() {
+    let terminal = Terminal::run(Sandbox::new(), "\"$0\" run wolf-sheep --gen 1e9");
+    terminal.until(|screen| screen.contains(" of 1,000,000,000") && !screen.contains(" 0 of "));
+}
+
+#[test]
+#[ignore = "needs tmux"]
 fn the_keys_drive_the_simulation_and_the_view() {
     let terminal = Terminal::run(Sandbox::new(), "\"$0\" term glider.rle --paused --speed 10 --home home");
     terminal.expect("paused  gen 0  pop 5");
