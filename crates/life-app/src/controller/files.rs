@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
-use life_sim::{Command, Diagnostic, GifOptions, Interrupt, Request, Simulation, formats, source};
+use life_sim::{Command, Diagnostic, GifOptions, Interrupt, OutputFile, OutputKind, Request, Simulation, formats};
 
 use super::Controller;
 use crate::dialogs::{Dialog, FileDialog, Purpose};
@@ -169,5 +169,5 @@ impl Controller {
 
 fn write_png(picture: &Screenshot, path: &Path) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
     let png = formats::Image::from_rgba(picture.width, picture.height, &picture.rgba)?.to_png()?;
-    Ok(source::write_atomically(path, &png)?)
+    Ok(OutputFile::create(path, OutputKind::Picture)?.save(&png)?)
 }

@@ -12,7 +12,7 @@ use crate::dialogs::Purpose;
 use crate::edit::{Camera, Editor, Tool};
 use crate::ui::Icon;
 use crate::ui::text::{capitalised, grouped};
-use crate::ui::widgets::{Parameter, card, from_left, from_right, hint, icon_button, picture_button, section};
+use crate::ui::widgets::{card, from_left, from_right, hint, icon_button, parameter_slider, picture_button, section};
 use crate::view::Sprites;
 
 const USUAL_SCATTER: usize = 100;
@@ -91,13 +91,9 @@ impl AgentsPage {
         }
         CollapsingHeader::new("Parameters").show_unindented(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            for number in species.parameters() {
-                let (value, default, range, whole) =
-                    (number.value, number.default, number.min..=number.max, number.whole);
-                if let Some(value) =
-                    (Parameter { name: number.name, help: number.help, value, default, range, whole }).show(ui)
-                {
-                    actions.push(Action::SetParameter(format!("{name}.{}", number.name), value));
+            for param in species.params() {
+                if let Some(value) = parameter_slider(ui, param) {
+                    actions.push(Action::SetParameter(format!("{name}.{}", param.name), value));
                 }
             }
         });

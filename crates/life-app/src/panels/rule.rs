@@ -12,7 +12,7 @@ use crate::action::{Action, Actions, Setting};
 use crate::dialogs::Purpose;
 use crate::state::Catalogue;
 use crate::ui::text::{capitalised, short_path};
-use crate::ui::widgets::{Parameter, card, entered, field, hint, section, swatch, well};
+use crate::ui::widgets::{card, entered, field, hint, parameter_slider, section, swatch, well};
 use crate::view::colour;
 
 /// A rule with more states shows their colours without names.
@@ -51,10 +51,7 @@ impl RulePage {
             section(ui, "Parameters");
         }
         for param in rule.params() {
-            let (value, default, range, whole) = (param.value, param.default, param.min..=param.max, param.whole);
-            if let Some(value) =
-                (Parameter { name: &param.name, help: &param.help, value, default, range, whole }).show(ui)
-            {
+            if let Some(value) = parameter_slider(ui, param) {
                 actions.push(Action::SetParameter(param.name.clone(), value));
             }
         }

@@ -1,12 +1,11 @@
 //! Small widgets that give every panel the same look.
 
-use std::ops::RangeInclusive;
-
 use egui::text::{CCursor, CCursorRange};
 use egui::{
     Align, Button, Color32, Frame, Key, Label, Layout, Margin, Rect, Response, RichText, Sense, Slider, SliderClamping,
     Stroke, StrokeKind, TextEdit, Ui, Vec2, vec2,
 };
+use life_sim::rules::Param;
 
 use super::{Icon, Palette};
 
@@ -116,39 +115,26 @@ pub(crate) fn brighten_rail(ui: &mut Ui) {
     ui.visuals_mut().selection.bg_fill = palette.chosen.lerp_to_gamma(palette.accent, 0.5);
 }
 
-/// A number of a rule or a species.
-pub(crate) struct Parameter<'a> {
-    pub(crate) name: &'a str,
-    pub(crate) help: &'a str,
-    pub(crate) value: f64,
-    pub(crate) default: f64,
-    pub(crate) range: RangeInclusive<f64>,
-    pub(crate) whole: bool,
-}
-
-impl Parameter<'_> {
-    /// Gives the new value when it is changed.
-    pub(crate) fn show(self, ui: &mut Ui) -> Option<f64> {
-        let mut value = self.value;
-        // A value that would sit at the very end of an even scale gets a logarithmic one.
-        let is_tiny = *self.range.start() >= 0.0 && self.default > 0.0 && self.default < self.range.end() / 25.0;
-        let control = Slider::new(&mut value, self.range.clone())
-            .logarithmic(is_tiny)
-            .smallest_positive(self.default.abs() / 20.0);
-        let control =
-            if self.whole { control.integer() } else { control.custom_formatter(|value, _| significant(value)) };
-        let line = ui.scope(|ui| wide_row(ui, &self.name.replace('_', " "), 92.0, |ui| slider(ui, control)));
-        let name = line.response.rect.split_left_right_at_x(line.response.rect.left() + 92.0).0;
-        let name = ui.interact(name, line.inner.id.with("name"), Sense::CLICK).on_hover_ui(|ui| {
-            ui.strong(self.name);
-            if !self.help.is_empty() {
-                ui.label(self.help);
-            }
-            hint(ui, format!("Click to go back to the file's value, {}", self.default));
-        });
-        let value = if name.clicked() { self.default } else { value };
-        (value != self.value).then_some(value)
-    }
+/// A number of a rule or a species. Gives the new value when it is changed.
+pub(crate) fn parameter_slider(ui: &mut Ui, param: &Param) -> Option<f64> {
+    let mut value = param.value;
+    // A value that would sit at the very end of an even scale gets a logarithmic one.
+    let is_tiny = param.min >= 0.0 && param.default > 0.0 && param.default < param.max / 25.0;
+    let control = Slider::new(&mut value, param.min..=param.max)
+        .logarithmic(is_tiny)
+        .smallest_positive(param.default.abs() / 20.0);
+    let control = if param.whole { control.integer() } else { control.custom_formatter(|value, _| significant(value)) };
+    let line = ui.scope(|ui| wide_row(ui, &param.name.replace('_', " "), 92.0, |ui| slider(ui, control)));
+    let name = line.response.rect.split_left_right_at_x(line.response.rect.left() + 92.0).0;
+    let name = ui.interact(name, line.inner.id.with("name"), Sense::CLICK).on_hover_ui(|ui| {
+        ui.strong(&param.name);
+        if !param.help.is_empty() {
+            ui.label(&param.help);
+        }
+        hint(ui, format!("Click to go back to the file's value, {}", param.default));
+    });
+    let value = if name.clicked() { param.default } else { value };
+    (value != param.value).then_some(value)
 }
 
 /// At most four significant digits, so that the number fits its box.
