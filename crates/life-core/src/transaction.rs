@@ -47,11 +47,6 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// The bytes that it takes to be able to take the writes back.
-    pub fn log_memory(&self) -> usize {
-        self.universe.undo_log.capacity() * size_of::<(Point, State)>()
-    }
-
     /// Keeps the writes.
     pub fn commit(self) {
         self.universe.undo_log.clear();

@@ -1,5 +1,7 @@
 //! Changing a world's rule, species and parameters while keeping what lives in it.
 
+use std::sync::Arc;
+
 use life_agents::{Population, Species};
 use life_core::Topology;
 use life_rules::{Compiled, Param};
@@ -19,6 +21,10 @@ impl World {
         matching: StateMatch,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
+        if Arc::ptr_eq(rule.rule(), self.universe.rule()) && topology == self.topology() {
+            self.note_rule(rule);
+            return Ok(());
+        }
         let keeps_states =
             matching.table(&self.rule, &rule).iter().zip(0..=u8::MAX).all(|(&new, old)| new == Some(old));
         if keeps_states && topology == self.topology() {

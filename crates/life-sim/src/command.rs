@@ -120,6 +120,8 @@ pub enum Command {
 /// What an edit does to the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Effect {
+    /// It changes only numbers in the rule or a species.
+    Parameters,
     /// It changes the rule, the species, the border or the seed.
     Definitions,
     /// It changes cells or agents.
@@ -143,7 +145,7 @@ impl Command {
             Self::Reset => ("reset", Effect::NewRun),
             Self::Open(_) => ("open", Effect::NewRun),
             Self::SetRule(_) => ("rule change", Effect::Definitions),
-            Self::Set(..) => ("parameter change", Effect::Definitions),
+            Self::Set(..) => ("parameter change", Effect::Parameters),
             Self::SetBorder(_) | Self::SetTopology(_) => ("border change", Effect::Definitions),
             Self::SetSize(..) => ("size change", Effect::Definitions),
             Self::SetSeed(_) => ("seed change", Effect::Definitions),

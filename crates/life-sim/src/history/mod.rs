@@ -14,7 +14,7 @@ use crate::clock::Clock;
 use crate::command::Effect;
 use crate::run::Run;
 pub(crate) use timeline::Counted;
-use timeline::{Edit, SavedTimeline, Timeline};
+use timeline::{Edit, ParameterChange, SavedTimeline, Timeline};
 
 /// The most steps that can be undone.
 const MAX_UNDO_STEPS: usize = 1000;
@@ -110,6 +110,10 @@ impl History {
         self.timeline.next_edit(after).cloned()
     }
 
+    pub(crate) fn next_parameter_change(&self, after: u64) -> Option<Arc<ParameterChange>> {
+        self.timeline.next_parameter_change(after).cloned()
+    }
+
     pub(crate) fn before(&self, generation: u64) -> Option<Arc<Counted>> {
         self.timeline.before(generation).cloned()
     }
@@ -132,14 +136,23 @@ impl History {
     }
 
     /// Starts a new future at an edit. Without a step of its own, it joins the last undo step.
-    pub(crate) fn edited(&mut self, before: Option<UndoStep>, generation: u64, effect: Effect) {
+    pub(crate) fn edited(&mut self, before: Option<UndoStep>, run: &Run, effect: Effect) {
+        let generation = run.world.generation();
         self.undo.extend(before);
         self.redo.clear();
         if effect == Effect::NewRun {
             self.timeline = Timeline::default();
         }
+        let can_be_replayed = effect == Effect::Parameters
+            && self.unsettled.is_none()
+            && !self.timeline.has_edit_at(generation)
+            && self.timeline.log.parameter_changes.len() < MAX_EDITS;
         let by_hand = self.timeline.cut(generation) || self.unsettled == Some(true);
-        self.unsettled = Some(by_hand || effect != Effect::Definitions);
+        if can_be_replayed {
+            self.timeline.log.parameter_changes.push(Arc::new(ParameterChange::of(run)));
+        } else {
+            self.unsettled = Some(by_hand || matches!(effect, Effect::Contents | Effect::NewRun));
+        }
         self.trim(generation);
     }
 

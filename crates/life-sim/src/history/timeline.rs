@@ -4,7 +4,12 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
-use crate::run::Checkpoint;
+use life_agents::Species;
+use life_model::StateMatch;
+use life_rules::Compiled;
+use life_source::Diagnostic;
+
+use crate::run::{Checkpoint, Origins, Run};
 
 /// A checkpoint whose bytes are counted in a total for as long as anything holds it.
 pub(crate) struct Counted {
@@ -39,6 +44,27 @@ pub(super) struct Edit {
     pub(super) by_hand: bool,
 }
 
+/// The rule and the species as a slider left them. Replay sets them again, so no copy of the world is needed.
+pub(crate) struct ParameterChange {
+    pub(crate) generation: u64,
+    rule: Compiled,
+    species: Vec<Species>,
+    origins: Origins,
+}
+
+impl ParameterChange {
+    pub(super) fn of(Run { world, origins }: &Run) -> Self {
+        let species = world.population().species().cloned().collect();
+        Self { generation: world.generation(), rule: world.rule().clone(), species, origins: origins.clone() }
+    }
+
+    pub(crate) fn repeat(&self, Run { world, origins }: &mut Run) -> Result<(), Diagnostic> {
+        world.set_rule(self.rule.clone(), world.topology(), StateMatch::ByName, &mut Vec::new())?;
+        origins.clone_from(&self.origins);
+        self.species.iter().try_for_each(|species| world.add_species(species.clone()))
+    }
+}
+
 /// What defines a run: its beginning and its edits.
 #[derive(Clone, Default)]
 pub(super) struct Log {
@@ -46,6 +72,8 @@ pub(super) struct Log {
     pub(super) beginning: Option<Arc<Counted>>,
     /// In order of generation.
     pub(super) edits: Vec<Edit>,
+    /// In order of generation, and never at that of an edit. A checkpoint includes the change of its generation.
+    pub(super) parameter_changes: Vec<Arc<ParameterChange>>,
     /// The furthest generation that has been reached.
     pub(super) end: u64,
 }
@@ -83,6 +111,7 @@ impl Timeline {
         let kept = self.log.edits.partition_point(|edit| edit.result.generation() < generation);
         let by_hand = self.log.edits.get(kept).is_some_and(|e| e.by_hand && e.result.generation() == generation);
         self.log.edits.truncate(kept);
+        self.log.parameter_changes.retain(|change| change.generation < generation);
         self.log.beginning.take_if(|beginning| beginning.generation() >= generation);
         self.log.end = generation;
         self.keyframes.retain(|keyframe| keyframe.generation() < generation);
@@ -92,6 +121,15 @@ impl Timeline {
     pub(super) fn next_edit(&self, after: u64) -> Option<&Arc<Counted>> {
         let edits = &self.log.edits;
         edits.get(edits.partition_point(|edit| edit.result.generation() <= after)).map(|edit| &edit.result)
+    }
+
+    pub(super) fn has_edit_at(&self, generation: u64) -> bool {
+        self.log.edits.binary_search_by_key(&generation, |edit| edit.result.generation()).is_ok()
+    }
+
+    pub(super) fn next_parameter_change(&self, after: u64) -> Option<&Arc<ParameterChange>> {
+        let changes = &self.log.parameter_changes;
+        changes.get(changes.partition_point(|change| change.generation <= after))
     }
 
     /// The last checkpoint at or before a generation.
@@ -124,6 +162,7 @@ impl Timeline {
         let second = self.log.edits.get(1).map(|edit| edit.result.generation());
         let Some(start) = second.filter(|&start| start <= present) else { return false };
         self.log.edits.remove(0);
+        self.log.parameter_changes.retain(|change| change.generation > start);
         self.keyframes.retain(|keyframe| keyframe.generation() > start);
         true
     }

@@ -166,7 +166,7 @@ impl Simulation {
         change(self).inspect_err(|_| self.warnings.truncate(warned))?;
         let generation = self.generation();
         if let Some(history) = &mut self.history {
-            history.edited(before, generation, effect);
+            history.edited(before, &self.run, effect);
         }
         self.recorder.cut(if effect == Effect::NewRun { 0 } else { generation });
         self.undone_to = u64::MAX;

@@ -59,9 +59,17 @@ impl Simulation {
     fn step_recorded(&mut self, end: u64, interrupt: &Interrupt) -> Result<(), Diagnostic> {
         let (from, start) = (self.generation(), self.clock.now());
         let edit = self.history.as_ref().and_then(|history| history.next_edit(from));
-        let stop = if self.is_closely_counted() { from + 1 } else { end };
-        let stepped =
-            self.advance(edit.as_ref().map_or(stop, |edit| stop.min(edit.checkpoint.world.generation())), interrupt);
+        let change = self.history.as_ref().and_then(|history| history.next_parameter_change(from));
+        let stops = [
+            edit.as_ref().map(|edit| edit.checkpoint.world.generation()),
+            change.as_ref().map(|change| change.generation),
+            self.is_closely_counted().then_some(from + 1),
+        ];
+        let stepped = self.advance(stops.into_iter().flatten().fold(end, u64::min), interrupt);
+        if let Some(change) = change.filter(|change| change.generation == self.generation()) {
+            change.repeat(&mut self.run)?;
+            self.changed();
+        }
         if let Some(edit) = edit.filter(|edit| edit.checkpoint.world.generation() == self.generation()) {
             self.run.restore(&edit.checkpoint, &mut self.warnings)?;
             self.changed();

@@ -106,3 +106,25 @@ fn a_script_pays_nothing_for_history() {
     run(&mut simulation, [square(), Command::Step(100)]);
     assert_eq!((simulation.history_memory(), simulation.timeline()), (0, 100..=100));
 }
+
+#[test]
+fn a_slider_that_is_dragged_while_the_world_runs_is_replayed_and_copies_nothing() {
+    let mut simulation = Home::new().open_with_history("rule=forest-fire size=64x64 random=0.5 spawn=sheep=9 seed=4");
+    run(&mut simulation, [Command::Step(2), Command::Set("growth".into(), 0.01)]);
+    let (memory, mut seen) = (simulation.history_memory(), Vec::new());
+    for turn in 1..=40 {
+        let (name, value) = if turn % 3 == 0 { ("sheep.step_energy", 0.1) } else { ("growth", 0.001) };
+        run(&mut simulation, [Command::Step(turn % 3)]);
+        simulation.extend(Command::Set(name.into(), value * (turn % 7) as f64)).unwrap();
+        seen.retain(|(generation, _)| *generation < simulation.generation());
+        seen.push((simulation.generation(), state(&simulation)));
+    }
+    // It held two copies, and a slow machine may add a few to shorten replays.
+    assert!(simulation.history_memory() < 7 * memory, "{} bytes after {memory}", simulation.history_memory());
+    for (generation, expected) in seen.iter().rev().chain(&seen) {
+        run(&mut simulation, [Command::GoTo(*generation)]);
+        assert_eq!(&state(&simulation), expected, "at generation {generation}");
+    }
+    run(&mut simulation, [Command::Undo]);
+    assert_eq!(simulation.generation(), 2);
+}
