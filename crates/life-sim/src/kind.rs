@@ -34,7 +34,7 @@ impl Kind {
             Some(Syntax::Ron) if has("generation") && has("seed") => Self::Snapshot,
             Some(_) if Species::is_species_file(source) => Self::Species,
             Some(_) if Settings::is_settings_file(source) => Self::Settings,
-            Some(Syntax::Ron) if has("generation") || has("cells") => Self::Snapshot,
+            Some(Syntax::Ron) if has("generation") || has("seed") && has("cells") => Self::Snapshot,
             Some(_) if is_in("rules") => Self::Rule,
             // A name is all that a species needs.
             Some(_) if is_in("agents") || Species::parse(source).is_ok() => Self::Species,
@@ -85,6 +85,7 @@ mod tests {
             ("x.ron", "(version: 1, generation: 3, seed: 1, rule: (text: \"B3", Kind::Snapshot),
             ("x.json", r#"{"generation": 3, "seed": 1, "rule": "B3/S23"}"#, Kind::Unknown(Syntax::Json)),
             ("x.ron", r#"(name: "x", staets: [])"#, Kind::Unknown(Syntax::Ron)),
+            ("x.ron", r#"(nmae: "x", cells: ["o"])"#, Kind::Unknown(Syntax::Ron)),
             ("x.ron", "// only a comment", Kind::Unknown(Syntax::Ron)),
             ("x.mc", "[M2] (life)\n$$..*$\n", Kind::Pattern),
             ("x.csv", "1,2;3,4\n5,6\n", Kind::AgentList),
