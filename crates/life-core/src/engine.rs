@@ -1,5 +1,6 @@
 //! What every engine offers the [`Universe`](crate::Universe), and the settings that they share.
 
+use crate::pattern::Layout;
 use crate::{Backend, Cells, Interrupt, Pattern, Point, Raster, Rect, Rule, State};
 
 /// Which engine steps the world. The choice changes speed, never results.
@@ -85,11 +86,14 @@ pub(crate) trait Engine: Send {
     fn copy(&self, area: Rect) -> Result<Cells, WorldError>;
     /// Every cell, in the engine's own form.
     fn pattern(&self) -> Pattern;
+    /// The cells where they lie.
+    fn layout(&self) -> Layout<'_>;
     /// Steps to generation `until`, or to an earlier whole one if interrupted or out of room.
     fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError>;
     /// Whether the last generation is known to have changed nothing, with no edit since.
     fn is_still(&self) -> bool;
     fn population(&self) -> u128;
+    fn highest_state(&self) -> State;
     /// State 0 is counted as none.
     fn state_counts(&self) -> [u128; 256];
     fn bounds(&self) -> Option<Rect>;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::engine::Engine;
-use crate::{Pattern, Rect, State};
+use crate::{Pattern, PatternRef, Rect, State};
 
 /// All that a [`Universe`](crate::Universe)'s cells held at one time. Clones share it.
 ///
@@ -24,17 +24,17 @@ impl Frozen {
     }
 
     pub(crate) fn is_held_by(&self, engine: &dyn Engine) -> bool {
-        match &*self.0 {
-            Pattern::Cells(cells) => {
-                cells.iter().all(|(at, state)| engine.get(at) == state) && engine.population() == self.population()
-            }
-            tree => engine.population() == tree.population() && engine.pattern() == *tree,
-        }
+        PatternRef::of(engine) == self.states()
     }
 
     /// The states alone.
     pub fn to_pattern(&self) -> Cow<'_, Pattern> {
         Cow::Borrowed(&self.0)
+    }
+
+    /// The states alone, where they lie.
+    pub fn states(&self) -> PatternRef<'_> {
+        PatternRef::from(&*self.0)
     }
 
     /// The number of cells whose state is not 0.

@@ -23,6 +23,7 @@ mod chance;
 mod engine;
 mod frozen;
 mod geometry;
+mod growth;
 mod hashlife;
 mod interrupt;
 mod pattern;
@@ -44,7 +45,7 @@ pub use engine::{EngineChoice, EngineOptions, WorldError};
 pub use frozen::Frozen;
 pub use geometry::{MAX_COORDINATE, Point, Rect, Transform};
 pub use interrupt::Interrupt;
-pub use pattern::Pattern;
+pub use pattern::{Pattern, PatternRef};
 pub use quadtree::{Node, NodeId, Quadtree, QuadtreeBuilder};
 pub use raster::{Raster, Viewport};
 pub use rule::{

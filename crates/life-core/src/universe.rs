@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::auto::Engines;
 use crate::engine::Clock;
 use crate::{
-    Cells, Decision, Dice, EngineChoice, EngineOptions, Frozen, Interrupt, Pattern, Point, Raster, Rect, Rule, State,
-    Topology, Viewport, WorldError,
+    Cells, Decision, Dice, EngineChoice, EngineOptions, Frozen, Interrupt, Pattern, PatternRef, Point, Raster, Rect,
+    Rule, State, Topology, Viewport, WorldError,
 };
 
 /// Cells, the rule and topology that they live under, and the generation that they have reached.
@@ -95,6 +95,11 @@ impl Universe {
     /// Every cell. Whether they come as a tree depends on the engine in use.
     pub fn pattern(&self) -> Pattern {
         self.engines.current().pattern()
+    }
+
+    /// Every cell, with no copy made.
+    pub fn states(&self) -> PatternRef<'_> {
+        PatternRef::of(self.engines.current())
     }
 
     /// A copy of all that the cells hold.

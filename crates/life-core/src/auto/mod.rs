@@ -9,7 +9,10 @@ use std::sync::Arc;
 
 use crate::engine::{Clock, Engine};
 use crate::hashlife::{self, TreeEngine};
-use crate::{EngineChoice, EngineOptions, Interrupt, Pattern, Point, Rect, Rule, State, Topology, WorldError, tiles};
+use crate::pattern::Layout;
+use crate::quadtree::Tree;
+use crate::tiles::TileEngine;
+use crate::{Cells, EngineChoice, EngineOptions, Interrupt, Pattern, Point, Rule, State, Topology, WorldError, tiles};
 use ledger::Ledger;
 
 /// Rough nanoseconds to move the cells of a 64×64 square from an engine to the other.
@@ -20,7 +23,7 @@ const GUEST_PARTS: usize = 8;
 const MOST_PARKED: usize = 32 << 20;
 
 enum InUse {
-    Tiles(Box<dyn Engine>),
+    Tiles(Box<dyn TileEngine>),
     Tree(Box<dyn TreeEngine>),
 }
 
@@ -44,7 +47,7 @@ impl Engines {
         let choice = if hashlife::supports(&rule, topology) { options.engine } else { EngineChoice::Tiles };
         let in_use = match choice {
             EngineChoice::HashLife => InUse::Tree(hashlife::empty(&rule, options)),
-            _ => InUse::Tiles(tiles::new(&rule, topology, options)?),
+            _ => InUse::Tiles(tiles::new(&rule, topology, options, Layout::Grid(&Cells::new()))?),
         };
         Ok(Self { rule, topology, options, reserved: 0, choice, in_use, parked: None, ledger: Ledger::default() })
     }
@@ -135,7 +138,7 @@ impl Engines {
             (EngineChoice::Auto, Pattern::Cells(_)) => false,
             // A tree that came from HashLife goes back to it, and another is expanded only if that is cheap.
             (EngineChoice::Auto, Pattern::Tree(tree)) => {
-                matches!(self.in_use, InUse::Tree(_)) || tree.blocks() > tree.nodes().len() as u128
+                matches!(self.in_use, InUse::Tree(_)) || tree.blocks() > tree.iter().len() as u64
             }
             (EngineChoice::HashLife, _) => true,
         };
@@ -150,15 +153,14 @@ impl Engines {
     }
 
     fn load_tiles(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
-        let budget = self.budget();
-        let mut tiles = tiles::new(&self.rule, self.topology, self.engine_options())?;
-        match pattern {
-            Pattern::Cells(cells) => tiles.paste(cells)?,
-            Pattern::Tree(tree) => {
-                tiles.paste(&tree.to_cells(self.topology.extent(), budget).ok_or(WorldError::Memory { budget })?)?;
-            }
-        }
+        let (tiles, cells) = (tiles::unfilled(&self.rule, self.topology, self.engine_options()), pattern.layout());
+        let plan = tiles.plan(cells)?;
+        // Nothing can fail now, so the old cells go before the new ones come.
+        self.parked = None;
         self.switch_to(InUse::Tiles(tiles));
+        if let InUse::Tiles(tiles) = &mut self.in_use {
+            tiles.fill(plan, cells);
+        }
         Ok(())
     }
 
@@ -166,8 +168,16 @@ impl Engines {
         if let InUse::Tree(tree) = &mut self.in_use {
             return tree.replace(pattern);
         }
+        self.start_tree(|tree, _| tree.replace(pattern))
+    }
+
+    /// Moves from tiles to a tree that `fill` has given its cells.
+    fn start_tree(
+        &mut self,
+        fill: impl FnOnce(&mut dyn TreeEngine, &dyn Engine) -> Result<(), WorldError>,
+    ) -> Result<(), WorldError> {
         let mut tree = self.parked.take().unwrap_or_else(|| hashlife::empty(&self.rule, self.engine_options()));
-        tree.replace(pattern)?;
+        fill(&mut *tree, self.current())?;
         self.switch_to(InUse::Tree(tree));
         Ok(())
     }
@@ -259,7 +269,7 @@ impl Engines {
     }
 
     fn move_to_tree(&mut self) -> bool {
-        self.load_tree(&self.current().pattern()).is_ok()
+        self.start_tree(|tree, tiles| tree.take_over(tiles)).is_ok()
     }
 
     /// Expands the tree if tiles would take no more than `memory`, and parks HashLife.
@@ -268,9 +278,9 @@ impl Engines {
         if memory_as_tiles(&**tree, &self.rule) > memory {
             return false;
         }
-        let expanded = tiles::new(&self.rule, self.topology, self.engine_options())
-            .and_then(|mut tiles| tiles.paste(&tree.copy(Rect::EVERYWHERE)?).map(|()| tiles));
-        let Ok(tiles) = expanded else { return false };
+        let Ok(tiles) = tiles::new(&self.rule, self.topology, self.engine_options(), tree.layout()) else {
+            return false;
+        };
         if let InUse::Tree(tree) = self.switch_to(InUse::Tiles(tiles)) {
             self.parked = Some(tree);
         }

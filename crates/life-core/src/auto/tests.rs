@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::hashlife::tests::{GLIDER, R_PENTOMINO, drawn, options, soup, step, universe};
-use crate::{Border, Cells, Point, Universe};
+use crate::{Border, Cells, Point, Rect, Universe};
 
 #[test]
 fn cells_move_to_whichever_engine_suits_them() {

@@ -1,8 +1,9 @@
 //! A sparse set of cells with no rule attached: a pattern, a clipboard, a checkpoint.
 
-mod block;
+mod planes;
 mod random;
 mod runs;
+mod strip;
 #[cfg(test)]
 mod tests;
 
@@ -10,10 +11,15 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Point, Raster, Rect, State, Transform, Viewport};
-use block::{Block, SIDE};
-pub(crate) use block::{Strip, low_bits, overlay, set_bits};
+use crate::pattern::{Grid, keys_touching};
+use crate::{PatternRef, Point, Raster, Rect, State, Transform, Viewport};
+pub(crate) use planes::spread;
+use planes::{Block, Planes, SIDE};
 pub use runs::Run;
+pub(crate) use strip::{Strip, low_bits, overlay, set_bits};
+
+/// Roughly the bytes that the map takes for a block.
+const MAP_ENTRY: usize = 48;
 
 /// Cells anywhere on the plane. Memory follows the occupied 64×64 squares, not the extent.
 #[derive(Clone, Default)]
@@ -21,6 +27,7 @@ pub struct Cells {
     /// The top-left cell of block `(0, 0)`.
     origin: Point,
     blocks: FxHashMap<Point, Block>,
+    planes: Planes,
     memory: usize,
 }
 
@@ -40,10 +47,15 @@ impl Cells {
         self.memory
     }
 
+    /// The most bytes that a 64×64 square takes if no state is above `highest`.
+    pub(crate) const fn block_memory(highest: State) -> usize {
+        MAP_ENTRY + Planes::MEMORY * planes::depth(highest | 1)
+    }
+
     /// The state at a point.
     pub fn get(&self, at: Point) -> State {
         let (key, column, row) = self.locate(at);
-        self.blocks.get(&key).map_or(0, |block| block.get(column, row))
+        self.blocks.get(&key).map_or(0, |&block| self.planes.get(block, column, row))
     }
 
     /// Sets one cell.
@@ -108,12 +120,13 @@ impl Cells {
 
     /// Whether no cell is live.
     pub fn is_empty(&self) -> bool {
-        self.strips().all(|(_, strip)| strip.live() == 0)
+        self.planes.are_empty()
     }
 
     /// The number of cells whose state is not 0.
     pub fn population(&self) -> u64 {
-        self.strips().map(|(_, strip)| u64::from(strip.live().count_ones())).sum()
+        let rows = self.blocks.values().map(|&block| self.planes.live(block));
+        rows.map(|rows| rows.iter().map(|row| u64::from(row.count_ones())).sum::<u64>()).sum()
     }
 
     /// The number of cells in each state. State 0 is counted as none.
@@ -125,22 +138,24 @@ impl Cells {
 
     /// The highest state present; 0 if there are no cells.
     pub fn highest_state(&self) -> State {
-        let highest = |(_, strip): (Point, Strip)| match strip {
-            Strip::Bits(bits, _) => State::from(bits != 0),
-            Strip::Bytes(states) => states.iter().copied().max().unwrap_or(0),
-        };
-        self.strips().map(highest).max().unwrap_or(0)
+        self.blocks.values().map(|&block| self.planes.highest_state(block)).max().unwrap_or(0)
     }
 
     /// The smallest rectangle that holds every live cell.
     pub fn bounds(&self) -> Option<Rect> {
-        self.patches().reduce(Rect::union)
+        let of_block = |(&key, &block)| bounds_of_rows(self.corner(key), self.planes.live(block).into_iter());
+        self.blocks.iter().filter_map(of_block).reduce(Rect::union)
     }
 
     /// Every live cell, in no particular order. [`Cells::for_each_run`] goes in reading order.
     pub fn iter(&self) -> impl Iterator<Item = (Point, State)> {
-        self.strips().flat_map(|(at, strip)| {
-            set_bits(strip.live()).map(move |column| (Point::new(at.x + column as i64, at.y), strip.state(column)))
+        self.blocks.iter().flat_map(move |(&key, &block)| {
+            let corner = self.corner(key);
+            let cell = move |column: usize, row: usize| {
+                (corner + Point::new(column as i64, row as i64), self.planes.get(block, column, row))
+            };
+            let rows = self.planes.live(block).into_iter().enumerate();
+            rows.flat_map(move |(row, live)| set_bits(live).map(move |column| cell(column, row)))
         })
     }
 
@@ -151,22 +166,15 @@ impl Cells {
         raster
     }
 
-    /// Small rectangles that together hold every live cell.
-    pub(crate) fn patches(&self) -> impl Iterator<Item = Rect> {
-        self.blocks
-            .iter()
-            .filter_map(|(&key, block)| bounds_of_rows(self.corner(key), (0..SIDE).map(|row| block.row(row).live())))
+    pub(crate) fn for_each_strip(&self, mut visit: impl FnMut(Point, Strip)) {
+        self.blocks.iter().for_each(|(&key, &block)| self.planes.for_each_strip(block, self.corner(key), &mut visit));
     }
 
-    pub(crate) fn for_each_strip(&self, mut visit: impl FnMut(Point, Strip)) {
-        for (&key, block) in &self.blocks {
-            let corner = self.corner(key);
-            for (y, strip) in
-                (corner.y..).zip((0..SIDE).map(|row| block.row(row))).filter(|(_, strip)| strip.live() != 0)
-            {
-                visit(Point::new(corner.x, y), strip);
-            }
-        }
+    /// Removes every cell, and keeps the room.
+    pub(crate) fn clear(&mut self) {
+        self.blocks.clear();
+        self.planes.clear();
+        self.memory = 0;
     }
 
     /// Writes the part of a strip that lies inside `area`.
@@ -189,21 +197,9 @@ impl Cells {
         if strip.live() == 0 || erases && !self.blocks.contains_key(&key) {
             return;
         }
-        let block = self.blocks.entry(key).or_insert_with(|| {
-            let block = Block::empty();
-            self.memory += block.memory();
-            block
-        });
-        self.memory -= block.memory();
-        block.write(column, row, strip);
-        self.memory += block.memory();
-    }
-
-    fn strips(&self) -> impl Iterator<Item = (Point, Strip<'_>)> {
-        self.blocks.iter().flat_map(|(&key, block)| {
-            let corner = self.corner(key);
-            (0..SIDE).map(move |row| (Point::new(corner.x, corner.y + row as i64), block.row(row)))
-        })
+        let block = *self.blocks.entry(key).or_insert_with(|| self.planes.add());
+        self.planes.write(block, column, row, strip);
+        self.memory = self.blocks.len() * MAP_ENTRY + self.planes.len() * Planes::MEMORY;
     }
 
     fn corner(&self, key: Point) -> Point {
@@ -214,6 +210,26 @@ impl Cells {
     fn locate(&self, at: Point) -> (Point, usize, usize) {
         let Point { x, y } = at - self.origin;
         (Point::new(x >> 6, y >> 6), (x & 63) as usize, (y & 63) as usize)
+    }
+}
+
+impl Grid for Cells {
+    fn origin(&self) -> Point {
+        self.origin
+    }
+
+    fn for_each_strip_near(&self, area: Rect, visit: &mut dyn FnMut(Point, Strip)) {
+        let mut visit_block = |key, block| self.planes.for_each_strip(block, self.corner(key), &mut *visit);
+        let keys = keys_touching(area, self.origin, SIDE.ilog2());
+        if keys.area() <= self.blocks.len() as u128 {
+            let blocks = keys.points().filter_map(|key| Some((key, *self.blocks.get(&key)?)));
+            blocks.for_each(|(key, block)| visit_block(key, block));
+        } else {
+            self.blocks
+                .iter()
+                .filter(|(key, _)| keys.contains(**key))
+                .for_each(|(&key, &block)| visit_block(key, block));
+        }
     }
 }
 
@@ -254,7 +270,7 @@ impl FromIterator<(Point, State)> for Cells {
 
 impl PartialEq for Cells {
     fn eq(&self, other: &Self) -> bool {
-        self.population() == other.population() && self.iter().all(|(at, state)| other.get(at) == state)
+        PatternRef::from(self) == PatternRef::from(other)
     }
 }
 

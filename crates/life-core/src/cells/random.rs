@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::block::SIDE;
+use super::planes::SIDE;
 use super::{Cells, low_bits};
 use crate::{Point, Rect, State};
 
@@ -13,7 +13,7 @@ const PLACES: u32 = 24;
 impl Cells {
     /// Fills `area` so that each listed state takes its share, from 0 to 1, of the cells.
     ///
-    /// The caller limits the area: it takes a bit a cell for state 1 alone, otherwise a byte.
+    /// The caller limits the area: each cell takes as many bits as the highest state has.
     pub fn random(area: Rect, shares: &[(State, f64)], seed: u64) -> Self {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut left = 1.0;

@@ -1,7 +1,7 @@
 //! Cells in reading order, as runs.
 
-use super::block::{SIDE, Strip};
-use super::{Cells, low_bits};
+use super::planes::SIDE;
+use super::{Cells, Strip, low_bits};
 use crate::{Point, State};
 
 /// Neighbouring cells of one row that share a live state.
@@ -18,7 +18,7 @@ pub struct Run {
 impl Cells {
     /// Visits every longest run, top to bottom and left to right.
     pub fn for_each_run(&self, mut visit: impl FnMut(Run)) {
-        let mut blocks: Vec<_> = self.blocks.iter().map(|(&key, block)| (self.corner(key), block)).collect();
+        let mut blocks: Vec<_> = self.blocks.iter().map(|(&key, &block)| (self.corner(key), block)).collect();
         blocks.sort_unstable_by_key(|(corner, _)| (corner.y, corner.x));
         let mut open: Option<Run> = None;
         let mut extend = |run: Run| match &mut open {
@@ -27,10 +27,12 @@ impl Cells {
             }
             _ => open.replace(run).into_iter().for_each(&mut visit),
         };
+        let mut states = [0; SIDE];
         for band in blocks.chunk_by(|a, b| a.0.y == b.0.y) {
             for row in 0..SIDE {
-                for (corner, block) in band {
-                    runs_of_strip(Point::new(corner.x, corner.y + row as i64), block.row(row), &mut extend);
+                for &(corner, block) in band {
+                    let strip = self.planes.row(block, row, &mut states);
+                    runs_of_strip(Point::new(corner.x, corner.y + row as i64), strip, &mut extend);
                 }
             }
         }

@@ -10,11 +10,15 @@ proptest! {
     #![proptest_config(config(64))]
 
     #[test]
-    fn cells_behave_as_a_map_does(runs in vec((-130i64..130, -70i64..70, 1u64..150, 0u8..4), 0..40), shift in (-99i64..99, -99i64..99)) {
+    fn cells_behave_as_a_map_does(runs in vec((-130i64..130, -70i64..70, 1u64..150, prop_oneof![0u8..4, any::<u8>()]), 0..40), shift in (-99i64..99, -99i64..99)) {
         let (mut cells, mut map) = (Cells::new(), BTreeMap::new());
         let shift = Point::new(shift.0, shift.1);
         for (x, y, length, state) in runs {
-            cells.set_run(Point::new(x, y) - shift, length, state);
+            if state != 0 && length % 2 == 0 {
+                cells.set_row(Point::new(x, y) - shift, &vec![state; length as usize]);
+            } else {
+                cells.set_run(Point::new(x, y) - shift, length, state);
+            }
             map.extend((x..x + length as i64).map(|x| ((y, x), state)));
         }
         cells.translate(shift);
@@ -28,6 +32,10 @@ proptest! {
         prop_assert_eq!(cells.population(), expected.len() as u64);
         prop_assert_eq!(cells.bounds(), expected.iter().map(|&(at, _)| Rect::spanning(at, at)).reduce(Rect::union));
         prop_assert_eq!(cells.highest_state(), expected.iter().map(|&(_, state)| state).max().unwrap_or(0));
+
+        let mut listed: Vec<_> = cells.iter().collect();
+        listed.sort_by_key(|(at, _)| (at.y, at.x));
+        prop_assert_eq!(&listed, &expected);
 
         let area = Rect::new(-37, -5, 101, 50);
         prop_assert_eq!(cells.cropped(area), expected.iter().copied().filter(|&(at, _)| area.contains(at)).collect());

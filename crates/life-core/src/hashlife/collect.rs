@@ -33,15 +33,14 @@ impl Survivors {
         self.words.iter().enumerate().flat_map(|(index, &word)| set_bits(word).map(move |bit| 64 * index + bit))
     }
 
-    /// Replaces the table with one that holds the survivors alone, each passed through `update`.
+    /// Leaves the survivors alone in the table, each passed through `update`.
     fn compact<E: Entry>(&mut self, table: &mut Table<E>, update: impl Fn(&E) -> E) {
         let mut count = 0;
         for word in &self.words {
             self.before.push(count);
             count += word.count_ones();
         }
-        let entries = table.entries();
-        *table = Table::from_distinct(count as usize - 1, self.ids().skip(1).map(|id| update(&entries[id])));
+        table.retain(self.ids().skip(1), update);
     }
 
     fn renumbered(&self, id: Id) -> Id {

@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::forest::{Forest, Square};
 use super::leaf::Leaf;
-use super::table::{EMPTY, Id};
-use crate::cells::{Strip, clip, low_bits};
-use crate::quadtree::{quarter_at, quarter_offset};
-use crate::{Cells, Point, Rect, State};
+use super::table::EMPTY;
+use crate::cells::{Strip, low_bits};
+use crate::pattern::Layout;
+use crate::quadtree::{BLOCK_LEVEL, by_quarter, quarter_at, quarter_offset};
+use crate::{Point, Rect, State};
 
 impl<L: Leaf> Forest<L> {
     pub(super) fn get(&self, root: Square, at: Point) -> State {
@@ -38,68 +39,60 @@ impl<L: Leaf> Forest<L> {
         self.join(square.level, quad)
     }
 
-    /// The root with the live cells laid over it, but for those past the limit of coordinates.
-    pub(super) fn with_cells(&mut self, root: Square, cells: &Cells) -> Square {
-        let mut leaves = self.cut_into_leaves(cells);
-        let Some(area) = leaves.iter().map(|&(corner, _)| Rect::spanning(corner, corner)).reduce(Rect::union) else {
-            return root;
-        };
+    /// The root with the live cells laid over it, but for those past the limit of coordinates; `None` if the
+    /// forest passes `memory` bytes on the way.
+    pub(super) fn with_cells(&mut self, root: Square, cells: Layout, memory: usize) -> Option<Square> {
+        let mut corners = cells.corners(Rect::EVERYWHERE, Point::default());
+        // A root of the least size does not lie on the grid of blocks.
+        let area = corners.iter().fold(Rect::centred(128, 128), |area, &at| area.union(Rect::spanning(at, at)));
         let root = self.padded_over(root, area);
-        leaves.iter_mut().for_each(|(corner, _)| *corner = *corner - root.corner());
-        self.graft(root, &mut leaves)
+        let root = self.with_blocks(root, root.corner(), &mut corners, cells, memory)?;
+        Some(self.trimmed(root))
     }
 
-    /// The leaves that hold the cells, each with its top-left cell.
-    fn cut_into_leaves(&mut self, cells: &Cells) -> Vec<(Point, Id)> {
-        // Strips come block by block, so a few open leaves serve nearly all of them. A leaf that is
-        // closed too soon is listed twice, and grafting lays one part over the other.
-        const OPEN: usize = 16;
-        let mut open = [(Point::default(), L::zeroed()); OPEN];
-        let mut closed = Vec::new();
-        let mut close = |(corner, leaf): (Point, L)| {
-            if leaf != L::zeroed() {
-                closed.push((corner, self.leaves.intern(leaf)));
-            }
-        };
-        let within = L::SIDE as i64 - 1;
-        cells.for_each_strip(|at, strip| {
-            let Some((at, strip)) = clip(Rect::EVERYWHERE, at, strip) else { return };
-            let mut live = strip.live();
-            while live != 0 {
-                let start = live.trailing_zeros() as usize;
-                let x = at.x + start as i64;
-                let (corner, column) = (Point::new(x & !within, at.y & !within), (x & within) as usize);
-                let end = (start + L::SIDE - column).min(64);
-                let leaf = &mut open[(x >> L::LEVEL) as usize % OPEN];
-                if leaf.0 != corner {
-                    close(std::mem::replace(leaf, (corner, L::zeroed())));
-                }
-                leaf.1.write(column, (at.y & within) as usize, strip.slice(start, end));
-                live &= !low_bits(end);
-            }
-        });
-        open.into_iter().for_each(close);
-        closed
+    /// Lays the 64×64 blocks that have these `corners` over a square that holds them all.
+    fn with_blocks(
+        &mut self,
+        square: Square,
+        corner: Point,
+        corners: &mut [Point],
+        cells: Layout,
+        memory: usize,
+    ) -> Option<Square> {
+        if square.level == BLOCK_LEVEL {
+            let (mut leaves, area) = ([[L::zeroed(); 8]; 8], square.area(corner));
+            cells.for_each_strip(area, |at, strip| {
+                write_across(&mut leaves, at - corner, strip);
+                true
+            });
+            return Some(self.with_leaves(square, Point::default(), &leaves));
+        }
+        if square.level == BLOCK_LEVEL + 2 && self.memory() > memory {
+            return None;
+        }
+        let mut quad = self.quad(square);
+        for (index, corners) in by_quarter(corners, corner, square.level) {
+            let quarter = Square { level: square.level - 1, id: quad[index] };
+            let corner = corner + quarter_offset(index, square.level);
+            quad[index] = self.with_blocks(quarter, corner, corners, cells, memory)?.id;
+        }
+        Some(self.join(square.level, quad))
     }
 
-    /// Lays leaves, whose corners are counted from the root's, over a square that holds them all.
-    fn graft(&mut self, square: Square, leaves: &mut [(Point, Id)]) -> Square {
-        match *leaves {
-            [(_, id)] if square == (Square { level: L::LEVEL, id: EMPTY }) => Square { id, ..square },
-            _ if square.level == L::LEVEL => leaves.iter().fold(square, |under, &(_, id)| {
-                let over = *self.leaf(id);
-                self.edit_leaf(under, |leaf| (0..L::SIDE).for_each(|y| leaf.write(0, y, over.row(y))))
-            }),
-            _ => {
-                let quarter = |&(corner, _): &(Point, Id)| quarter_at(corner, square.level);
-                leaves.sort_unstable_by_key(quarter);
-                let mut quad = self.quad(square);
-                for leaves in leaves.chunk_by_mut(|a, b| quarter(a) == quarter(b)) {
-                    let id = &mut quad[quarter(&leaves[0])];
-                    *id = self.graft(Square { level: square.level - 1, id: *id }, leaves).id;
-                }
-                self.join(square.level, quad)
+    /// Lays a block's leaves over the square that lies at `at` in it.
+    fn with_leaves(&mut self, square: Square, at: Point, leaves: &[[L; 8]; 8]) -> Square {
+        if square.level > L::LEVEL {
+            let (before, mut quad) = (self.quad(square), self.quad(square));
+            for (index, id) in quad.iter_mut().enumerate() {
+                let quarter = Square { level: square.level - 1, id: *id };
+                *id = self.with_leaves(quarter, at + quarter_offset(index, square.level), leaves).id;
             }
+            return if quad == before { square } else { self.join(square.level, quad) };
+        }
+        match &leaves[at.y as usize / L::SIDE][at.x as usize / L::SIDE] {
+            over if *over == L::zeroed() => square,
+            over if square.id == EMPTY => Square { id: self.leaves.intern(*over), ..square },
+            over => self.edit_leaf(square, |leaf| (0..L::SIDE).for_each(|y| leaf.write(0, y, over.row(y)))),
         }
     }
 
@@ -147,5 +140,17 @@ impl<L: Leaf> Forest<L> {
             root = self.padded(root);
         }
         root
+    }
+}
+
+/// Writes a strip that lies at `at` in a block into the leaves that it crosses.
+fn write_across<L: Leaf>(leaves: &mut [[L; 8]; 8], at: Point, strip: Strip) {
+    let (mut live, y) = (strip.live(), at.y as usize);
+    while live != 0 {
+        let start = live.trailing_zeros() as usize;
+        let x = at.x as usize + start;
+        let end = (start + L::SIDE - x % L::SIDE).min(64);
+        leaves[y / L::SIDE][x / L::SIDE].write(x % L::SIDE, y % L::SIDE, strip.slice(start, end));
+        live &= !low_bits(end);
     }
 }

@@ -1,98 +1,106 @@
 //! Moving whole trees between a forest and a [`Quadtree`].
 
-use rustc_hash::FxHashMap;
-
-use super::forest::{Forest, LOWEST_ROOT, Square, UNKNOWN};
+use super::HashLife;
+use super::forest::{Forest, LOWEST_ROOT, Square};
 use super::leaf::Leaf;
 use super::table::{EMPTY, Id};
-use crate::cells::Strip;
-use crate::quadtree::quarter_offset;
-use crate::{Node, NodeId, Point, Quadtree, QuadtreeBuilder, Rect};
+use crate::pattern::Layout;
+use crate::quadtree::{self, BLOCK_LEVEL, Tree, quarter_offset};
+use crate::{Point, Quadtree, Rect};
 
 impl<L: Leaf> Forest<L> {
-    /// The root for a tree's cells, but for those past the limit of coordinates.
-    pub(super) fn import(&mut self, tree: &Quadtree) -> Square {
+    /// The root for a tree's cells, but for those past the limit of coordinates; `None` if the forest passes
+    /// `memory` bytes on the way.
+    pub(super) fn import(&mut self, tree: &Quadtree, memory: usize) -> Option<Square> {
         let centred = |level: u32| Rect::centred(1 << level, 1 << level);
         let fits = |&level: &u32| centred(level).encloses(tree.area());
         let level = (LOWEST_ROOT..Quadtree::MAX_LEVEL).find(fits).unwrap_or(Quadtree::MAX_LEVEL);
-        let reframed = (centred(level) != tree.area()).then(|| tree.reframed(centred(level).origin(), level));
-        let tree = reframed.as_ref().unwrap_or(tree);
-        let mut known = vec![UNKNOWN; tree.nodes().len() + 1];
-        let quad = tree.quarters(tree.root()).map(|id| self.import_node(tree, id, level - 1, &mut known));
+        let reframed;
+        let tree = if centred(level) == tree.area() {
+            tree
+        } else {
+            let room = memory.saturating_add(LEAST_REFRAMING_MEMORY);
+            reframed = Quadtree::cut(Layout::Tree(tree), centred(level).origin(), level, room, usize::MAX)?;
+            &reframed
+        };
+        let mut importer = Importer { forest: self, tree, known: vec![EMPTY; tree.iter().len() + 1], memory };
+        let quad = importer.quarters(tree.root_id(), level)?;
         let root = self.join(level, quad);
-        self.trimmed(root)
+        Some(self.trimmed(root))
+    }
+}
+
+/// Reframing a small tree takes far more than the tree does.
+const LEAST_REFRAMING_MEMORY: usize = 32 << 20;
+
+struct Importer<'a, L> {
+    forest: &'a mut Forest<L>,
+    tree: &'a Quadtree,
+    /// The square of each node that has been imported.
+    known: Vec<Id>,
+    memory: usize,
+}
+
+impl<L: Leaf> Importer<'_, L> {
+    fn quarters(&mut self, node: u32, level: u32) -> Option<[Id; 4]> {
+        let [a, b, c, d] = self.tree.quarters(node, level);
+        let mut square = |node| self.square(node, level - 1);
+        Some([square(a)?, square(b)?, square(c)?, square(d)?])
     }
 
-    fn import_node(&mut self, tree: &Quadtree, node: NodeId, level: u32, known: &mut [Id]) -> Id {
-        if node == NodeId::EMPTY {
-            return EMPTY;
-        }
-        if known[node.index()] == UNKNOWN {
-            known[node.index()] = if level == L::LEVEL {
+    fn square(&mut self, node: u32, level: u32) -> Option<Id> {
+        if node != 0 && self.known[node as usize] == EMPTY {
+            if level == BLOCK_LEVEL + 2 && self.forest.memory() > self.memory {
+                return None;
+            }
+            self.known[node as usize] = if level == L::LEVEL {
                 let mut leaf = L::zeroed();
-                fill(&mut leaf, tree, node, level, Point::default());
-                self.leaves.intern(leaf)
+                self.fill(&mut leaf, node, level, Point::default());
+                self.forest.leaves.intern(leaf)
             } else {
-                let quad = tree.quarters(node).map(|quarter| self.import_node(tree, quarter, level - 1, known));
-                self.join(level, quad).id
+                let quad = self.quarters(node, level)?;
+                self.forest.join(level, quad).id
             };
         }
-        known[node.index()]
+        Some(self.known[node as usize])
     }
 
-    pub(super) fn export(&self, root: Square) -> Quadtree {
-        let mut builder = QuadtreeBuilder::default();
-        let node = self.export_square(root, &mut builder, &mut FxHashMap::default());
-        builder.finish(node, root.level, root.corner())
-    }
-
-    fn export_square(
-        &self,
-        square: Square,
-        builder: &mut QuadtreeBuilder,
-        known: &mut FxHashMap<Square, NodeId>,
-    ) -> NodeId {
-        if square.id == EMPTY {
-            return NodeId::EMPTY;
+    /// Writes a node's cells into a leaf that is at least as large.
+    fn fill(&self, leaf: &mut L, node: u32, level: u32, at: Point) {
+        if level == Quadtree::LEAF_LEVEL {
+            let part = self.tree.leaf(node);
+            return (0..8).for_each(|y| leaf.write(at.x as usize, at.y as usize + y, part.row(y)));
         }
-        if let Some(&node) = known.get(&square) {
-            return node;
-        }
-        let node = if square.level == L::LEVEL {
-            export_part(self.leaf(square.id), L::LEVEL, Point::default(), builder)
-        } else {
-            let quarters = self.quarters(square).map(|quarter| self.export_square(quarter, builder, known));
-            builder.add(Node::Branch(quarters))
-        };
-        known.insert(square, node);
-        node
-    }
-}
-
-/// Writes a node's cells into a leaf that is at least as large.
-fn fill<L: Leaf>(leaf: &mut L, tree: &Quadtree, node: NodeId, level: u32, at: Point) {
-    match tree.node(node) {
-        None => {}
-        Some(Node::Leaf(cells)) => {
-            for (y, row) in (at.y as usize..).zip(cells.chunks(8)) {
-                leaf.write(at.x as usize, y, Strip::Bytes(row));
-            }
-        }
-        Some(Node::Branch(quarters)) => {
-            for (index, &quarter) in quarters.iter().enumerate() {
-                fill(leaf, tree, quarter, level - 1, at + quarter_offset(index, level));
-            }
+        for (index, quarter) in self.tree.quarters(node, level).into_iter().enumerate() {
+            self.fill(leaf, quarter, level - 1, at + quarter_offset(index, level));
         }
     }
 }
 
-fn export_part<L: Leaf>(leaf: &L, level: u32, at: Point, builder: &mut QuadtreeBuilder) -> NodeId {
-    let node = if level == Quadtree::LEAF_LEVEL {
-        Node::Leaf(std::array::from_fn(|index| leaf.get(at.x as usize + index % 8, at.y as usize + index / 8)))
-    } else {
-        Node::Branch(std::array::from_fn(|index| {
-            export_part(leaf, level - 1, at + quarter_offset(index, level), builder)
-        }))
-    };
-    builder.add(node)
+/// A quarter of a 16×16 leaf is named by four times the leaf's id, plus its place in it.
+impl<L: Leaf> Tree for HashLife<L> {
+    fn root_id(&self) -> u32 {
+        self.root.id
+    }
+
+    fn area(&self) -> Rect {
+        self.root.area(self.root.corner())
+    }
+
+    fn quarters(&self, id: u32, level: u32) -> [u32; 4] {
+        if level > L::LEVEL {
+            return self.forest.quad(Square { level, id });
+        }
+        let leaf = self.forest.leaf(id);
+        std::array::from_fn(|index| if leaf.part(index) == quadtree::Leaf::EMPTY { 0 } else { 4 * id + index as u32 })
+    }
+
+    fn leaf(&self, id: u32) -> quadtree::Leaf {
+        let parts = if L::LEVEL == Quadtree::LEAF_LEVEL { 1 } else { 4 };
+        self.forest.leaf(id / parts).part((id % parts) as usize)
+    }
+
+    fn blocks(&self) -> u64 {
+        self.tally().blocks
+    }
 }

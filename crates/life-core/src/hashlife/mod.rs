@@ -16,6 +16,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use crate::engine::{Clock, Engine};
+use crate::pattern::Layout;
+use crate::quadtree::Tree;
 use crate::{
     Cells, EngineOptions, Interrupt, Pattern, Point, Quadtree, Raster, Rect, Rule, State, Topology, WorldError,
 };
@@ -23,7 +25,7 @@ use collect::Keep;
 use forest::{Forest, LOWEST_ROOT, Square};
 use future::{Limits, Scratch, Stop};
 use leaf::{BitKernel, Bits, ByteKernel, Bytes, Leaf};
-use survey::{Census, Walk};
+use survey::{Census, Tally, Walk};
 use table::EMPTY;
 
 /// A long step is taken in leaps that double from this, so that an interrupt loses only the last.
@@ -37,10 +39,16 @@ const CHECK_INTERVAL: u64 = 100_000;
 /// Rough nanoseconds that an edit takes for each level of the tree.
 const EDIT_WORK: u64 = 100;
 
+/// Cells that are loaded may fill more of the budget than a step can, so that any world that stopped is opened again.
+const LOADED_EIGHTHS: u64 = 7;
+const NO_CELLS: Square = Square { level: LOWEST_ROOT, id: EMPTY };
+
 /// What HashLife offers beyond other engines.
-pub(crate) trait TreeEngine: Engine {
+pub(crate) trait TreeEngine: Engine + Tree {
     /// Replaces every cell, or changes nothing. What is known of futures is kept.
     fn replace(&mut self, pattern: &Pattern) -> Result<(), WorldError>;
+    /// The same from tiles, which stay alive meanwhile and so leave only half of the budget.
+    fn take_over(&mut self, tiles: &dyn Engine) -> Result<(), WorldError>;
     /// Like [`Engine::advance`], but also stops early once the count of work reaches `work`.
     fn advance_within(
         &mut self,
@@ -49,8 +57,6 @@ pub(crate) trait TreeEngine: Engine {
         interrupt: &Interrupt,
         work: u64,
     ) -> Result<(), WorldError>;
-    /// The number of 64×64 squares that are not empty, saturating.
-    fn blocks(&self) -> u64;
 }
 
 /// Whether HashLife can step such a world.
@@ -70,8 +76,9 @@ pub(crate) fn empty(rule: &Arc<Rule>, options: EngineOptions) -> Box<dyn TreeEng
 /// Draws a tree without expanding it.
 pub(crate) fn render(tree: &Quadtree, raster: &mut Raster) {
     let mut forest = Forest::<Bytes>::new();
-    let root = forest.import(tree);
-    Census::default().render(&forest, root, raster);
+    if let Some(root) = forest.import(tree, usize::MAX) {
+        Census::default().render(&forest, root, raster);
+    }
 }
 
 struct HashLife<L: Leaf> {
@@ -98,14 +105,13 @@ struct HashLife<L: Leaf> {
 
 impl<L: Leaf> HashLife<L> {
     fn new(kernel: L::Kernel, budget: usize) -> Self {
-        let root = Square { level: LOWEST_ROOT, id: EMPTY };
         Self {
             forest: Forest::new(),
             kernel,
             scratch: Scratch::new(),
             census: RefCell::default(),
-            root,
-            earlier: root,
+            root: NO_CELLS,
+            earlier: NO_CELLS,
             leap: FIRST_LEAP,
             still: false,
             nearly_full: false,
@@ -126,7 +132,7 @@ impl<L: Leaf> HashLife<L> {
 
     /// Collects garbage if memory is short, and says whether there is room to go on.
     fn make_room(&mut self) -> bool {
-        // The last quarter is for a table that grows or is compacted.
+        // The last quarter is for an index that doubles, and for counting cells.
         let limit = (MOST_MEMORY.min(self.budget as u64) / 4 * 3) as usize;
         self.next_check = self.work + CHECK_INTERVAL.min(limit as u64 / 32);
         let memory = self.memory();
@@ -162,16 +168,31 @@ impl<L: Leaf> HashLife<L> {
         fits
     }
 
-    /// Takes a new root if it fits the budget.
-    fn adopt(&mut self, root: Square) -> Result<(), WorldError> {
-        (self.earlier, self.root) = (self.root, root);
-        if !self.make_room() {
-            self.root = self.earlier;
+    /// Takes the root that `build` makes of the present one, if the forest stays within `eighths` of the budget.
+    fn adopt(
+        &mut self,
+        eighths: u64,
+        build: impl Fn(&mut Forest<L>, Square, usize) -> Option<Square>,
+    ) -> Result<(), WorldError> {
+        let limit = (MOST_MEMORY.min(self.budget as u64) / 8 * eighths) as usize;
+        self.earlier = self.root;
+        loop {
+            let before = self.memory();
+            let room = limit.saturating_sub(self.census.borrow().memory());
+            if let Some(root) = build(&mut self.forest, self.root, room).filter(|_| self.memory() <= limit) {
+                self.edited(root);
+                return Ok(());
+            }
+            // Try again only if there was garbage in the way.
             self.collect(Keep::Nothing);
-            return Err(WorldError::Memory { budget: self.budget });
+            if self.memory() + limit / 64 >= before {
+                return Err(WorldError::Memory { budget: self.budget });
+            }
         }
-        self.edited(self.root);
-        Ok(())
+    }
+
+    fn tally(&self) -> Tally {
+        self.census.borrow_mut().of_root(&self.forest, self.root)
     }
 
     /// Whether the last generation of the leap that was just taken changed nothing.
@@ -207,11 +228,14 @@ impl<L: Leaf> HashLife<L> {
 
 impl<L: Leaf> TreeEngine for HashLife<L> {
     fn replace(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
-        let root = match pattern {
-            Pattern::Cells(cells) => self.forest.with_cells(Square { level: LOWEST_ROOT, id: EMPTY }, cells),
-            Pattern::Tree(tree) => self.forest.import(tree),
-        };
-        self.adopt(root)
+        self.adopt(LOADED_EIGHTHS, |forest, _, memory| match pattern {
+            Pattern::Cells(cells) => forest.with_cells(NO_CELLS, Layout::Grid(cells), memory),
+            Pattern::Tree(tree) => forest.import(tree, memory),
+        })
+    }
+
+    fn take_over(&mut self, tiles: &dyn Engine) -> Result<(), WorldError> {
+        self.adopt(4, |forest, _, memory| forest.with_cells(NO_CELLS, tiles.layout(), memory))
     }
 
     fn advance_within(
@@ -251,10 +275,6 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
         }
         Ok(())
     }
-
-    fn blocks(&self) -> u64 {
-        self.census.borrow_mut().of_root(&self.forest, self.root).blocks
-    }
 }
 
 impl<L: Leaf> Engine for HashLife<L> {
@@ -282,8 +302,7 @@ impl<L: Leaf> Engine for HashLife<L> {
     }
 
     fn paste(&mut self, cells: &Cells) -> Result<(), WorldError> {
-        let root = self.forest.with_cells(self.root, cells);
-        self.adopt(root)
+        self.adopt(LOADED_EIGHTHS, |forest, root, memory| forest.with_cells(root, Layout::Grid(cells), memory))
     }
 
     fn clear(&mut self, area: Rect) {
@@ -292,12 +311,15 @@ impl<L: Leaf> Engine for HashLife<L> {
     }
 
     fn copy(&self, area: Rect) -> Result<Cells, WorldError> {
-        let budget = self.budget;
-        self.census.borrow_mut().copy(&self.forest, self.root, area, budget).ok_or(WorldError::Memory { budget })
+        self.layout().copy(area, self.budget).ok_or(WorldError::Memory { budget: self.budget })
     }
 
     fn pattern(&self) -> Pattern {
-        Pattern::Tree(self.forest.export(self.root))
+        Pattern::Tree(Quadtree::cut_all(self.layout(), self.root.corner(), self.root.level))
+    }
+
+    fn layout(&self) -> Layout<'_> {
+        Layout::Tree(self)
     }
 
     fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
@@ -309,7 +331,11 @@ impl<L: Leaf> Engine for HashLife<L> {
     }
 
     fn population(&self) -> u128 {
-        self.census.borrow_mut().of_root(&self.forest, self.root).population
+        self.tally().population
+    }
+
+    fn highest_state(&self) -> State {
+        self.tally().highest
     }
 
     fn state_counts(&self) -> [u128; 256] {
@@ -320,7 +346,7 @@ impl<L: Leaf> Engine for HashLife<L> {
     }
 
     fn bounds(&self) -> Option<Rect> {
-        self.forest.bounds(self.root)
+        (self as &dyn Tree).bounds()
     }
 
     fn render(&self, raster: &mut Raster) {

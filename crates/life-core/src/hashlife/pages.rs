@@ -10,7 +10,7 @@ use memmap2::MmapMut;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Arrays of this many bytes or more are mapped, and take memory only where they are written.
-pub(super) const MAPPED_FROM: usize = HUGE_PAGE / 2;
+const MAPPED_FROM: usize = HUGE_PAGE / 2;
 
 pub(super) enum Pages<T> {
     Heap(Vec<T>),
@@ -29,6 +29,40 @@ impl<T: Pod> Pages<T> {
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Self::Mapped { length: map.len() / size_of::<T>(), map }
+    }
+
+    /// Makes room for `needed` items and some more, and keeps the first `used`.
+    pub(super) fn grow(&mut self, used: usize, needed: usize) {
+        // Unused room still counts against a limit on address space, so take little where growing copies nothing.
+        let is_remapped = cfg!(target_os = "linux") && needed * size_of::<T>() >= 16 * HUGE_PAGE;
+        self.resize(used, needed + if is_remapped { needed / 4 } else { needed });
+    }
+
+    /// Becomes at least `length` items long, and keeps the first `used`. The others may hold anything.
+    pub(super) fn resize(&mut self, used: usize, length: usize) {
+        if !self.remap(length) {
+            let mut resized = Self::zeroed(length);
+            resized[..used].copy_from_slice(&self[..used]);
+            *self = resized;
+        }
+    }
+
+    /// Resizes a mapped array without copying it, and says whether it could.
+    #[cfg(target_os = "linux")]
+    fn remap(&mut self, wanted: usize) -> bool {
+        let bytes = wanted * size_of::<T>();
+        let (Self::Mapped { map, length }, MAPPED_FROM..) = (self, bytes) else { return false };
+        let options = memmap2::RemapOptions::new().may_move(true);
+        #[allow(unsafe_code, reason = "there is no safe `mremap`")]
+        // SAFETY: the map is anonymous, so it cannot outgrow a file, and nothing else borrows it.
+        let remapped = unsafe { map.remap(bytes.next_multiple_of(HUGE_PAGE), options) };
+        *length = map.len() / size_of::<T>();
+        remapped.is_ok()
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn remap(&mut self, _: usize) -> bool {
+        false
     }
 
     /// The bytes taken when only the first `used` items have been written.

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::forest::{Forest, Square};
 use super::leaf::Leaf;
 use super::table::{EMPTY, Id};
-use crate::cells::count_states;
-use crate::quadtree::{BLOCK_LEVEL, LEAST_BLOCK_MEMORY, quarter_offset};
-use crate::{Cells, Point, Raster, Rect, State};
+use crate::cells::{low_bits, set_bits};
+use crate::quadtree::{BLOCK_LEVEL, quarter_offset};
+use crate::{Point, Raster, Rect, State};
 
 /// What a square holds.
 #[derive(Clone, Copy, Default)]
@@ -15,31 +15,67 @@ pub(super) struct Tally {
     pub(super) population: u128,
     /// The 64×64 squares that are not empty, saturating.
     pub(super) blocks: u64,
-    highest: State,
+    pub(super) highest: State,
+}
+
+impl Tally {
+    /// The highest level whose tallies fit in 64 bits: 33 for the population, 21 for blocks and 8 for the state.
+    const PACKED_LEVEL: u32 = 16;
+
+    /// As two halves, so that an entry of a map takes 12 bytes.
+    fn packed(self) -> [u32; 2] {
+        bytemuck::cast((self.population as u64) << 29 | self.blocks << 8 | u64::from(self.highest))
+    }
+
+    fn unpacked(halves: [u32; 2]) -> Self {
+        let word: u64 = bytemuck::cast(halves);
+        Self { population: (word >> 29).into(), blocks: word >> 8 & low_bits(21), highest: word as State }
+    }
 }
 
 /// The tallies of squares that have been looked at. Branches have no room for them, since few are.
 #[derive(Default)]
 pub(super) struct Census {
-    tallies: FxHashMap<Square, Tally>,
+    /// By level. Nearly all squares are small.
+    small: [FxHashMap<Id, [u32; 2]>; Tally::PACKED_LEVEL as usize + 1],
+    large: FxHashMap<Square, Tally>,
+    count: usize,
     /// The number of tallies at which they are all forgotten.
     limit: usize,
 }
 
 impl Census {
     pub(super) fn memory(&self) -> usize {
-        self.tallies.capacity() * size_of::<(Square, Tally)>()
+        let small: usize = self.small.iter().map(FxHashMap::capacity).sum();
+        small * size_of::<(Id, [u32; 3])>() + self.large.capacity() * size_of::<(Square, Tally)>()
     }
 
     /// Tallies a root, first forgetting earlier roots if they have come to outweigh it.
     pub(super) fn of_root<L: Leaf>(&mut self, forest: &Forest<L>, root: Square) -> Tally {
-        if self.tallies.len() < self.limit {
+        if self.count < self.limit {
             return self.of(forest, root);
         }
-        self.tallies.clear();
+        self.small.iter_mut().for_each(FxHashMap::clear);
+        self.large.clear();
+        self.count = 0;
         let tally = self.of(forest, root);
-        self.limit = 4 * self.tallies.len() + 1024;
+        self.limit = 4 * self.count + 1024;
         tally
+    }
+
+    fn known(&self, square: Square) -> Option<Tally> {
+        match self.small.get(square.level as usize) {
+            Some(tallies) => tallies.get(&square.id).copied().map(Tally::unpacked),
+            None => self.large.get(&square).copied(),
+        }
+    }
+
+    fn keep(&mut self, square: Square, tally: Tally) {
+        self.count += 1;
+        match self.small.get_mut(square.level as usize) {
+            Some(tallies) => _ = tallies.insert(square.id, tally.packed()),
+            None => _ = self.large.insert(square, tally),
+        }
     }
 
     fn of<L: Leaf>(&mut self, forest: &Forest<L>, square: Square) -> Tally {
@@ -51,7 +87,7 @@ impl Census {
             return Tally { population: population.into(), blocks: 1, highest };
         }
         let worth_keeping = square.level > L::LEVEL + 1;
-        if worth_keeping && let Some(&tally) = self.tallies.get(&square) {
+        if worth_keeping && let Some(tally) = self.known(square) {
             return tally;
         }
         let mut sum = Tally::default();
@@ -62,7 +98,7 @@ impl Census {
             sum.highest = sum.highest.max(tally.highest);
         }
         if worth_keeping {
-            self.tallies.insert(square, sum);
+            self.keep(square, sum);
         }
         sum
     }
@@ -82,29 +118,6 @@ impl Census {
             }
             Walk::Into
         });
-    }
-
-    /// The cells in an area, unless they need more than `memory` bytes.
-    pub(super) fn copy<L: Leaf>(
-        &mut self,
-        forest: &Forest<L>,
-        root: Square,
-        area: Rect,
-        memory: usize,
-    ) -> Option<Cells> {
-        let (mut cells, mut fits) = (Cells::new(), true);
-        forest.walk(root, area, |square, corner| {
-            if square.level == L::LEVEL {
-                let leaf = forest.leaf(square.id);
-                (0..L::SIDE).for_each(|y| cells.write_within(area, corner + Point::new(0, y as i64), leaf.row(y)));
-                fits &= cells.memory() <= memory;
-            } else if square.level > BLOCK_LEVEL && area.encloses(square.area(corner)) {
-                fits &= self.of(forest, square).blocks
-                    <= (memory.saturating_sub(cells.memory()) / LEAST_BLOCK_MEMORY) as u64;
-            }
-            if fits { Walk::Into } else { Walk::Stop }
-        });
-        fits.then_some(cells)
     }
 }
 
@@ -152,47 +165,29 @@ impl<L: Leaf> Forest<L> {
 
     pub(super) fn state_counts(&self, root: Square) -> [u128; 256] {
         let mut uses = FxHashMap::from_iter([(root.id, 1u128)]);
-        for level in (L::LEVEL + 1..=root.level).rev() {
+        for level in (L::LEVEL + 2..=root.level).rev() {
             for (id, times) in std::mem::take(&mut uses) {
                 for quarter in self.quad(Square { level, id }).into_iter().filter(|&id| id != EMPTY) {
                     *uses.entry(quarter).or_default() += times;
                 }
             }
         }
-        let mut counts = [0; 256];
+        // Leaves are not listed, since the list would be larger than their table.
+        let (mut counts, mut own) = ([0; 256], [0_u32; 256]);
         for (id, times) in uses {
-            let leaf = self.leaf(id);
-            let mut own = [0; 256];
-            (0..L::SIDE).for_each(|y| count_states(&mut own, leaf.row(y)));
-            let present = usize::from(leaf.tally(0, 0, L::SIDE).1) + 1;
-            counts.iter_mut().zip(&own[..present]).for_each(|(count, own)| *count += own * times);
+            let mut present = 0;
+            for leaf in self.quad(Square { level: L::LEVEL + 1, id }).map(|id| self.leaf(id)) {
+                for row in (0..L::SIDE).map(|y| leaf.row(y)) {
+                    for state in set_bits(row.live()).map(|x| usize::from(row.state(x))) {
+                        own[state] += 1;
+                        present = present.max(state + 1);
+                    }
+                }
+            }
+            for (count, own) in counts.iter_mut().zip(&mut own[..present]) {
+                *count += u128::from(std::mem::take(own)) * times;
+            }
         }
         counts
-    }
-
-    pub(super) fn bounds(&self, root: Square) -> Option<Rect> {
-        let [left, top, right, bottom] =
-            [[0, 2, 1, 3], [0, 1, 2, 3], [1, 3, 0, 2], [2, 3, 0, 1]].map(|order| self.edge(root, order));
-        Some(Rect::spanning(Point::new(left?.x, top?.y), Point::new(right?.x, bottom?.y)))
-    }
-
-    /// A point in line with the outermost live cell on the side where the first two quarters in
-    /// `order` lie.
-    fn edge(&self, root: Square, order: [usize; 4]) -> Option<Point> {
-        let (mut outermost, mut corner) = (vec![root.id], root.corner());
-        for level in (L::LEVEL + 1..=root.level).rev() {
-            let quarters = |pair: &[usize]| -> Vec<Id> {
-                let quads = outermost.iter().map(|&id| self.quad(Square { level, id }));
-                quads.flat_map(|quad| [quad[pair[0]], quad[pair[1]]]).filter(|&id| id != EMPTY).collect()
-            };
-            let (index, mut ids) =
-                order.chunks(2).map(|pair| (pair[0], quarters(pair))).find(|(_, ids)| !ids.is_empty())?;
-            ids.sort_unstable();
-            ids.dedup();
-            (outermost, corner) = (ids, corner + quarter_offset(index, level));
-        }
-        let rows = (0..L::SIDE).map(|y| outermost.iter().fold(0, |live, &id| live | self.leaf(id).row(y).live()));
-        let bounds = crate::cells::bounds_of_rows(corner, rows)?;
-        Some(if order[0] == 0 { bounds.origin() } else { Point::new(bounds.right() - 1, bounds.bottom() - 1) })
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::pages::{MAPPED_FROM, Pages, prefetch};
+use super::pages::{Pages, prefetch};
 
 /// A square's place in the table of its level.
 pub(super) type Id = u32;
@@ -41,16 +41,21 @@ pub(super) struct Table<E> {
 
 impl<E: Entry> Table<E> {
     pub(super) fn new() -> Self {
-        Self::from_distinct(0, std::iter::empty())
+        let mut table = Self { entries: Pages::zeroed(FIRST_CAPACITY), length: 1, slots: Pages::zeroed(0) };
+        table.index(FIRST_CAPACITY);
+        table
     }
 
-    /// A table of the empty entry followed by `count` others.
-    pub(super) fn from_distinct(count: usize, others: impl Iterator<Item = E>) -> Self {
-        let mut entries = Pages::zeroed(count + FIRST_CAPACITY);
-        entries[1..].iter_mut().zip(others).for_each(|(place, entry)| *place = entry);
-        let mut table = Self { entries, length: count + 1, slots: Pages::zeroed(0) };
-        table.index(count + FIRST_CAPACITY);
-        table
+    /// Keeps the empty entry and those at the other `ids`, which ascend, each passed through `update`.
+    pub(super) fn retain(&mut self, ids: impl Iterator<Item = usize>, update: impl Fn(&E) -> E) {
+        let (entries, mut length) = (&mut *self.entries, 1);
+        for id in ids {
+            entries[length] = update(&entries[id]);
+            length += 1;
+        }
+        self.length = length;
+        self.entries.resize(length, length - 1 + FIRST_CAPACITY);
+        self.index(length - 1 + FIRST_CAPACITY);
     }
 
     #[inline]
@@ -114,11 +119,7 @@ impl<E: Entry> Table<E> {
 
     #[cold]
     fn grow(&mut self, needed: usize) {
-        // Mapped room costs nothing until it is used, so take plenty and copy seldom.
-        let factor = if 2 * needed * size_of::<E>() < MAPPED_FROM { 2 } else { 8 };
-        let mut entries = Pages::zeroed(factor * needed);
-        entries[..self.length].copy_from_slice(self.entries());
-        self.entries = entries;
+        self.entries.grow(self.length, needed);
     }
 
     /// Makes the slots anew, with room for `capacity` entries.

@@ -1,8 +1,15 @@
 //! Cells in whichever form suits their size.
 
+mod layout;
+mod view;
+mod window;
+
 use std::borrow::Cow;
 
 use crate::{Cells, Point, Quadtree, Raster, Rect, State, Viewport};
+pub(crate) use layout::{Grid, Layout, keys_touching};
+pub use view::PatternRef;
+pub(crate) use window::Window;
 
 /// What files hold and what a [`Universe`](crate::Universe) loads and gives back.
 #[derive(Clone, Debug)]
@@ -28,22 +35,17 @@ impl From<Cells> for Pattern {
 /// Patterns are equal if they have the same states in the same places, whatever their forms.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        if let (Self::Cells(these), Self::Cells(those)) = (self, other) {
-            return these == those;
-        }
-        let bounds = self.bounds();
-        bounds == other.bounds()
-            && bounds.is_none_or(|bounds| {
-                let level = bounds.width.max(bounds.height).next_power_of_two().ilog2().max(Quadtree::LEAF_LEVEL);
-                let [these, those] = [self, other].map(|pattern| pattern.to_tree().reframed(bounds.origin(), level));
-                these.nodes() == those.nodes()
-            })
+        PatternRef::from(self) == PatternRef::from(other)
     }
 }
 
 impl Eq for Pattern {}
 
 impl Pattern {
+    pub(crate) fn layout(&self) -> Layout<'_> {
+        PatternRef::from(self).layout()
+    }
+
     /// The number of cells whose state is not 0.
     pub fn population(&self) -> u128 {
         match self {
@@ -84,7 +86,7 @@ impl Pattern {
     pub fn memory(&self) -> usize {
         match self {
             Self::Cells(cells) => cells.memory(),
-            Self::Tree(tree) => size_of_val(tree.nodes()),
+            Self::Tree(tree) => tree.memory(),
         }
     }
 

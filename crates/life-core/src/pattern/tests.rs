@@ -1,11 +1,14 @@
 //! Trees against the same cells stored plainly.
 
+use std::convert::Infallible;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
+use crate::hashlife::tests::{options, universe};
 use crate::testing::config;
-use crate::{Node, NodeId, QuadtreeBuilder};
+use crate::{EngineChoice, Neighbourhood, Node, NodeId, QuadtreeBuilder, Rule};
 
 fn point(reach: i64) -> impl Strategy<Value = Point> {
     (-reach..reach, -reach..reach).prop_map(|(x, y)| Point::new(x, y))
@@ -63,6 +66,27 @@ proptest! {
         prop_assert_eq!(&reframed.to_cells(Rect::EVERYWHERE, usize::MAX).unwrap(), &inside);
         let same = Quadtree::from_cells(&inside).reframed(origin, level);
         prop_assert_eq!(reframed.nodes(), same.nodes());
+    }
+
+    #[test]
+    fn every_store_gives_the_same_runs_and_the_same_tree(cells in cells(), by in point(100), states in prop::sample::select(vec![2, 4, 256])) {
+        let cells = cells.map_states(|state| 1 + (usize::from(state) % (states - 1)) as State);
+        let rule = Rule::from_windows(states, Neighbourhood::moore(1).unwrap(), |_| false).unwrap();
+        let worlds = [EngineChoice::Tiles, EngineChoice::HashLife].map(|engine| universe(&rule, options(engine), &cells));
+        let (tree, mut expected) = (Pattern::Tree(askew(&cells, by)), Vec::new());
+        cells.for_each_run(|run| expected.push(run));
+        let framed = Quadtree::from_cells(&cells).reframed(by, 7);
+        for stored in [(&cells).into(), (&tree).into(), worlds[0].states(), worlds[1].states()] {
+            let mut runs = Vec::new();
+            let Ok(()) = stored.try_for_each_run(|run| {
+                runs.push(run);
+                Ok::<_, Infallible>(())
+            });
+            prop_assert_eq!(&runs, &expected);
+            prop_assert_eq!((stored.bounds(), stored.highest_state()), (cells.bounds(), cells.highest_state()));
+            prop_assert!(stored.to_tree_within(by, 7, usize::MAX, usize::MAX).unwrap().iter().eq(framed.iter()));
+            prop_assert!(stored == PatternRef::from(&tree) && stored == worlds[0].states());
+        }
     }
 
     #[test]

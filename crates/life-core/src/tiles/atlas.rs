@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::grid::{Beside, Directions, Grid, HERE};
 use super::seam::Seam;
-use crate::Point;
+use crate::{Point, growth};
 
 /// The index of a tile that is always empty, and stands in for every absent one.
 pub(super) const BLANK: usize = 0;
@@ -84,7 +84,7 @@ impl Atlas {
     /// Adds an absent tile.
     pub(super) fn insert(&mut self, key: Point) -> usize {
         let index = self.unused.pop().unwrap_or_else(|| {
-            self.tiles.push(Tile::default());
+            growth::push(&mut self.tiles, Tile::default());
             self.tiles.len() as u32 - 1
         });
         self.enter(key, index);

@@ -20,18 +20,40 @@ mod wave;
 
 use crate::cells::{Strip, clip, count_states};
 use crate::engine::{Clock, Engine};
+use crate::pattern::{Grid, Layout, keys_touching};
 use crate::{Cells, Dice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, WorldError};
 use format::Format;
 use store::Store;
 use threads::Crew;
 
-/// An empty world on the fastest kernel that can step the rule.
-pub(crate) fn new(rule: &Rule, topology: Topology, options: EngineOptions) -> Result<Box<dyn Engine>, WorldError> {
+/// What tiles offer beyond other engines: loading in two steps, so that the old cells can be freed between them.
+pub(crate) trait TileEngine: Engine {
+    /// The tiles that must be added for the cells, if the budget has room for them.
+    fn plan(&self, cells: Layout) -> Result<Vec<Point>, WorldError>;
+    /// Lays the cells over the world, given their plan.
+    fn fill(&mut self, plan: Vec<Point>, cells: Layout);
+}
+
+/// An empty world on the fastest kernel that can step the rule. It must be filled before any other use.
+pub(crate) fn unfilled(rule: &Rule, topology: Topology, options: EngineOptions) -> Box<dyn TileEngine> {
     let level = crate::backend::level(options);
-    Ok(match rule.life_table() {
-        Some(table) => Box::new(Tiles::new(bits::Bits::new(table, rule.states(), level), rule, topology, options)?),
-        None => Box::new(Tiles::new(bytes::Bytes::new(rule, level), rule, topology, options)?),
-    })
+    match rule.life_table() {
+        Some(table) => Box::new(Tiles::new(bits::Bits::new(table, rule.states(), level), rule, topology, options)),
+        None => Box::new(Tiles::new(bytes::Bytes::new(rule, level), rule, topology, options)),
+    }
+}
+
+/// A world of these cells.
+pub(crate) fn new(
+    rule: &Rule,
+    topology: Topology,
+    options: EngineOptions,
+    cells: Layout,
+) -> Result<Box<dyn TileEngine>, WorldError> {
+    let mut tiles = unfilled(rule, topology, options);
+    let plan = tiles.plan(cells)?;
+    tiles.fill(plan, cells);
+    Ok(tiles)
 }
 
 struct Tiles<F: Format> {
@@ -41,16 +63,15 @@ struct Tiles<F: Format> {
     work: u64,
     /// Whether the generation that the store holds besides the present one really led to it.
     stepped: bool,
+    /// Whether the rule needs every tile of the world, and they are yet to be added.
+    must_cover: bool,
 }
 
 impl<F: Format> Tiles<F> {
-    fn new(format: F, rule: &Rule, topology: Topology, options: EngineOptions) -> Result<Self, WorldError> {
+    fn new(format: F, rule: &Rule, topology: Topology, options: EngineOptions) -> Self {
         let grid = grid::Grid::new(topology, format.shift(), rule.range());
-        let mut store = Store::new(grid, format.words(), options.memory);
-        if !rule.keeps_background() {
-            store.cover_world()?;
-        }
-        Ok(Self { format, store, crew: Crew::new(options.threads), work: 0, stepped: false })
+        let (store, crew) = (Store::new(grid, format.words(), options.memory), Crew::new(options.threads));
+        Self { format, store, crew, work: 0, stepped: false, must_cover: !rule.keeps_background() }
     }
 
     /// Takes from one to `most` generations, and says how many.
@@ -113,6 +134,49 @@ impl<F: Format> Tiles<F> {
     }
 }
 
+impl<F: Format> Grid for Tiles<F> {
+    fn origin(&self) -> Point {
+        self.store.atlas.grid.extent.origin()
+    }
+
+    fn for_each_strip_near(&self, area: Rect, visit: &mut dyn FnMut(Point, Strip)) {
+        let atlas = &self.store.atlas;
+        let Some(area) = area.intersection(atlas.grid.extent) else { return };
+        let keys = keys_touching(area, self.origin(), atlas.grid.shift);
+        if keys.area() > atlas.count() as u128 {
+            return self.for_each_strip(area, visit);
+        }
+        for (key, index) in keys.points().map(|key| (key, atlas.find(key))).filter(|&(_, index)| index != atlas::BLANK)
+        {
+            self.for_each_strip_of(index, atlas.grid.square(key), &mut *visit);
+        }
+    }
+}
+
+impl<F: Format> TileEngine for Tiles<F> {
+    fn plan(&self, cells: Layout) -> Result<Vec<Point>, WorldError> {
+        let (store, grid) = (&self.store, self.store.atlas.grid);
+        if self.must_cover {
+            return store.afford(grid.keys().area()).map(|()| Vec::new());
+        }
+        let keys = cells.keys(grid.extent, self.origin(), grid.shift, store.most_tiles());
+        let mut keys = keys.ok_or(WorldError::Memory { budget: store.budget })?;
+        keys.retain(|&key| store.atlas.find(key) == atlas::BLANK);
+        store.afford(keys.len() as u128).map(|()| keys)
+    }
+
+    fn fill(&mut self, plan: Vec<Point>, cells: Layout) {
+        if std::mem::take(&mut self.must_cover) {
+            self.store.cover_world();
+        }
+        self.store.add_all(plan);
+        cells.for_each_strip(self.store.atlas.grid.extent, |at, strip| {
+            self.write(at, strip);
+            true
+        });
+    }
+}
+
 impl<F: Format> Engine for Tiles<F> {
     fn get(&self, at: Point) -> State {
         let (key, column, row) = self.store.atlas.grid.locate(at);
@@ -159,15 +223,7 @@ impl<F: Format> Engine for Tiles<F> {
     }
 
     fn paste(&mut self, cells: &Cells) -> Result<(), WorldError> {
-        let grid = self.store.atlas.grid;
-        let tiles_under = |area: Rect| {
-            let last = Point::new(area.right() - 1, area.bottom() - 1);
-            Rect::spanning(grid.locate(area.origin()).0, grid.locate(last).0).points()
-        };
-        let keys = cells.patches().filter_map(|area| area.intersection(grid.extent)).flat_map(tiles_under).collect();
-        self.store.add_all(keys)?;
-        cells.for_each_strip(|at, strip| self.write(at, strip));
-        Ok(())
+        self.plan(Layout::Grid(cells)).map(|plan| self.fill(plan, Layout::Grid(cells)))
     }
 
     fn clear(&mut self, area: Rect) {
@@ -192,6 +248,10 @@ impl<F: Format> Engine for Tiles<F> {
         cells.into()
     }
 
+    fn layout(&self) -> Layout<'_> {
+        Layout::Grid(self)
+    }
+
     fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
         while clock.generation < until && !interrupt.is_raised() {
             self.store.begin_generation()?;
@@ -212,6 +272,12 @@ impl<F: Format> Engine for Tiles<F> {
         let mut population = 0;
         self.for_each_strip(Rect::EVERYWHERE, |_, strip| population += u64::from(strip.live().count_ones()));
         population.into()
+    }
+
+    fn highest_state(&self) -> State {
+        let mut highest = 0;
+        self.for_each_strip(Rect::EVERYWHERE, |_, strip| highest = strip.highest_state().max(highest));
+        highest
     }
 
     fn state_counts(&self) -> [u128; 256] {

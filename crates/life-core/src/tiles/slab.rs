@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use crate::growth;
+
 const LINE: usize = 64;
 
 /// The system allocator can grow a plain `Vec` in place, but copies one of an over-aligned type,
@@ -19,7 +21,9 @@ impl<T: Copy + Default> Slab<T> {
         if length <= self.length {
             return;
         }
-        self.items.resize(length + LINE / size_of::<T>(), T::default());
+        let more = length + LINE / size_of::<T>() - self.items.len();
+        growth::reserve(&mut self.items, more);
+        self.items.resize(self.items.len() + more, T::default());
         let start = self.items.as_ptr().addr().wrapping_neg() % LINE / size_of::<T>();
         if start != self.start {
             self.items.copy_within(self.start..self.start + self.length, start);

@@ -22,6 +22,7 @@ pub(super) struct Store {
     sheet: Worksheet,
     words: usize,
     present: Slab<u64>,
+    /// It is not made until it is needed, so that loading holds only one generation beside the pattern.
     other: Slab<u64>,
     edited: Vec<u32>,
     undelivered: Vec<Undelivered>,
@@ -48,28 +49,24 @@ impl Store {
         store
     }
 
-    /// Adds every tile for good, for a rule under which an empty tile need not stay so.
-    pub(super) fn cover_world(&mut self) -> Result<(), WorldError> {
-        let keys = self.atlas.grid.keys();
-        self.afford(keys.area())?;
-        for key in keys.points() {
+    /// Adds every tile for good, for a rule under which an empty tile need not stay so. The caller has afforded them.
+    pub(super) fn cover_world(&mut self) {
+        self.add_all(self.atlas.grid.keys().points());
+        for key in self.atlas.grid.keys().points() {
             self.edit(key, 1 << HERE);
         }
         self.sweep_at = usize::MAX;
-        Ok(())
     }
 
-    /// Adds the absent ones among these tiles in reading order, or none of them.
-    pub(super) fn add_all(&mut self, mut keys: Vec<Point>) -> Result<(), WorldError> {
-        keys.retain(|&key| self.atlas.find(key) == BLANK);
-        keys.sort_unstable_by_key(|key| (key.y, key.x));
-        keys.dedup();
-        self.afford(keys.len() as u128)?;
-        for key in keys {
-            self.atlas.insert(key);
-        }
+    /// Adds absent tiles, which the caller has afforded.
+    pub(super) fn add_all(&mut self, keys: impl IntoIterator<Item = Point>) {
+        keys.into_iter().for_each(|key| _ = self.atlas.insert(key));
         self.make_room();
-        Ok(())
+    }
+
+    /// The most tiles that the budget could hold.
+    pub(super) const fn most_tiles(&self) -> usize {
+        self.budget / self.tile_memory()
     }
 
     pub(super) fn memory(&self) -> usize {
@@ -113,6 +110,7 @@ impl Store {
 
     /// Wakes or adds every tile that the next generation can change. After an error it can be tried again.
     pub(super) fn begin_generation(&mut self) -> Result<(), WorldError> {
+        self.other.grow_to(self.present.len());
         for &index in &self.edited {
             let watchers = std::mem::take(&mut self.atlas.tiles[index as usize].edited);
             Flags { flags: &mut self.awake[0], first: 0 }.announce(
@@ -209,6 +207,7 @@ impl Store {
             BLANK => self.afford(1).map(|()| self.add(key))?,
             index => index,
         };
+        self.other.grow_to(self.present.len());
         self.awake[0][index] = 1;
         Ok(())
     }
@@ -223,7 +222,6 @@ impl Store {
     fn make_room(&mut self) {
         let tiles = self.atlas.tiles.len();
         self.present.grow_to(tiles * self.words + SLACK);
-        self.other.grow_to(tiles * self.words + SLACK);
         self.awake.iter_mut().for_each(|flags| flags.resize(tiles.next_multiple_of(32), 0));
     }
 

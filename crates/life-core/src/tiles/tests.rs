@@ -10,14 +10,20 @@ fn options(backend: Backend, threads: usize) -> EngineOptions {
     EngineOptions { backend: Some(backend), threads, ..EngineOptions::default() }
 }
 
+fn empty(rule: &Rule, topology: Topology, options: EngineOptions) -> Result<Box<dyn Engine>, WorldError> {
+    Ok(new(rule, topology, options, Layout::Grid(&Cells::new()))?)
+}
+
 /// An engine for each back end, on one to three threads, and for bit planes the 512-bit layout.
 fn engines(rule: &Rule, topology: Topology) -> Vec<Box<dyn Engine>> {
     let backends = Backend::available().into_iter().zip(1..);
     let mut engines: Vec<_> =
-        backends.map(|(backend, threads)| new(rule, topology, options(backend, threads)).unwrap()).collect();
+        backends.map(|(backend, threads)| empty(rule, topology, options(backend, threads)).unwrap()).collect();
     if let Some(table) = rule.life_table() {
         let widest = bits::Bits::with_lanes(table, rule.states(), fearless_simd::Level::new(), 8);
-        engines.push(Box::new(Tiles::new(widest, rule, topology, EngineOptions::default()).unwrap()));
+        let mut tiles = Tiles::new(widest, rule, topology, EngineOptions::default());
+        tiles.fill(Vec::new(), Layout::Grid(&Cells::new()));
+        engines.push(Box::new(tiles));
     }
     engines
 }
@@ -140,7 +146,7 @@ fn waves_match_the_reference() {
 }
 
 fn conway_with(cells: &Cells, options: EngineOptions) -> (Box<dyn Engine>, Clock) {
-    let mut engine = new(&Rule::conway(), Topology::UNBOUNDED, options).unwrap();
+    let mut engine = empty(&Rule::conway(), Topology::UNBOUNDED, options).unwrap();
     engine.paste(cells).unwrap();
     (engine, Clock { seed: 0, generation: 0 })
 }
@@ -180,7 +186,7 @@ fn a_glider_stops_whole_at_the_limit_of_coordinates() {
 fn an_explosion_stops_whole_at_the_memory_budget() {
     let rule = Rule::from_windows(2, Rule::conway().neighbourhood().clone(), |window| window != 0).unwrap();
     let mut engine =
-        new(&rule, Topology::UNBOUNDED, EngineOptions { memory: 100_000, ..EngineOptions::default() }).unwrap();
+        empty(&rule, Topology::UNBOUNDED, EngineOptions { memory: 100_000, ..EngineOptions::default() }).unwrap();
     engine.set(Point::new(0, 0), 1);
     let mut clock = Clock { seed: 0, generation: 0 };
     assert_eq!(engine.advance(&mut clock, 1000, &Interrupt::new()), Err(WorldError::Memory { budget: 100_000 }));

@@ -5,10 +5,10 @@ use fearless_simd::{Level, dispatch, u16x16, u32x8};
 
 use super::Leaf;
 use super::diagram::Diagram;
-use crate::State;
 use crate::cells::{Strip, low_bits};
 use crate::hashlife::table::{Entry, Quad};
 use crate::rule::LifeTable;
+use crate::{State, quadtree};
 
 /// Row `y` is at `[y % 4][y / 4]`, and bit 0 is its leftmost cell.
 pub(in crate::hashlife) type Bits = [[u16; 4]; 4];
@@ -71,6 +71,12 @@ impl Leaf for Bits {
 
     fn row(&self, y: usize) -> Strip<'_> {
         Strip::Bits(self[y % 4][y / 4].into(), 1)
+    }
+
+    #[inline]
+    fn part(&self, index: usize) -> quadtree::Leaf {
+        let row = |y: usize| (self[y % 4][y / 4] >> (index % 2 * 8)) as u8;
+        quadtree::Leaf::Bits(std::array::from_fn(|y| row(index / 2 * 8 + y)))
     }
 
     fn write(&mut self, x: usize, y: usize, strip: Strip) {

@@ -10,7 +10,7 @@ use super::Leaf;
 use super::automaton::{Layer, layers_of, tree_of};
 use crate::cells::{Strip, set_bits};
 use crate::hashlife::table::{Entry, Quad};
-use crate::{DecisionTree, Rule, State};
+use crate::{DecisionTree, Rule, State, quadtree};
 
 pub(in crate::hashlife) type Bytes = [[State; 8]; 8];
 
@@ -85,6 +85,11 @@ impl Leaf for Bytes {
 
     fn row(&self, y: usize) -> Strip<'_> {
         Strip::Bytes(&self[y])
+    }
+
+    #[inline]
+    fn part(&self, _: usize) -> quadtree::Leaf {
+        quadtree::Leaf::of(bytemuck::cast(*self))
     }
 
     fn write(&mut self, x: usize, y: usize, strip: Strip) {

@@ -6,8 +6,8 @@ mod bytes;
 mod diagram;
 
 use super::table::{Entry, Quad};
-use crate::State;
 use crate::cells::Strip;
+use crate::{State, quadtree};
 pub(super) use bits::{BitKernel, Bits};
 pub(super) use bytes::{ByteKernel, Bytes};
 
@@ -22,6 +22,8 @@ pub(super) trait Leaf: Entry<Key = Self> + Eq + Send {
 
     fn get(&self, x: usize, y: usize) -> State;
     fn row(&self, y: usize) -> Strip<'_>;
+    /// One of its 8×8 squares, in reading order.
+    fn part(&self, index: usize) -> quadtree::Leaf;
     /// Writes the cells that the strip names, starting at column `x`. They all fit.
     fn write(&mut self, x: usize, y: usize, strip: Strip);
     /// The number of live cells in a square part, and the highest of their states.

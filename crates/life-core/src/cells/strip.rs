@@ -1,8 +1,6 @@
-//! The 64×64 squares that [`Cells`](super::Cells) are stored in.
+//! Short rows of cells, and the tricks on words that they need.
 
 use crate::State;
-
-pub(super) const SIDE: usize = 64;
 
 /// Up to 64 cells side by side: the unit in which cells move between containers.
 #[derive(Clone, Copy)]
@@ -32,6 +30,14 @@ impl Strip<'_> {
         match self {
             Self::Bits(_, state) => state,
             Self::Bytes(states) => states[column],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn highest_state(self) -> State {
+        match self {
+            Self::Bits(bits, state) => state * State::from(bits != 0),
+            Self::Bytes(states) => states.iter().copied().fold(0, State::max),
         }
     }
 
@@ -67,65 +73,6 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
         word &= word - 1;
         Some(position)
     })
-}
-
-#[derive(Clone)]
-pub(super) enum Block {
-    /// States 0 and 1 only, a word a row.
-    Bits(Box<[u64; SIDE]>),
-    Bytes(Box<[[State; SIDE]; SIDE]>),
-}
-
-impl Block {
-    pub(super) fn empty() -> Self {
-        Self::Bits(Box::new([0; SIDE]))
-    }
-
-    pub(super) fn memory(&self) -> usize {
-        const MAP_ENTRY: usize = 64;
-        MAP_ENTRY
-            + match self {
-                Self::Bits(rows) => size_of_val(&**rows),
-                Self::Bytes(rows) => size_of_val(&**rows),
-            }
-    }
-
-    #[inline]
-    pub(super) fn get(&self, column: usize, row: usize) -> State {
-        match self {
-            Self::Bits(rows) => (rows[row] >> column & 1) as State,
-            Self::Bytes(rows) => rows[row][column],
-        }
-    }
-
-    #[inline]
-    pub(super) fn row(&self, row: usize) -> Strip<'_> {
-        match self {
-            Self::Bits(rows) => Strip::Bits(rows[row], 1),
-            Self::Bytes(rows) => Strip::Bytes(&rows[row]),
-        }
-    }
-
-    /// Writes the cells that the strip names, starting at `column`. They all fit.
-    #[inline]
-    pub(super) fn write(&mut self, column: usize, row: usize, strip: Strip) {
-        match (&mut *self, strip) {
-            (Self::Bits(rows), Strip::Bits(bits, 0)) => rows[row] &= !(bits << column),
-            (Self::Bits(rows), Strip::Bits(bits, 1)) => rows[row] |= bits << column,
-            (Self::Bits(rows), Strip::Bytes(states)) if states.iter().all(|&state| state <= 1) => {
-                rows[row] |= strip.live() << column;
-            }
-            (Self::Bits(rows), _) => {
-                let bytes = rows.map(|bits| std::array::from_fn(|column| (bits >> column & 1) as State));
-                *self = Self::Bytes(Box::new(bytes));
-                self.write(column, row, strip);
-            }
-            (Self::Bytes(rows), Strip::Bits(bits, state)) => {
-                set_bits(bits).for_each(|offset| rows[row][column + offset] = state);
-            }
-            (Self::Bytes(rows), Strip::Bytes(states)) => overlay(&mut rows[row][column..], states),
-        }
-    }
 }
 
 /// Copies the non-zero states.
