@@ -105,7 +105,7 @@ pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
 }
 
 fn draw(input: Input, spelling: &str) -> Outcome<Cells> {
-    let mut canvas = Canvas::new(input);
+    let mut canvas = Canvas::default();
     let mut digits = spelling.char_indices().map(|(at, letter)| match letter.to_digit(DIGITS.len() as u32) {
         Some(digit) => Ok(digit as usize),
         None if letter == '_' => Err(input.error(&spelling[at..], "apgcodes with more than two states are not read")),
@@ -124,7 +124,7 @@ fn draw(input: Input, spelling: &str) -> Outcome<Cells> {
             b'z' => (x, y) = (0, y + STRIP),
             _ => {
                 for row in (0..STRIP).filter(|row| digit >> row & 1 == 1) {
-                    canvas.run(Point::new(x as i64, (y + row) as i64), 1, 1, spelling)?;
+                    canvas.run(input, Point::new(x as i64, (y + row) as i64), 1, 1, spelling)?;
                 }
                 x += 1;
             }

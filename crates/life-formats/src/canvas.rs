@@ -8,20 +8,16 @@ const WORD: usize = 64;
 /// The least memory that 64 cells in a row of their own can take.
 const BYTES_PER_LONE_WORD: u64 = 512;
 
-pub(crate) struct Canvas<'a> {
-    input: Input<'a>,
+#[derive(Default)]
+pub(crate) struct Canvas {
     cells: Cells,
 }
 
-impl<'a> Canvas<'a> {
-    pub(crate) fn new(input: Input<'a>) -> Self {
-        Self { input, cells: Cells::new() }
-    }
-
+impl Canvas {
     /// Draws `states` rightwards from `at`. An error marks `part` of the text.
-    pub(crate) fn row(&mut self, at: Point, states: &[State], part: &str) -> Outcome<()> {
+    pub(crate) fn row(&mut self, input: Input, at: Point, states: &[State], part: &str) -> Outcome<()> {
         if !fits(at, states.len() as u64) {
-            return self.row_at_the_edge(at, states, part);
+            return self.row_at_the_edge(input, at, states, part);
         }
         let (whole, rest) = states.as_chunks::<WORD>();
         let mut last = [0; WORD];
@@ -33,22 +29,22 @@ impl<'a> Canvas<'a> {
                 Some(bits) => self.cells.set_bits(at, bits, 1),
                 None => self.cells.set_row(at, chunk),
             }
-            self.check_memory(part)?;
+            self.check_memory(input, part)?;
         }
         Ok(())
     }
 
     /// Draws `length` live cells rightwards from `at`.
-    pub(crate) fn run(&mut self, at: Point, length: u64, state: State, part: &str) -> Outcome<()> {
-        if (length / WORD as u64).saturating_mul(BYTES_PER_LONE_WORD) > self.input.memory as u64 {
-            return Err(self.input.out_of_memory(part));
+    pub(crate) fn run(&mut self, input: Input, at: Point, length: u64, state: State, part: &str) -> Outcome<()> {
+        if (length / WORD as u64).saturating_mul(BYTES_PER_LONE_WORD) > input.memory as u64 {
+            return Err(input.out_of_memory(part));
         }
         if !fits(at, length) {
-            return Err(self.input.out_of_range(part));
+            return Err(input.out_of_range(part));
         }
         for done in (0..length).step_by(WORD) {
             self.cells.set_run(Point::new(at.x + done as i64, at.y), (length - done).min(WORD as u64), state);
-            self.check_memory(part)?;
+            self.check_memory(input, part)?;
         }
         Ok(())
     }
@@ -59,13 +55,15 @@ impl<'a> Canvas<'a> {
 
     /// Only live cells have to lie within the limit.
     #[cold]
-    fn row_at_the_edge(&mut self, at: Point, states: &[State], part: &str) -> Outcome<()> {
+    fn row_at_the_edge(&mut self, input: Input, at: Point, states: &[State], part: &str) -> Outcome<()> {
         let mut live = (0..).zip(states).filter(|(_, state)| **state != 0);
-        live.try_for_each(|(column, &state)| self.run(Point::new(at.x.saturating_add(column), at.y), 1, state, part))
+        live.try_for_each(|(column, &state)| {
+            self.run(input, Point::new(at.x.saturating_add(column), at.y), 1, state, part)
+        })
     }
 
-    fn check_memory(&self, part: &str) -> Outcome<()> {
-        if self.cells.memory() > self.input.memory { Err(self.input.out_of_memory(part)) } else { Ok(()) }
+    fn check_memory(&self, input: Input, part: &str) -> Outcome<()> {
+        if self.cells.memory() > input.memory { Err(input.out_of_memory(part)) } else { Ok(()) }
     }
 }
 

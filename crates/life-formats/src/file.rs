@@ -1,10 +1,13 @@
 //! Reading a pattern in any format.
 
+use std::io::Read;
+
 use life_core::{Border, Cells, MAX_SIDE, Pattern, Rect, Topology};
-use life_source::Diagnostic;
+use life_source::{Diagnostic, TextStream};
 
 use crate::input::{Input, Outcome};
-use crate::{Format, MAX_COMMENT_LINES, MAX_FILE_BYTES, MAX_PATTERN_MEMORY, Metadata};
+use crate::stream::Stream;
+use crate::{Format, MAX_COMMENT_LINES, MAX_FILE_BYTES, MAX_PATTERN_MEMORY, MAX_TEXT_FILE_BYTES, Metadata};
 use crate::{apgcode, board, gzip, lif, macrocell, mcell, plaintext, recognise, rle, world};
 
 /// What a pattern file holds.
@@ -33,27 +36,50 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<PatternFile, Diagnostic> {
 
 /// Reads as [`read`] does, but allows the cells, and a decompressed file, only `memory` bytes each.
 pub fn read_within(name: &str, bytes: &[u8], memory: usize) -> Result<PatternFile, Diagnostic> {
-    let bytes = gzip::decompress(name, bytes, MAX_FILE_BYTES.min(memory as u64))?;
-    recognise::refuse_binary(name, &bytes)?;
-    let text = life_source::decode(&bytes);
-    let input = Input::new(name, &text, memory);
-    let mut file = match recognise::format(input)? {
-        Format::Rle => rle::read(input),
-        Format::Plaintext => plaintext::read(input),
-        Format::Life105 => lif::read_blocks(input),
-        Format::Life106 => lif::read_coordinates(input),
-        Format::Macrocell => macrocell::read(input),
-        Format::MCell => mcell::read(input),
-        Format::Apgcode => apgcode::read(input),
-        Format::Board => board::read(input),
-        Format::World => world::read(input),
-    }?;
+    let plain = gzip::plain(name, bytes, u64::MAX, MAX_FILE_BYTES.min(memory as u64))?;
+    read_from(&mut text_of(name, plain)?, memory)
+}
+
+/// The text of a file, gzipped or not, whose cells may take `memory` bytes. Messages call it `name`.
+pub fn open<'a>(name: &str, bytes: impl Read + 'a, memory: usize) -> Result<TextStream<'a>, Diagnostic> {
+    // RLE takes up to a byte a cell, and the cells as little as a bit.
+    let limit = MAX_TEXT_FILE_BYTES.max((memory as u64).saturating_mul(16));
+    text_of(name, gzip::plain(name, bytes, limit, limit)?)
+}
+
+fn text_of<'a>(name: &str, plain: impl Read + 'a) -> Outcome<TextStream<'a>> {
+    let plain = gzip::peeked(name, plain)?;
+    recognise::refuse_binary(name, plain.get_ref().0.get_ref())?;
+    Ok(TextStream::new(name, plain))
+}
+
+/// Reads a pattern in any [`Format`] as its text comes, and allows the cells `memory` bytes.
+pub fn read_from(text: &mut TextStream, memory: usize) -> Result<PatternFile, Diagnostic> {
+    let stream = &mut Stream::new(text, memory)?;
+    if !stream.is_at_end() && !rle::starts_within(stream.held()) {
+        stream.hold_head()?;
+    }
+    let mut file = read_as(recognise::format(stream.held(), stream.is_at_end())?, stream)?;
     file.metadata.many_states |= file.pattern.highest_state() > 1;
     if file.metadata.comments.len() == MAX_COMMENT_LINES {
         let message = format!("only the first {MAX_COMMENT_LINES} comment lines are kept");
-        file.warnings.push(Diagnostic::warning(message).in_file(name));
+        file.warnings.push(Diagnostic::warning(message).in_file(text.name()));
     }
     Ok(file)
+}
+
+pub(crate) fn read_as(format: Format, stream: &mut Stream) -> Outcome<PatternFile> {
+    match format {
+        Format::Rle => rle::read(stream),
+        Format::Plaintext => plaintext::read(stream),
+        Format::Life105 => lif::read_blocks(stream),
+        Format::Life106 => lif::read_coordinates(stream),
+        Format::Macrocell => macrocell::read(stream),
+        Format::MCell => stream.hold_all().and_then(|()| mcell::read(stream.held())),
+        Format::Apgcode => stream.hold_all().and_then(|()| apgcode::read(stream.held())),
+        Format::Board => board::read(stream),
+        Format::World => world::read(stream),
+    }
 }
 
 impl PatternFile {

@@ -5,11 +5,13 @@ use life_source::Diagnostic;
 
 pub(crate) type Outcome<T> = Result<T, Diagnostic>;
 
-/// A decoded file with `\n` line ends.
+/// A decoded file, or a part of one, with `\n` line ends.
 #[derive(Clone, Copy)]
 pub(crate) struct Input<'a> {
     pub(crate) name: &'a str,
     pub(crate) text: &'a str,
+    /// The line and column at which the text starts.
+    pub(crate) start: (usize, usize),
     /// The most bytes that its cells may take.
     pub(crate) memory: usize,
 }
@@ -17,7 +19,7 @@ pub(crate) struct Input<'a> {
 impl<'a> Input<'a> {
     pub(crate) fn new(name: &'a str, text: &'a str, memory: usize) -> Self {
         // DOS ended text files with Ctrl+Z.
-        Self { name, text: text.trim_end_matches(['\u{1a}', '\0']), memory }
+        Self { name, text: text.trim_end_matches(['\u{1a}', '\0']), start: (1, 1), memory }
     }
 
     /// Each line, without the spaces around it.
@@ -33,7 +35,10 @@ impl<'a> Input<'a> {
     /// An error that marks `part`, which is a slice of the text.
     pub(crate) fn error(self, part: &str, message: impl Into<String>) -> Diagnostic {
         let start = self.offset(part);
-        Diagnostic::error(message).in_file(self.name).marking(self.text, start..start + part.len())
+        Diagnostic::error(message)
+            .in_file(self.name)
+            .marking(self.text, start..start + part.len())
+            .counted_from(self.start)
     }
 
     /// An error that marks the first character of `rest` as out of place.
@@ -48,7 +53,7 @@ impl<'a> Input<'a> {
 
     pub(crate) fn out_of_memory(self, part: &str) -> Diagnostic {
         self.error(part, format!("the cells need more than the limit of {} MiB of memory", self.memory >> 20))
-            .with_help("a macrocell file can hold a much larger pattern, if it is repetitive")
+            .with_help("a larger memory budget raises the limit; a macrocell file holds far more, if it is repetitive")
     }
 
     pub(crate) fn coordinate(self, word: &str) -> Outcome<i64> {
@@ -76,7 +81,8 @@ impl<'a> Input<'a> {
         })
     }
 
-    fn offset(self, part: &str) -> usize {
+    /// Where `part`, which is a slice of the text, starts in it.
+    pub(crate) fn offset(self, part: &str) -> usize {
         part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr()).min(self.text.len())
     }
 }

@@ -19,6 +19,7 @@ mod animation;
 mod apgcode;
 mod board;
 mod canvas;
+mod encoder;
 mod file;
 mod format;
 mod gzip;
@@ -33,19 +34,21 @@ mod palette;
 mod plaintext;
 mod recognise;
 mod rle;
+mod stream;
 mod world;
 mod write;
 
 pub use agents::AgentList;
 pub use animation::GifWriter;
 pub use apgcode::apgcode;
-pub use file::{PatternFile, read, read_within};
+pub use encoder::Encoder;
+pub use file::{PatternFile, open, read, read_from, read_within};
 pub use format::Format;
-pub use gzip::{compress_for, load, load_file};
+pub use gzip::{compress_for, load, load_file, write_for};
 pub use image::{Framing, Image, ImageError};
 pub use limits::{
     MAX_APGCODE_SIDE, MAX_COMMENT_LINES, MAX_FILE_BYTES, MAX_IMAGE_SIDE, MAX_LISTED_AGENTS, MAX_PATTERN_MEMORY,
-    MAX_TEXT_FILE_BYTES,
+    MAX_TEXT_FILE_BYTES, memory_for_files,
 };
 pub use metadata::Metadata;
 pub use palette::Palette;

@@ -1,13 +1,20 @@
 //! The limits on what is read and written.
 
-/// The largest pattern that is compressed, comes from a stream or is not UTF-8, before and after decompressing.
+/// The largest file that is held whole, and the largest that is written as a picture or a list of the cells.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
-/// The largest plain text file on disk. It leaves room for a world that was saved at its memory budget.
+/// The largest text that is read, unless the memory that is allowed calls for more.
 pub const MAX_TEXT_FILE_BYTES: u64 = 8 << 30;
 
-/// The most memory that one file's cells may take, in bytes.
+/// The most memory that one file's cells may take, in bytes, unless the caller says otherwise.
 pub const MAX_PATTERN_MEMORY: usize = 1 << 30;
+
+/// The bytes that reading or writing a file may take beside a world with this memory budget.
+///
+/// Tiles hold two generations, so any world that they can run is read within half of its budget.
+pub const fn memory_for_files(budget: usize) -> usize {
+    budget / 2 + (64 << 20)
+}
 
 /// The most comment lines that are kept from one file.
 pub const MAX_COMMENT_LINES: usize = 100_000;

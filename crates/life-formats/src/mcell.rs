@@ -1,9 +1,9 @@
 //! The format of Mirek Wojtowicz's MCell: keywords, then runs on lines that start with `#L`.
 
-use life_core::{Border, Point, Rect, Topology};
+use life_core::{Border, Rect, Topology};
 
 use crate::input::{Input, Outcome, after_keyword, pair};
-use crate::rle::{Dialect, decode};
+use crate::rle::{Dialect, decode_whole};
 use crate::{Format, Metadata, PatternFile};
 
 /// The families whose rules MCell writes as Golly does.
@@ -25,7 +25,7 @@ pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
     let border = if values("#WRAP").next() == Some("1") { Border::Loop } else { Border::Closed };
     metadata.topology = values("#BOARD").next().map(|size| board(input, size, border)).transpose()?;
 
-    let mut cells = decode(input, input.text, Point::default(), Dialect::MCell)?.cells;
+    let mut cells = decode_whole(input, Dialect::MCell)?;
     if let Some(bounds) = cells.bounds() {
         cells.translate(Rect::centred(bounds.width, bounds.height).origin() - bounds.origin());
     }

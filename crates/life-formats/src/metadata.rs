@@ -1,5 +1,7 @@
 //! What a file says about its cells.
 
+use std::io::{self, Write};
+
 use life_core::Topology;
 use life_source::terminal_safe;
 
@@ -57,14 +59,11 @@ impl Metadata {
     }
 
     /// Writes the name, the author and the comments, each after its own prefix.
-    pub(crate) fn write_description(&self, out: &mut String, [name, author, comment]: [&str; 3]) {
+    pub(crate) fn write_description(&self, out: &mut impl Write, [name, author, comment]: [&str; 3]) -> io::Result<()> {
         let titles = [(name, &self.name), (author, &self.author)];
         let titles = titles.into_iter().filter_map(|(prefix, text)| Some((prefix, one_line(text.as_deref()?))));
         let comments = self.comments.iter().flat_map(|text| text.split('\n')).map(|line| (comment, one_line(line)));
-        for (prefix, text) in titles.chain(comments) {
-            out.push_str([prefix, &text].concat().trim_end());
-            out.push('\n');
-        }
+        titles.chain(comments).try_for_each(|(prefix, text)| writeln!(out, "{}", [prefix, &text].concat().trim_end()))
     }
 
     /// The rule in a form that cannot break the line that holds it.

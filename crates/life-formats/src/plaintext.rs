@@ -1,10 +1,13 @@
 //! The `.cells` format: rows of `.` and `O` under comments that start with `!`.
 
-use life_core::{Cells, Point, Rect, State};
+use std::io::{self, Write};
+
+use life_core::{PatternRef, Point, Rect, State};
 
 use crate::canvas::Canvas;
 use crate::input::{Input, Outcome, is_comment, strip_prefix_any_case};
-use crate::write::push_rows;
+use crate::stream::Stream;
+use crate::write::write_rows;
 use crate::{Format, Metadata, PatternFile};
 
 fn state(letter: u8) -> Option<State> {
@@ -26,14 +29,14 @@ pub(crate) fn draw_row(input: Input, canvas: &mut Canvas, at: Point, row: &str, 
         return Err(input.unexpected(&row[column..], "a row of cells").with_help(help));
     }
     let states: Vec<State> = row.bytes().map(|letter| state(letter).unwrap_or(0)).collect();
-    canvas.row(at, &states, row)
+    canvas.row(input, at, &states, row)
 }
 
-pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
-    let (mut metadata, mut canvas) = (Metadata::default(), Canvas::new(input));
-    let dotted = input.lines().any(|line| !is_comment(line) && line.contains('.'));
+pub(crate) fn read(stream: &mut Stream) -> Outcome<PatternFile> {
+    let (mut metadata, mut canvas) = (Metadata::default(), Canvas::default());
+    let dotted = stream.held().lines().any(|line| !is_comment(line) && line.contains('.'));
     let (mut frame, mut y) = (Rect::new(0, 0, 0, 0), 0);
-    for line in input.text.lines() {
+    let mut read_line = |input: Input, line: &str, metadata: &mut Metadata| {
         let trimmed = line.trim();
         if is_comment(trimmed) {
             match strip_prefix_any_case(trimmed[1..].trim_start(), "rule:").map(str::trim) {
@@ -48,7 +51,11 @@ pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
         } else if y > 0 {
             y += 1;
         }
-    }
+        Ok(())
+    };
+    stream.for_each_part(&mut metadata, |input, metadata| {
+        input.text.lines().try_for_each(|line| read_line(input, line, metadata))
+    })?;
     Ok(PatternFile::new(Format::Plaintext, canvas.finish(), metadata).framed(frame))
 }
 
@@ -57,12 +64,10 @@ pub(crate) fn can_name(rule: &str) -> bool {
     !rule.is_empty() && !rule.contains(char::is_whitespace)
 }
 
-pub(crate) fn write(cells: &Cells, area: Rect, metadata: &Metadata) -> String {
-    let mut text = String::new();
-    metadata.write_description(&mut text, ["!Name: ", "!Author: ", "!"]);
+pub(crate) fn write(out: &mut impl Write, cells: PatternRef, area: Rect, metadata: &Metadata) -> io::Result<()> {
+    metadata.write_description(out, ["!Name: ", "!Author: ", "!"])?;
     if let Some(rule) = metadata.rule_line().filter(|rule| can_name(rule) && !crate::write::is_conway(rule)) {
-        text += &format!("!Rule: {rule}\n");
+        writeln!(out, "!Rule: {rule}")?;
     }
-    push_rows(&mut text, cells, area, |state| if state == 0 { "." } else { "O" });
-    text
+    write_rows(out, cells, area, |state| if state == 0 { "." } else { "O" })
 }

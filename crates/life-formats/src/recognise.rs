@@ -3,6 +3,7 @@
 use life_source::Diagnostic;
 
 use crate::input::{Input, Outcome, after_keyword, is_comment, is_point, strip_prefix_any_case};
+use crate::stream::HEAD_BYTES;
 use crate::{Format, agents, apgcode, plaintext, rle, world};
 
 const FORMATS: &str = "patterns can be RLE, plaintext (.cells), Life 1.05 or 1.06, macrocell, MCell, an apgcode, \
@@ -20,7 +21,17 @@ pub(crate) fn refuse_binary(name: &str, bytes: &[u8]) -> Outcome<()> {
     Err(Diagnostic::error(format!("this is {what}, not a pattern")).in_file(name).with_help(help))
 }
 
-pub(crate) fn format(input: Input) -> Outcome<Format> {
+/// A file in which no cells start within the text that is held.
+pub(crate) fn cells_too_late(input: Input) -> Diagnostic {
+    let message = format!("no cells start within the limit of {} MiB from the start of the file", HEAD_BYTES >> 20);
+    Diagnostic::error(message).in_file(input.name)
+}
+
+/// The format of a file that is `input`, or that starts with it.
+pub(crate) fn format(input: Input, is_whole: bool) -> Outcome<Format> {
+    if !is_whole && input.lines().all(|line| line.is_empty() || is_comment(line)) {
+        return input.lines().find_map(announced).ok_or_else(|| cells_too_late(input));
+    }
     let lines = input.lines().filter(|line| !line.is_empty());
     let Some(first) = lines.clone().next() else {
         return Err(Diagnostic::error("the file is empty").in_file(input.name).with_help(FORMATS));

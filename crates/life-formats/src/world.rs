@@ -1,11 +1,14 @@
 //! Rows of states separated by `;` that make up a whole closed world, and what spreadsheets make of them.
 
-use life_core::{Border, Cells, Rect, State};
+use std::io::{self, Write};
+
+use life_core::{Border, PatternRef, Rect, State};
 use life_source::Diagnostic;
 
 use crate::board::read_rows;
 use crate::input::{Input, Outcome, after_keyword, strip_prefix_any_case};
-use crate::write::push_rows;
+use crate::stream::Stream;
+use crate::write::write_rows;
 use crate::{Format, PatternFile};
 
 /// In order of preference: a row with `;` may also hold decimal commas and stray spaces.
@@ -33,15 +36,18 @@ pub(crate) fn is_padding(letter: char) -> bool {
     SEPARATORS.contains(&letter) || letter.is_whitespace() || matches!(letter, '"' | '\'')
 }
 
-pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
+pub(crate) fn read(stream: &mut Stream) -> Outcome<PatternFile> {
     let has_cells = |line: &str| !is_remark(line) && !is_separator_hint(line) && !line.chars().all(is_padding);
-    let margin = input.lines().filter(|line| has_cells(line)).map(blanks_before).min().unwrap_or(0);
-    read_rows(input, (Format::World, Border::Closed), |line, states| {
+    let margin = stream.held().lines().filter(|line| has_cells(line)).map(blanks_before).min().unwrap_or(0);
+    read_rows(stream, (Format::World, Border::Closed), |input, line, states| {
         if !has_cells(line) {
             return Ok(());
         }
         if blanks_before(line) > margin {
             return Err(blank(input, &line[..0]));
+        }
+        if blanks_before(line) < margin {
+            return Err(input.error(line, "this row starts further left than those above it"));
         }
         // A row that has lost its last cell is caught by its length.
         let row = line.trim_matches(is_padding);
@@ -80,9 +86,7 @@ pub(crate) fn whole_number(word: &str) -> Option<i64> {
     (number.fract() == 0.0 && number.abs() < (1u64 << 53) as f64).then_some(number as i64)
 }
 
-pub(crate) fn write(cells: &Cells, area: Rect) -> String {
+pub(crate) fn write(out: &mut impl Write, cells: PatternRef, area: Rect) -> io::Result<()> {
     let fields: Vec<String> = (0..=State::MAX).map(|state| format!("{state};")).collect();
-    let mut text = String::new();
-    push_rows(&mut text, cells, area, |state| &fields[usize::from(state)]);
-    text
+    write_rows(out, cells, area, |state| &fields[usize::from(state)])
 }

@@ -1,18 +1,11 @@
 //! Writing a pattern in any format, and saying what the format cannot hold.
 
-use std::borrow::Cow;
 use std::fmt;
+use std::io::{self, Write};
 
-use life_core::{Border, Cells, Pattern, Point, Rect, Run, State, Topology};
+use life_core::{Border, Cells, Pattern, PatternRef, Point, Rect, Run, State, Topology};
 
-use crate::macrocell::MAX_SQUARES;
-use crate::{Format, MAX_FILE_BYTES, MAX_PATTERN_MEMORY, Metadata, board, lif, macrocell, plaintext, rle, world};
-
-/// The most 64×64 squares that [`to_text`] spells out. They fit in [`MAX_PATTERN_MEMORY`] with any states.
-const MAX_SPELLED_SQUARES: u128 = 200_000;
-
-/// Cells with more different 8×8 squares than this are chaotic: as a tree they would take far more room.
-const MAX_TIDY_LEAVES: usize = 1 << 19;
+use crate::{Encoder, Format, MAX_FILE_BYTES, MAX_PATTERN_MEMORY, Metadata, plaintext, rle};
 
 /// A file's content. Equal cells and metadata give equal bytes, however the cells are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,70 +59,43 @@ pub enum WriteError {
     #[error("as {0}, the file would pass the limit of {limit} MiB; use RLE (.rle)", limit = MAX_FILE_BYTES >> 20)]
     FileTooLarge(Format),
     /// The cells would pass [`MAX_PATTERN_MEMORY`].
-    #[error(
-        "as {0}, the cells would pass the limit of {limit} MiB of memory; use {other}",
-        limit = MAX_PATTERN_MEMORY >> 20,
-        other = if *.0 == Format::Macrocell { "RLE (.rle)" } else { "macrocell (.mc)" }
-    )]
+    #[error("{}", too_many_cells(*.0, MAX_PATTERN_MEMORY))]
     TooManyCells(Format),
+    /// The cells would pass another limit on memory, in bytes.
+    #[error("{}", too_many_cells(*.0, *.1))]
+    TooLittleMemory(Format, usize),
+}
+
+fn too_many_cells(format: Format, limit: usize) -> String {
+    let other = if format == Format::Macrocell { "RLE (.rle)" } else { "macrocell (.mc)" };
+    format!("as {format}, the cells would pass the limit of {} MiB of memory; use {other}", limit >> 20)
 }
 
 /// Writes a pattern. Boards and semicolon worlds span the metadata's topology if it is finite.
 pub fn write(format: Format, pattern: &Pattern, metadata: &Metadata) -> Result<Written, WriteError> {
-    let bounds = pattern.bounds();
-    let extent = metadata.topology.filter(|topology| topology.is_finite() && is_whole_world(format));
-    let area = extent.map(|topology| topology.extent()).into_iter().chain(bounds).reduce(Rect::union);
-    let area = area.unwrap_or(Rect::new(0, 0, 1, 1));
-    let cells_for = |file_bytes: u128| {
-        if file_bytes > MAX_FILE_BYTES.into() { Err(WriteError::FileTooLarge(format)) } else { expand(format, pattern) }
-    };
-    let picture = |bytes_per_cell: u128| area.area() * bytes_per_cell + u128::from(area.height);
-    let text = match format {
-        Format::Rle => rle::encode(&*expand(format, pattern)?, metadata, true),
-        Format::Plaintext => plaintext::write(&*cells_for(picture(1))?, area, metadata),
-        Format::Life106 => lif::write_coordinates(&*cells_for(pattern.population() * longest_coordinates(area))?),
-        Format::Macrocell => {
-            macrocell::write(pattern, metadata, MAX_SQUARES).ok_or(WriteError::TooManyCells(format))?
-        }
-        Format::Board => board::write(&*cells_for(picture(1))?, area),
-        Format::World => {
-            world::write(&*cells_for(picture(pattern.highest_state().to_string().len() as u128 + 1))?, area)
-        }
-        Format::Life105 | Format::MCell | Format::Apgcode => return Err(WriteError::ReadOnly(format)),
-    };
-    Ok(Written { bytes: text.into_bytes(), left_out: left_out(format, pattern, area, metadata) })
+    let encoder = Encoder::new(format, pattern.into(), metadata.clone(), MAX_PATTERN_MEMORY)?;
+    Ok(Written { bytes: collect(|text| encoder.write_to(text)).into_bytes(), left_out: encoder.left_out() })
 }
 
 /// The cells and their position as text that [`read`](crate::read) takes back: RLE, or macrocell if they
 /// are very many, far apart and repetitive. Equal cells give equal text.
 pub fn to_text(pattern: &Pattern) -> Result<String, WriteError> {
-    let squares = |bounds: Rect| u128::from(bounds.width / 64 + 2) * u128::from(bounds.height / 64 + 2);
-    let metadata = Metadata::default();
-    let is_vast = pattern.bounds().map_or(0, squares).min(pattern.population()) > MAX_SPELLED_SQUARES;
-    let as_tree = |max_leaves| macrocell::write(pattern, &metadata, max_leaves);
-    if let Some(text) = is_vast.then(|| as_tree(MAX_TIDY_LEAVES)).flatten() {
-        return Ok(text);
-    }
-    let runs = expand(Format::Rle, pattern).map(|cells| rle::encode(&cells, &metadata, true));
-    runs.or_else(|error| as_tree(MAX_SQUARES).ok_or(error))
+    Encoder::compact(pattern.into(), MAX_PATTERN_MEMORY).map(|encoder| collect(|text| encoder.write_to(text)))
 }
 
 /// The cells as RLE with no position, as other programs expect to find them on the clipboard.
 pub fn clipboard_text(cells: &Cells, rule: Option<&str>) -> String {
-    rle::encode(cells, &Metadata { rule: rule.map(str::to_owned), ..Metadata::default() }, false)
+    let metadata = Metadata { rule: rule.map(str::to_owned), ..Metadata::default() };
+    collect(|text| rle::encode(text, cells.into(), &metadata, false))
 }
 
-fn expand(format: Format, pattern: &Pattern) -> Result<Cow<'_, Cells>, WriteError> {
-    pattern.to_cells(MAX_PATTERN_MEMORY).ok_or(WriteError::TooManyCells(format))
+fn collect(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
+    let mut text = Vec::new();
+    write(&mut text).expect("writing to memory cannot fail");
+    String::from_utf8(text).expect("every format is text")
 }
 
-/// The length of the longest line that Life 1.06 can need for a cell of `area`.
-fn longest_coordinates(area: Rect) -> u128 {
-    let digits = |a: i64, b: i64| a.to_string().len().max(b.to_string().len());
-    (digits(area.x, area.right()) + digits(area.y, area.bottom()) + 2) as u128
-}
-
-const fn is_whole_world(format: Format) -> bool {
+pub(crate) const fn is_whole_world(format: Format) -> bool {
     matches!(format, Format::Board | Format::World)
 }
 
@@ -137,7 +103,7 @@ pub(crate) fn is_conway(rule: &str) -> bool {
     ["B3/S23", "23/3", "Life", "Conway"].iter().any(|name| name.eq_ignore_ascii_case(rule))
 }
 
-fn left_out(format: Format, pattern: &Pattern, area: Rect, metadata: &Metadata) -> Vec<LeftOut> {
+pub(crate) fn left_out(format: Format, pattern: PatternRef, area: Rect, metadata: &Metadata) -> Vec<LeftOut> {
     let full_rule = metadata.rule.as_deref().unwrap_or("B3/S23");
     let (rule, suffix) = full_rule.split_once(':').map_or((full_rule, None), |(rule, suffix)| (rule, Some(suffix)));
     let holds_all = matches!(format, Format::Rle | Format::Macrocell);
@@ -167,22 +133,28 @@ fn left_out(format: Format, pattern: &Pattern, area: Rect, metadata: &Metadata) 
     lost.into_iter().filter_map(|(what, lost)| lost.then_some(what)).collect()
 }
 
-/// Appends a line for each row of `area`, which holds all the cells, with `spell`'s text for each cell.
-pub(crate) fn push_rows<'a>(text: &mut String, cells: &Cells, area: Rect, spell: impl Fn(State) -> &'a str) {
+/// Writes a line for each row of `area`, which holds all the cells, with `spell`'s text for each cell.
+pub(crate) fn write_rows<'a>(
+    out: &mut impl Write,
+    cells: PatternRef,
+    area: Rect,
+    spell: impl Fn(State) -> &'a str,
+) -> io::Result<()> {
     let mut pen = area.origin();
     let mut draw = |Run { start, length, state }| {
         let mut repeat = |state, count: u64, end: &str| {
-            text.extend(std::iter::repeat_n(spell(state), count as usize));
-            text.push_str(end);
+            let cell = spell(state).as_bytes();
+            (0..count).try_for_each(|_| out.write_all(cell))?;
+            out.write_all(end.as_bytes())
         };
         while pen.y < start.y {
-            repeat(0, area.right().abs_diff(pen.x), "\n");
+            repeat(0, area.right().abs_diff(pen.x), "\n")?;
             pen = Point::new(area.x, pen.y + 1);
         }
-        repeat(0, start.x.abs_diff(pen.x), "");
-        repeat(state, length, "");
+        repeat(0, start.x.abs_diff(pen.x), "")?;
         pen.x = start.x + length as i64;
+        repeat(state, length, "")
     };
-    cells.for_each_run(&mut draw);
-    draw(Run { start: Point::new(area.x, area.bottom()), length: 0, state: 0 });
+    cells.try_for_each_run(&mut draw)?;
+    draw(Run { start: Point::new(area.x, area.bottom()), length: 0, state: 0 })
 }

@@ -99,6 +99,19 @@ impl Diagnostic {
         self
     }
 
+    /// Moves the mark, if the text that was marked starts at this line and column of its file.
+    #[must_use]
+    pub fn counted_from(mut self, (line, column): (usize, usize)) -> Self {
+        if let Some(mark) = &mut self.0.mark {
+            if mark.line == 1 && column > 1 {
+                mark.column += column - 1;
+                mark.parts[0] = format!("...{}", mark.parts[0].trim_start_matches("..."));
+            }
+            mark.line += line.saturating_sub(1);
+        }
+        self
+    }
+
     /// Says what to do.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {

@@ -2,82 +2,96 @@
 
 use life_core::{Node, NodeId, Pattern, Point, Quadtree, QuadtreeBuilder, Rect, State};
 
-use super::{BYTES_PER_SQUARE, CENTRE, LEAF_SIDE, Leaf, quarter_start};
+use super::{CENTRE, LEAF_SIDE, Leaf, quarter_start};
 use crate::input::{Input, Outcome, after_keyword, strip_prefix_any_case};
+use crate::stream::Stream;
 use crate::{Format, Metadata, PatternFile};
 
 const CUT_SHORT: &str = "the file may have been cut short";
 
-#[derive(Clone, Copy)]
-enum Content {
-    /// A square that is smaller than a leaf: its quarters as states at level 1, and as numbers at level 2.
-    Small([u32; 4]),
-    Node(NodeId),
-}
+/// With more, ids could run out.
+const MAX_SQUARES: usize = 1 << 31;
 
-#[derive(Clone, Copy)]
-struct Square {
-    level: u32,
-    content: Content,
-    used: bool,
-}
+/// Set in a square's level once another has been made of it.
+const USED: u8 = 0x80;
 
-struct Reader<'a> {
-    input: Input<'a>,
+/// The squares so far. There can be tens of millions, so little is kept of each.
+#[derive(Default)]
+struct Reader {
     builder: QuadtreeBuilder,
-    squares: Vec<Square>,
+    levels: Vec<u8>,
+    /// For each square, its place in `small` or in `nodes`, according to its level.
+    places: Vec<u32>,
+    /// The squares that are smaller than a leaf. A 2×2 one lies in the top-left corner.
+    small: Vec<[[State; 4]; 4]>,
+    nodes: Vec<NodeId>,
 }
 
-pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
-    let (mut metadata, mut warnings) = (Metadata::default(), Vec::new());
-    let mut reader = Reader { input, builder: QuadtreeBuilder::default(), squares: Vec::new() };
-    let mut last = &input.text[..0];
-    for line in input.lines().filter(|line| !line.is_empty()) {
-        if !line.starts_with(['#', '[']) {
-            reader.add(line)?;
-            last = line;
-        } else if let Some(rule) = after_keyword(line, "#R") {
-            metadata.note_rule(rule);
-        } else if let Some(generation) = after_keyword(line, "#G") {
-            metadata.generation = input.generation(generation, &mut warnings);
-        } else if line.starts_with('#') && strip_prefix_any_case(line, "#FRAME").is_none() {
-            metadata.note_line(line);
+pub(crate) fn read(stream: &mut Stream) -> Outcome<PatternFile> {
+    let (mut metadata, mut warnings, mut reader) = (Metadata::default(), Vec::new(), Reader::default());
+    // The last square's line, and where it starts.
+    let mut last = (String::new(), (1, 1));
+    stream.for_each_part(&mut metadata, |input, metadata| {
+        let mut latest = None;
+        for line in input.lines().filter(|line| !line.is_empty()) {
+            if !line.starts_with(['#', '[']) {
+                reader.add(input, line)?;
+                latest = Some(line);
+            } else if let Some(rule) = after_keyword(line, "#R") {
+                metadata.note_rule(rule);
+            } else if let Some(generation) = after_keyword(line, "#G") {
+                metadata.generation = input.generation(generation, &mut warnings);
+            } else if line.starts_with('#') && strip_prefix_any_case(line, "#FRAME").is_none() {
+                metadata.note_line(line);
+            }
         }
-    }
-    let (root, others) = reader.squares.split_last().unzip();
+        if let Some(line) = latest {
+            let place = input.error(line, "");
+            last = (line.to_owned(), place.line().zip(place.column()).unwrap_or(input.start));
+        }
+        Ok(())
+    })?;
+    let input = Input { text: &last.0, start: last.1, ..stream.held() };
+    let (root, others) = reader.levels.split_last().unzip();
     let others = others.unwrap_or_default();
-    if root.is_some_and(|root| others.iter().any(|square| square.level > root.level)) {
-        return Err(input.error(last, "the last square is not the largest").with_help(CUT_SHORT));
+    if root.is_some_and(|&root| others.iter().any(|level| level & !USED > root)) {
+        return Err(input.error(input.text, "the last square is not the largest").with_help(CUT_SHORT));
     }
-    if others.iter().any(|square| !square.used) {
+    if others.iter().any(|level| level & USED == 0) {
         let message = "the last square is the pattern, but some others are no part of it";
-        warnings.push(input.error(last, message).with_help(CUT_SHORT).into_warning());
+        warnings.push(input.error(input.text, message).with_help(CUT_SHORT).into_warning());
     }
-    metadata.many_states = others.iter().any(|square| square.level == 1);
+    metadata.many_states = others.iter().any(|level| level & !USED == 1);
     let file = PatternFile::new(Format::Macrocell, Pattern::Tree(reader.finish()), metadata);
     if !Rect::EVERYWHERE.encloses(file.frame) {
-        return Err(input.out_of_range(last));
+        return Err(input.out_of_range(input.text));
     }
     Ok(PatternFile { positioned: true, warnings, ..file })
 }
 
-impl Reader<'_> {
-    fn add(&mut self, line: &str) -> Outcome<()> {
-        if self.squares.len() >= self.input.memory / BYTES_PER_SQUARE {
-            return Err(self.input.out_of_memory(line).with_help("the file has too many different squares"));
+impl Reader {
+    fn add(&mut self, input: Input, line: &str) -> Outcome<()> {
+        let listed = 5 * self.levels.len() + size_of_val(&self.nodes[..]) + size_of_val(&self.small[..]);
+        if listed.max(self.builder.memory() / 2 * 3) > input.memory || self.levels.len() >= MAX_SQUARES {
+            return Err(input.out_of_memory(line).with_help("the file has too many different squares"));
         }
-        let (level, content) = if line.starts_with(['.', '*', '$']) {
-            let leaf = self.picture(line)?;
-            (Quadtree::LEAF_LEVEL, Content::Node(self.builder.add(Node::Leaf(leaf))))
+        let (level, node) = if line.starts_with(['.', '*', '$']) {
+            (Quadtree::LEAF_LEVEL, self.builder.add(Node::Leaf(Self::picture(input, line)?)))
         } else {
-            let [level, quarters @ ..] = self.numbers(line)?;
-            (level, self.join(line, level, quarters)?)
+            let [level, quarters @ ..] = Self::numbers(input, line)?;
+            (level, self.join(input, line, level, quarters)?)
         };
-        self.squares.push(Square { level, content, used: false });
+        self.levels.push(level as u8);
+        if level < Quadtree::LEAF_LEVEL {
+            self.places.push(self.small.len() as u32 - 1);
+        } else {
+            self.places.push(self.nodes.len() as u32);
+            self.nodes.push(node);
+        }
         Ok(())
     }
 
-    fn picture(&self, line: &str) -> Outcome<Leaf> {
+    fn picture(input: Input, line: &str) -> Outcome<Leaf> {
         let mut leaf = [0; _];
         let (mut x, mut y) = (0, 0);
         for (at, letter) in line.bytes().enumerate() {
@@ -86,8 +100,8 @@ impl Reader<'_> {
             let is_cell = is_live | (letter == b'.');
             if !(ends_row | is_cell & ((x | y) < LEAF_SIDE)) {
                 return Err(match is_cell {
-                    true => self.input.error(&line[at..=at], "this cell is outside its 8×8 square"),
-                    false => self.input.unexpected(&line[at..], "a square of cells"),
+                    true => input.error(&line[at..=at], "this cell is outside its 8×8 square"),
+                    false => input.unexpected(&line[at..], "a square of cells"),
                 });
             }
             leaf[(y * LEAF_SIDE + x) % size_of::<Leaf>()] |= State::from(is_live);
@@ -96,68 +110,76 @@ impl Reader<'_> {
         Ok(leaf)
     }
 
-    fn numbers(&self, line: &str) -> Outcome<[u32; 5]> {
+    fn numbers(input: Input, line: &str) -> Outcome<[u32; 5]> {
         let mut words = line.split_ascii_whitespace();
         let mut numbers = [0; 5];
         let parsed = numbers.iter_mut().try_for_each(|number| words.next()?.parse().ok().map(|value| *number = value));
         match (parsed, words.next()) {
             (Some(()), None) => Ok(numbers),
-            _ => Err(self.input.error(line, "expected five numbers: a square's level and its four quarters")),
+            _ => Err(input.error(line, "expected five numbers: a square's level and its four quarters")),
         }
     }
 
-    fn join(&mut self, line: &str, level: u32, quarters: [u32; 4]) -> Outcome<Content> {
-        let input = self.input;
+    /// Gives the node of a square, or adds it to `small`.
+    fn join(&mut self, input: Input, line: &str, level: u32, quarters: [u32; 4]) -> Outcome<NodeId> {
         match level {
             0 => return Err(input.error(line, "a square's level is at least 1")),
-            1 if quarters.iter().all(|&state| state <= State::MAX.into()) => return Ok(Content::Small(quarters)),
-            1 => return Err(input.error(line, "a state here is past the limit of 255")),
+            1 if quarters.iter().any(|&state| state > State::MAX.into()) => {
+                return Err(input.error(line, "a state here is past the limit of 255"));
+            }
+            1 => {}
             _ if level > Quadtree::MAX_LEVEL => return Err(input.out_of_range(line)),
-            _ => {}
+            _ => quarters.iter().try_for_each(|&number| self.take_quarter(input, line, number, level - 1))?,
         }
-        let mut nodes = [NodeId::EMPTY; 4];
-        for (node, number) in nodes.iter_mut().zip(quarters).filter(|(_, number)| *number != 0) {
-            let missing = || input.error(line, format!("square {number} has not been defined yet"));
-            let quarter = self.squares.get_mut(number as usize - 1).ok_or_else(missing)?;
-            if quarter.level != level - 1 {
-                let message = format!("square {number} has level {}, but {} is needed", quarter.level, level - 1);
-                return Err(input.error(line, message));
-            }
-            quarter.used = true;
-            if let Content::Node(id) = quarter.content {
-                *node = id;
-            }
+        if level > Quadtree::LEAF_LEVEL {
+            return Ok(self.builder.add(Node::Branch(quarters.map(|number| self.node(number)))));
         }
-        Ok(match level {
-            ..Quadtree::LEAF_LEVEL => Content::Small(quarters),
-            Quadtree::LEAF_LEVEL => Content::Node(self.add_leaf(level, quarters)),
-            _ => Content::Node(self.builder.add(Node::Branch(nodes))),
-        })
-    }
-
-    /// Adds the leaf that has a square of level 1 to 3 in its top-left corner.
-    fn add_leaf(&mut self, level: u32, quarters: [u32; 4]) -> NodeId {
         let mut leaf = [0; _];
-        self.paint(&mut leaf, level, quarters);
-        self.builder.add(Node::Leaf(leaf))
+        for (index, quarter) in quarters.into_iter().enumerate().filter(|(_, quarter)| *quarter != 0) {
+            let cells = &mut leaf[quarter_start(index, 1 << (level - 1))..];
+            if level == 1 { cells[0] = quarter as State } else { self.paint(cells, quarter, 1 << (level - 1)) }
+        }
+        if level == Quadtree::LEAF_LEVEL {
+            return Ok(self.builder.add(Node::Leaf(leaf)));
+        }
+        self.small.push(std::array::from_fn(|y| std::array::from_fn(|x| leaf[y * LEAF_SIDE + x])));
+        Ok(NodeId::EMPTY)
     }
 
-    fn paint(&self, cells: &mut [State], level: u32, quarters: [u32; 4]) {
-        for (index, quarter) in quarters.into_iter().enumerate().filter(|(_, quarter)| *quarter != 0) {
-            let cells = &mut cells[quarter_start(index, 1 << (level - 1))..];
-            if level == 1 {
-                cells[0] = quarter as State;
-            } else if let Content::Small(parts) = self.squares[quarter as usize - 1].content {
-                self.paint(cells, level - 1, parts);
-            }
+    /// Notes that a square is used as a quarter of this level.
+    fn take_quarter(&mut self, input: Input, line: &str, number: u32, needed: u32) -> Outcome<()> {
+        let Some(index) = number.checked_sub(1) else { return Ok(()) };
+        let missing = || input.error(line, format!("square {number} has not been defined yet"));
+        let level = self.levels.get_mut(index as usize).ok_or_else(missing)?;
+        if u32::from(*level & !USED) != needed {
+            return Err(
+                input.error(line, format!("square {number} has level {}, but {needed} is needed", *level & !USED))
+            );
+        }
+        *level |= USED;
+        Ok(())
+    }
+
+    /// The node of a square that is no smaller than a leaf.
+    fn node(&self, number: u32) -> NodeId {
+        number.checked_sub(1).map_or(NodeId::EMPTY, |index| self.nodes[self.places[index as usize] as usize])
+    }
+
+    /// Copies a square that is smaller than a leaf to the start of `cells`, which are part of one.
+    fn paint(&self, cells: &mut [State], number: u32, side: usize) {
+        for (y, row) in self.small[self.places[number as usize - 1] as usize][..side].iter().enumerate() {
+            cells[y * LEAF_SIDE..][..side].copy_from_slice(&row[..side]);
         }
     }
 
     fn finish(mut self) -> Quadtree {
-        let (root, level) = match self.squares.last().copied() {
-            None => (NodeId::EMPTY, Quadtree::LEAF_LEVEL),
-            Some(Square { level, content: Content::Node(id), .. }) => (id, level),
-            Some(Square { level, content: Content::Small(quarters), .. }) => (self.add_leaf(level, quarters), level),
+        let level = self.levels.last().map_or(Quadtree::LEAF_LEVEL, |&level| level.into());
+        let root = if level < Quadtree::LEAF_LEVEL {
+            let mut leaf = [0; _];
+            self.paint(&mut leaf, self.levels.len() as u32, 1 << level);
+            self.builder.add(Node::Leaf(leaf))
+        } else {
+            self.node(self.levels.len() as u32)
         };
         let half = 1 << (level - 1);
         self.builder.finish(root, level.max(Quadtree::LEAF_LEVEL), CENTRE - Point::new(half, half))

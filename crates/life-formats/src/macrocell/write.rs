@@ -1,94 +1,145 @@
 //! A pattern to macrocell text that depends only on its cells.
 
-use std::fmt::Write;
+use std::io::{self, Write};
 
-use life_core::{Node, Pattern, Quadtree, Rect, State};
+use life_core::{Node, PatternRef, Quadtree, Rect, State};
 use rustc_hash::FxHashMap;
 
-use super::{CENTRE, LEAF_SIDE, Leaf, MAX_SQUARES, quarter_start, variety};
+use super::{CENTRE, LEAF_SIDE, Leaf, quarter_start};
 use crate::Metadata;
 
-/// `None` if the pattern has more than `max_leaves` different leaves, has too many squares to be read back,
-/// or touches the very top row of the plane.
-pub(crate) fn write(pattern: &Pattern, metadata: &Metadata, max_leaves: usize) -> Option<String> {
-    if matches!(pattern, Pattern::Cells(cells) if variety::has_more_leaves(cells, max_leaves)) {
-        return None;
-    }
-    let mut text = String::from("[M2] (life)\n");
-    if let Some(rule) = metadata.rule_line() {
-        let _ = writeln!(text, "#R {rule}");
-    }
-    if metadata.generation > 0 {
-        let _ = writeln!(text, "#G {}", metadata.generation);
-    }
-    metadata.write_description(&mut text, ["#C Name: ", "#C Author: ", "#C "]);
-    let Some(bounds) = pattern.bounds() else { return Some(text) };
+/// What a square smaller than a leaf takes while the map of them grows.
+const BYTES_PER_SMALL_SQUARE: usize = 40;
 
-    let root = |level: u32| Rect::centred(1 << level, 1 << level).translated(CENTRE);
-    let level = (Quadtree::LEAF_LEVEL + 1..=Quadtree::MAX_LEVEL).find(|&level| root(level).encloses(bounds))?;
-    let tree = pattern.to_tree().reframed(root(level).origin(), level);
-    if tree.nodes().iter().filter(|node| matches!(node, Node::Leaf(_))).count() > max_leaves {
-        return None;
+/// The squares of a file, found before any of it is written.
+pub(crate) struct Squares {
+    /// `None` if there are no cells.
+    tree: Option<Quadtree>,
+    many_states: bool,
+    count: usize,
+}
+
+impl Squares {
+    /// `None` if they need more than `memory` bytes, if there are more than `max_leaves` different leaves, or if the
+    /// cells touch the very top row of the plane.
+    pub(crate) fn of(cells: PatternRef, many_states: bool, memory: usize, max_leaves: usize) -> Option<Self> {
+        let Some(bounds) = cells.bounds() else { return Some(Self { tree: None, many_states, count: 0 }) };
+        let root = |level: u32| Rect::centred(1 << level, 1 << level).translated(CENTRE);
+        let level = (Quadtree::LEAF_LEVEL + 1..=Quadtree::MAX_LEVEL).find(|&level| root(level).encloses(bounds))?;
+        let tree = cells.to_tree_within(root(level).origin(), level, memory, max_leaves)?;
+        let many_states = many_states || tree.highest_state() > 1;
+        let max_small = memory.saturating_sub(tree.memory() / 2 * 3) / BYTES_PER_SMALL_SQUARE;
+        let count = if many_states { write_tree(&tree, true, max_small, io::sink()).ok()? } else { tree.iter().len() };
+        Some(Self { tree: Some(tree), many_states, count })
     }
-    let many_states = metadata.many_states || tree.highest_state() > 1;
-    let mut lines = Lines { text, count: 0, small: FxHashMap::default() };
-    // The level and line number of each node, after the empty one.
-    let mut written = vec![(0, 0)];
-    for node in tree.nodes() {
-        written.push(match node {
-            Node::Leaf(leaf) if many_states => (Quadtree::LEAF_LEVEL, lines.states(Quadtree::LEAF_LEVEL, leaf)),
-            Node::Leaf(leaf) => (Quadtree::LEAF_LEVEL, lines.picture(leaf)),
+
+    pub(crate) const fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(crate) fn write(&self, out: &mut impl Write, metadata: &Metadata) -> io::Result<()> {
+        writeln!(out, "[M2] (life)")?;
+        if let Some(rule) = metadata.rule_line() {
+            writeln!(out, "#R {rule}")?;
+        }
+        if metadata.generation > 0 {
+            writeln!(out, "#G {}", metadata.generation)?;
+        }
+        metadata.write_description(out, ["#C Name: ", "#C Author: ", "#C "])?;
+        self.tree.iter().try_for_each(|tree| write_tree(tree, self.many_states, usize::MAX, &mut *out).map(drop))
+    }
+}
+
+/// Gives the number of squares written. It fails if the map of small ones needs room for more than `max_small`.
+fn write_tree(tree: &Quadtree, many_states: bool, max_small: usize, out: impl Write) -> io::Result<usize> {
+    let mut lines = Lines { out, count: 0, small: FxHashMap::default() };
+    // The level and the line number of each node, after the empty one.
+    let (mut levels, mut numbers) = (vec![0_u8; tree.iter().len() + 1], vec![0; tree.iter().len() + 1]);
+    for (index, node) in (1..).zip(tree.iter()) {
+        (levels[index], numbers[index]) = match node {
+            Node::Leaf(leaf) if many_states => (Quadtree::LEAF_LEVEL as u8, lines.states(Quadtree::LEAF_LEVEL, &leaf)?),
+            Node::Leaf(leaf) => (Quadtree::LEAF_LEVEL as u8, lines.picture(&leaf)?),
             Node::Branch(quarters) => {
-                let quarters = quarters.map(|quarter| written[quarter.index()]);
-                let level = 1 + quarters.iter().fold(0, |highest, &(level, _)| level.max(highest));
-                (level, lines.branch(level, quarters.map(|(_, number)| number)))
+                let level = 1 + quarters.iter().fold(0, |highest, quarter| levels[quarter.index()].max(highest));
+                (level, lines.branch(level.into(), quarters.map(|quarter| numbers[quarter.index()]))?)
             }
-        });
+        };
+        // A leaf adds at most 20, and a map that is full doubles.
+        if lines.small.len() + 20 > lines.small.capacity() && 2 * lines.small.capacity() > max_small {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
     }
-    (lines.count as usize <= MAX_SQUARES).then_some(lines.text)
+    Ok(lines.count as usize)
 }
 
 /// Each method writes a square and returns its number.
-struct Lines {
-    text: String,
+struct Lines<W> {
+    out: W,
     count: u32,
     small: FxHashMap<(u32, [u32; 4]), u32>,
 }
 
-impl Lines {
-    fn picture(&mut self, leaf: &Leaf) -> u32 {
+impl<W: Write> Lines<W> {
+    fn picture(&mut self, leaf: &Leaf) -> io::Result<u32> {
         let used = |cells: &[State]| cells.iter().rposition(|&state| state != 0).map_or(0, |last| last + 1);
-        for row in leaf[..used(leaf)].chunks(LEAF_SIDE) {
-            self.text.extend(row[..used(row)].iter().map(|&state| if state == 0 { '.' } else { '*' }));
-            self.text.push('$');
+        let (mut line, mut length) = ([0; LEAF_SIDE * (LEAF_SIDE + 1) + 1], 0);
+        for row in leaf.as_chunks::<LEAF_SIDE>().0.iter().take(used(leaf).div_ceil(LEAF_SIDE)) {
+            line[length..][..LEAF_SIDE].copy_from_slice(&row.map(|state| if state == 0 { b'.' } else { b'*' }));
+            length += used(row) + 1;
+            line[length - 1] = b'$';
         }
-        self.end_line()
+        line[length] = b'\n';
+        self.count += 1;
+        self.out.write_all(&line[..=length]).map(|()| self.count)
     }
 
     /// Writes the square of level 1 to 3 whose top-left cell is the first of `cells`.
-    fn states(&mut self, level: u32, cells: &[State]) -> u32 {
-        let quarters = std::array::from_fn(|index| {
+    fn states(&mut self, level: u32, cells: &[State]) -> io::Result<u32> {
+        let mut quarters = [0; 4];
+        for (index, quarter) in quarters.iter_mut().enumerate() {
             let cells = &cells[quarter_start(index, 1 << (level - 1))..];
-            if level == 1 { cells[0].into() } else { self.states(level - 1, cells) }
-        });
-        if quarters == [0; 4] {
-            return 0;
+            *quarter = if level == 1 { cells[0].into() } else { self.states(level - 1, cells)? };
         }
-        self.small.get(&(level, quarters)).copied().unwrap_or_else(|| {
-            let number = self.branch(level, quarters);
+        if quarters == [0; 4] {
+            return Ok(0);
+        }
+        if let Some(&number) = self.small.get(&(level, quarters)) {
+            return Ok(number);
+        }
+        let number = self.branch(level, quarters)?;
+        // The tree has each leaf once already.
+        if level < Quadtree::LEAF_LEVEL {
             self.small.insert((level, quarters), number);
-            number
-        })
+        }
+        Ok(number)
     }
 
-    fn branch(&mut self, level: u32, [a, b, c, d]: [u32; 4]) -> u32 {
-        let _ = write!(self.text, "{level} {a} {b} {c} {d}");
-        self.end_line()
-    }
-
-    fn end_line(&mut self) -> u32 {
-        self.text.push('\n');
+    fn branch(&mut self, level: u32, [a, b, c, d]: [u32; 4]) -> io::Result<u32> {
         self.count += 1;
-        self.count
+        writeln!(self.out, "{level} {a} {b} {c} {d}").map(|()| self.count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use life_core::{Cells, Pattern};
+
+    use super::*;
+
+    #[test]
+    fn cells_and_trees_are_given_up_on_at_the_same_limit() {
+        let cells = Pattern::from(Cells::random(Rect::new(-37, -21, 90, 70), &[(1, 0.02)], 1));
+        let tree = Pattern::Tree(cells.to_tree().into_owned());
+        let text = |pattern: &Pattern, max_leaves| {
+            let mut text = Vec::new();
+            Squares::of(pattern.into(), false, usize::MAX, max_leaves)?.write(&mut text, &Metadata::default()).ok()?;
+            String::from_utf8(text).ok()
+        };
+        let whole = text(&cells, usize::MAX).unwrap();
+        let leaves = whole.lines().filter(|line| line.ends_with('$')).count();
+        for pattern in [&cells, &tree] {
+            assert_eq!(text(pattern, leaves).as_ref(), Some(&whole));
+            assert_eq!(text(pattern, leaves - 1), None);
+        }
     }
 }

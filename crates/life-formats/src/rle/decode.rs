@@ -8,6 +8,7 @@ use life_core::{Cells, MAX_COORDINATE, Point, State};
 
 use crate::canvas::Canvas;
 use crate::input::{Input, Outcome};
+use crate::stream::Stream;
 
 /// Bytes that the inner loop takes between checks for room.
 const BATCH: usize = 256;
@@ -87,37 +88,60 @@ struct Token {
 
 static TOKENS: [[Token; 256]; 3] = [Dialect::Rle.tokens(), Dialect::Capitals.tokens(), Dialect::MCell.tokens()];
 
-pub(crate) struct Decoded<'a> {
+pub(crate) struct Decoded {
     pub(crate) cells: Cells,
     /// The number of rows that were begun.
     pub(crate) rows: u64,
-    /// The text after `!`, if there was one.
-    pub(crate) rest: Option<&'a str>,
+    /// Whether there was a `!`.
+    pub(crate) ended: bool,
 }
 
-/// Decodes `body`, a slice of the input, with its top-left cell at `origin`.
-pub(crate) fn decode<'a>(input: Input<'a>, body: &'a str, origin: Point, dialect: Dialect) -> Outcome<Decoded<'a>> {
-    let (canvas, buffer) = (Canvas::new(input), [0; CAPACITY + STORE]);
-    let mut decoder = Decoder { input, dialect, rest: body, canvas, left: origin.x, at: origin, buffer, filled: 0 };
-    let mut ended = false;
-    while !ended && !decoder.rest.is_empty() {
-        if decoder.filled >= FULL {
-            decoder.draw_buffer()?;
+/// Decodes the runs that start `skipped` bytes into the held text, and whose top-left cell is `origin`.
+/// The stream is left just after `!`, or else with its last part held.
+pub(crate) fn decode(stream: &mut Stream, mut skipped: usize, origin: Point, dialect: Dialect) -> Outcome<Decoded> {
+    let (mut canvas, mut at) = (Canvas::default(), origin);
+    let ended = loop {
+        let (input, is_last) = (stream.held(), stream.is_at_end());
+        let mut decoder = Decoder::new(input, is_last, dialect, &mut canvas, origin.x, at);
+        decoder.rest = &input.text[std::mem::take(&mut skipped)..];
+        let ended = decoder.run()?;
+        let taken = input.offset(decoder.rest);
+        at = decoder.at;
+        if ended {
+            stream.skip(taken);
         }
-        if decoder.take_short_runs() {
-            ended = decoder.take_any()?;
+        if ended || is_last {
+            break ended;
         }
-    }
-    decoder.draw_buffer()?;
-    let rows = decoder.at.y.abs_diff(origin.y) + 1;
-    Ok(Decoded { cells: decoder.canvas.finish(), rows, rest: ended.then_some(decoder.rest) })
+        stream.advance(taken)?;
+    };
+    Ok(Decoded { cells: canvas.finish(), rows: at.y.abs_diff(origin.y) + 1, ended })
 }
 
+/// Decodes a text that is all there, from `(0, 0)`.
+pub(crate) fn decode_whole(input: Input, dialect: Dialect) -> Outcome<Cells> {
+    let mut canvas = Canvas::default();
+    Decoder::new(input, true, dialect, &mut canvas, 0, Point::default()).run()?;
+    Ok(canvas.finish())
+}
+
+/// What the plain parser came to.
+#[derive(PartialEq)]
+enum Taken {
+    Run,
+    /// The final `!`.
+    End,
+    /// Nothing, since the rest of it is in the next part of the text.
+    Nothing,
+}
+
+/// Decodes one part of the text.
 struct Decoder<'a> {
     input: Input<'a>,
+    is_last: bool,
     dialect: Dialect,
     rest: &'a str,
-    canvas: Canvas<'a>,
+    canvas: &'a mut Canvas,
     /// The column at which rows start.
     left: i64,
     /// Where the buffer's first cell belongs.
@@ -127,6 +151,32 @@ struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
+    fn new(input: Input<'a>, is_last: bool, dialect: Dialect, canvas: &'a mut Canvas, left: i64, at: Point) -> Self {
+        Self { input, is_last, dialect, rest: input.text, canvas, left, at, buffer: [0; _], filled: 0 }
+    }
+
+    /// Takes all the whole runs, and says whether they ended with `!`.
+    fn run(&mut self) -> Outcome<bool> {
+        let mut taken = Taken::Run;
+        while taken == Taken::Run && !self.rest.is_empty() {
+            if self.filled >= FULL {
+                self.draw_buffer()?;
+            }
+            if self.take_short_runs() {
+                let before = self.rest;
+                taken = self.take_any()?;
+                if taken == Taken::Nothing {
+                    self.rest = before;
+                }
+            }
+        }
+        self.draw_buffer().map(|()| taken == Taken::End)
+    }
+
+    const fn is_cut_off(&self) -> bool {
+        self.rest.is_empty() && !self.is_last
+    }
+
     /// Takes a batch of runs of up to nine cells, and says whether it stopped at something else.
     fn take_short_runs(&mut self) -> bool {
         let tokens = &TOKENS[self.dialect as usize];
@@ -149,14 +199,15 @@ impl<'a> Decoder<'a> {
         taken < BATCH
     }
 
-    /// Takes one run or row end, and says whether it was the final `!`.
-    fn take_any(&mut self) -> Outcome<bool> {
+    /// Takes one run or row end.
+    fn take_any(&mut self) -> Outcome<Taken> {
         self.skip_blanks();
         let start = self.rest;
         let count = self.take_count()?;
         let Some(&letter) = self.rest.as_bytes().first() else {
             let cut_short = || self.input.error(start, "the pattern stops in the middle of a run");
-            return if start.is_empty() { Ok(false) } else { Err(cut_short().with_help("the file was cut short")) };
+            let may_stop = start.is_empty() || !self.is_last;
+            return if may_stop { Ok(Taken::Nothing) } else { Err(cut_short().with_help("the file was cut short")) };
         };
         match letter {
             b'!' => self.rest = &self.rest[1..],
@@ -166,11 +217,11 @@ impl<'a> Decoder<'a> {
                 self.rest = &self.rest[1..];
             }
             _ => {
-                let state = self.take_state(letter)?;
+                let Some(state) = self.take_state(letter)? else { return Ok(Taken::Nothing) };
                 self.add_run(count, state, &start[..start.len() - self.rest.len()])?;
             }
         }
-        Ok(letter == b'!')
+        Ok(if letter == b'!' { Taken::End } else { Taken::Run })
     }
 
     /// Takes a count, which a line end may split. As in Golly, none or 0 means 1.
@@ -189,11 +240,12 @@ impl<'a> Decoder<'a> {
         Ok(count.max(1))
     }
 
-    fn take_state(&mut self, letter: u8) -> Outcome<State> {
+    /// `None` if the state is cut off.
+    fn take_state(&mut self, letter: u8) -> Outcome<Option<State>> {
         let start = self.rest;
         if let Some(state) = self.dialect.state(letter) {
             self.rest = &start[1..];
-            return Ok(state);
+            return Ok(Some(state));
         }
         let prefix = self.dialect.prefix(letter).ok_or_else(|| self.unexpected(start))?;
         self.rest = &start[1..];
@@ -204,10 +256,11 @@ impl<'a> Decoder<'a> {
                 let state = u32::from(prefix) * STATES_PER_PREFIX + u32::from(last - b'A') + 1;
                 let letters = &start[..start.len() - self.rest.len()];
                 let too_high = |_| self.input.error(letters, format!("state {state} is past the limit of 255"));
-                State::try_from(state).map_err(too_high)
+                State::try_from(state).map(Some).map_err(too_high)
             }
+            None if self.is_cut_off() => Ok(None),
             // Collections of syntheses mark some of their live cells with these letters.
-            _ if matches!(letter, b'x' | b'y') => Ok(1),
+            _ if matches!(letter, b'x' | b'y') => Ok(Some(1)),
             _ => Err(self.unexpected(start)),
         }
     }
@@ -232,14 +285,14 @@ impl<'a> Decoder<'a> {
         }
         self.draw_buffer()?;
         if state != 0 {
-            self.canvas.run(self.at, length, state, part)?;
+            self.canvas.run(self.input, self.at, length, state, part)?;
         }
         self.at.x = advanced(self.at.x, length);
         Ok(())
     }
 
     fn draw_buffer(&mut self) -> Outcome<()> {
-        self.canvas.row(self.at, &self.buffer[..self.filled], &self.rest[..0])?;
+        self.canvas.row(self.input, self.at, &self.buffer[..self.filled], &self.rest[..0])?;
         self.at.x = advanced(self.at.x, std::mem::take(&mut self.filled) as u64);
         Ok(())
     }

@@ -1,35 +1,35 @@
 //! Cells to runs.
 
-use std::fmt::Write;
+use std::io::{self, Write};
 
-use life_core::{Cells, Point, Rect, Run, State};
+use life_core::{PatternRef, Point, Rect, Run, State};
 
 use crate::Metadata;
 
 const LINE_WIDTH: usize = 70;
+const FULL_BYTES: usize = 64 << 10;
 const STATES_PER_PREFIX: u8 = 24;
 
 /// A whole RLE file. With `placed`, it records the position and the generation.
-pub(crate) fn encode(cells: &Cells, metadata: &Metadata, placed: bool) -> String {
+pub(crate) fn encode(out: &mut impl Write, cells: PatternRef, metadata: &Metadata, placed: bool) -> io::Result<()> {
     let bounds = cells.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
-    let mut text = String::new();
     if placed {
-        let _ = write!(text, "#CXRLE Pos={},{}", bounds.x, bounds.y);
+        write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
         if metadata.generation > 0 {
-            let _ = write!(text, " Gen={}", metadata.generation);
+            write!(out, " Gen={}", metadata.generation)?;
         }
-        text.push('\n');
+        writeln!(out)?;
     }
-    metadata.write_description(&mut text, ["#N ", "#O ", "#C "]);
+    metadata.write_description(out, ["#N ", "#O ", "#C "])?;
     // In a rule's name, `=` would start another setting and `$` the cells.
     let rule =
         metadata.rule_line().map(|rule| format!(", rule = {}", rule.replace(['=', '$'], "_"))).unwrap_or_default();
-    let _ = writeln!(text, "x = {}, y = {}{rule}", bounds.width, bounds.height);
+    writeln!(out, "x = {}, y = {}{rule}", bounds.width, bounds.height)?;
 
     let many_states = metadata.many_states || cells.highest_state() > 1;
-    let mut lines = Lines { start: text.len(), text, many_states };
+    let mut lines = Lines { start: 0, text: Vec::new(), many_states };
     let mut pen = bounds.origin();
-    cells.for_each_run(|Run { start, length, state }| {
+    cells.try_for_each_run(|Run { start, length, state }| {
         if start.y > pen.y {
             lines.push(start.y.abs_diff(pen.y), None, b'$');
             pen.x = bounds.x;
@@ -39,20 +39,27 @@ pub(crate) fn encode(cells: &Cells, metadata: &Metadata, placed: bool) -> String
         }
         lines.push_run(length, state);
         pen = Point::new(start.x + length as i64, start.y);
-    });
+        if lines.start < FULL_BYTES { Ok(()) } else { lines.write_finished(out) }
+    })?;
     lines.push(1, None, b'!');
-    lines.text + "\n"
+    lines.text.push(b'\n');
+    out.write_all(&lines.text)
 }
 
 /// Text that is wrapped between runs.
 struct Lines {
-    text: String,
+    text: Vec<u8>,
     /// Where the last line starts.
     start: usize,
     many_states: bool,
 }
 
 impl Lines {
+    #[cold]
+    fn write_finished(&mut self, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(self.text.drain(..std::mem::take(&mut self.start)).as_slice())
+    }
+
     fn push_run(&mut self, length: u64, state: State) {
         match (self.many_states, state) {
             (false, _) => self.push(length, None, if state == 0 { b'b' } else { b'o' }),
@@ -68,15 +75,15 @@ impl Lines {
         let before = self.text.len();
         match count {
             1 => {}
-            2..=9 => self.text.push(char::from(b'0' + count as u8)),
+            2..=9 => self.text.push(b'0' + count as u8),
             _ => _ = write!(self.text, "{count}"),
         }
         if let Some(prefix) = prefix {
-            self.text.push(prefix.into());
+            self.text.push(prefix);
         }
-        self.text.push(letter.into());
+        self.text.push(letter);
         if self.text.len() - self.start > LINE_WIDTH {
-            self.text.insert(before, '\n');
+            self.text.insert(before, b'\n');
             self.start = before + 1;
         }
     }

@@ -8,14 +8,22 @@ use life_core::{Point, Rect};
 use life_source::Diagnostic;
 
 use crate::input::{Input, Outcome, after_keyword, is_comment, is_point, strip_prefix_any_case};
-use crate::{Format, Metadata, PatternFile};
-pub(crate) use decode::{Dialect, decode};
+use crate::stream::Stream;
+use crate::{Format, Metadata, PatternFile, recognise};
+use decode::decode;
+pub(crate) use decode::{Dialect, decode_whole};
 pub(crate) use encode::encode;
 use header::Header;
 pub(crate) use header::is_header;
 
 /// How far down a header is looked for, in text that begins with something else.
 const PROSE_LINES: usize = 200;
+
+/// Whether a text opens with an ordinary header and then cells, so that no more of it is needed to start reading.
+pub(crate) fn starts_within(input: Input) -> bool {
+    let mut lines = input.lines().filter(|line| !line.is_empty() && !is_comment(line));
+    lines.next().is_some_and(|line| line.starts_with('x') && is_header(line)) && lines.next().is_some()
+}
 
 /// Whether a header and cells come further down, in text that was copied along with its surroundings.
 pub(crate) fn follows_prose(input: Input) -> bool {
@@ -43,22 +51,28 @@ struct Preamble<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-pub(crate) fn read(input: Input) -> Outcome<PatternFile> {
-    let mut preamble = Preamble::default();
+pub(crate) fn read(stream: &mut Stream) -> Outcome<PatternFile> {
+    let (input, mut preamble) = (stream.held(), Preamble::default());
     let body = preamble.read(input)?;
+    if body.is_empty() && !stream.is_at_end() {
+        return Err(recognise::cells_too_late(input));
+    }
     let Preamble { mut metadata, header, position, mut warnings } = preamble;
     let origin = position.unwrap_or_default();
     let (width, height) = header.as_ref().map_or((0, 0), |header| (header.width, header.height));
     let dialect = if header.is_some_and(|header| header.shouts(body)) { Dialect::Capitals } else { Dialect::Rle };
-    let decoded = decode(input, body, origin, dialect)?;
-    let end = &input.text[input.text.trim_end().len()..];
-    match decoded.rest {
-        Some(rest) => read_postscript(input, rest, &mut metadata, &mut warnings),
-        None if decoded.rows < height || body.trim().is_empty() && width > 0 => {
+    let has_no_body = body.trim().is_empty();
+    let decoded = decode(stream, input.offset(body), origin, dialect)?;
+    if decoded.ended {
+        read_postscript(stream, &mut metadata, &mut warnings)?;
+    } else {
+        let input = stream.held();
+        let end = &input.text[input.text.trim_end().len()..];
+        if decoded.rows < height || has_no_body && width > 0 {
             let message = format!("the pattern stops in row {} of {height}, with no `!`", decoded.rows);
             return Err(input.error(end, message).with_help("the file was cut short; if it is whole, end it with `!`"));
         }
-        None => warnings.push(input.error(end, "the pattern has no final `!`, so it may be cut short").into_warning()),
+        warnings.push(input.error(end, "the pattern has no final `!`, so it may be cut short").into_warning());
     }
     let declared = Rect::new(origin.x, origin.y, width, height).intersection(Rect::EVERYWHERE);
     let file = PatternFile::new(Format::Rle, decoded.cells, metadata).framed(declared.unwrap_or(Rect::new(0, 0, 0, 0)));
@@ -124,12 +138,18 @@ impl<'a> Preamble<'a> {
 }
 
 /// Keeps the text after `!` as comments, up to any second pattern.
-fn read_postscript(input: Input, rest: &str, metadata: &mut Metadata, warnings: &mut Vec<Diagnostic>) {
-    for line in rest.lines().map(str::trim).filter(|line| !line.is_empty()) {
-        if is_header(line) {
-            warnings.push(input.error(line, "a second pattern starts here; only the first is read").into_warning());
-            return;
+fn read_postscript(stream: &mut Stream, metadata: &mut Metadata, warnings: &mut Vec<Diagnostic>) -> Outcome<()> {
+    let mut is_in_second = false;
+    stream.for_each_line(metadata, |input, line, metadata| {
+        match line {
+            _ if is_in_second || line.is_empty() => {}
+            _ if is_header(line) => {
+                is_in_second = true;
+                warnings.push(input.error(line, "a second pattern starts here; only the first is read").into_warning());
+            }
+            _ if line.starts_with('#') => metadata.note_line(line),
+            _ => metadata.note_comment(line),
         }
-        if line.starts_with('#') { metadata.note_line(line) } else { metadata.note_comment(line) }
-    }
+        Ok(())
+    })
 }

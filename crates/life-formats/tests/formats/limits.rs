@@ -37,13 +37,13 @@ fn memory_is_held_to_the_limit_in_every_format() {
     let scattered: String = (0..3000).map(|index| format!("{} 0\n", 64 * index)).collect();
     for text in [
         format!("x = 0, y = 0\n{}!", "o64$".repeat(3000)),
-        format!("x = 0, y = 0\n{}B!", 64 * 300),
+        format!("x = 0, y = 0\n{}B!", 64 * 1000),
         format!("#Life 1.06\n{scattered}"),
-        format!("[M2]\n{}", "*$\n".repeat(9000)),
+        format!("[M2]\n{}", "*$\n".repeat(120_000)),
         format!("xs1_{}", "1yzyz".repeat(3000)),
         "O".repeat(200_000),
         "1".repeat(200_000),
-        "2;".repeat(20_000),
+        "2;".repeat(64_000),
     ] {
         let error = read_within("test", text.as_bytes(), 1 << 20).unwrap_err();
         assert!(error.message().contains("limit of 1 MiB"), "{error}");
