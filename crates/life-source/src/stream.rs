@@ -39,8 +39,8 @@ impl<'a> TextStream<'a> {
         builder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
         Self {
             name: name.into(),
-            decoder: builder.build(Box::new(bytes)),
-            piece: vec![0; PIECE_BYTES / 8],
+            decoder: builder.build_with_buffer(Box::new(bytes) as _, vec![0; PIECE_BYTES]).expect("it is not tiny"),
+            piece: vec![0; PIECE_BYTES],
             split: 0,
             held: String::new(),
             consumed: 0,
@@ -121,8 +121,6 @@ impl<'a> TextStream<'a> {
         let used = whole.len();
         self.piece.copy_within(used..length, 0);
         self.split = length - used;
-        // Most texts are short, and are spared a large buffer.
-        self.piece.resize(self.piece.len().max(PIECE_BYTES.min(4 * length)), 0);
         Ok(())
     }
 }

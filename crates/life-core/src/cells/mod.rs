@@ -18,9 +18,6 @@ use planes::{Block, Planes, SIDE};
 pub use runs::Run;
 pub(crate) use strip::{Strip, low_bits, overlay, set_bits};
 
-/// Roughly the bytes that the map takes for a block.
-const MAP_ENTRY: usize = 48;
-
 /// Cells anywhere on the plane. Memory follows the occupied 64×64 squares, not the extent.
 #[derive(Clone, Default)]
 pub struct Cells {
@@ -28,7 +25,6 @@ pub struct Cells {
     origin: Point,
     blocks: FxHashMap<Point, Block>,
     planes: Planes,
-    memory: usize,
 }
 
 impl Cells {
@@ -44,12 +40,12 @@ impl Cells {
 
     /// The bytes in use, for holding untrusted input to a limit.
     pub const fn memory(&self) -> usize {
-        self.memory
+        self.planes.memory()
     }
 
     /// The most bytes that a 64×64 square takes if no state is above `highest`.
     pub(crate) const fn block_memory(highest: State) -> usize {
-        MAP_ENTRY + Planes::MEMORY * planes::depth(highest | 1)
+        planes::memory_for(1, planes::depth(highest | 1))
     }
 
     /// The state at a point.
@@ -174,7 +170,6 @@ impl Cells {
     pub(crate) fn clear(&mut self) {
         self.blocks.clear();
         self.planes.clear();
-        self.memory = 0;
     }
 
     /// Writes the part of a strip that lies inside `area`.
@@ -199,7 +194,6 @@ impl Cells {
         }
         let block = *self.blocks.entry(key).or_insert_with(|| self.planes.add());
         self.planes.write(block, column, row, strip);
-        self.memory = self.blocks.len() * MAP_ENTRY + self.planes.len() * Planes::MEMORY;
     }
 
     fn corner(&self, key: Point) -> Point {

@@ -22,6 +22,7 @@ pub(super) struct Planes {
     planes: Vec<Plane>,
     /// The place of the plane of the next digit, or 0 if there is none.
     next: Vec<u32>,
+    blocks: usize,
 }
 
 /// The number of binary digits in a state.
@@ -29,12 +30,15 @@ pub(super) const fn depth(state: State) -> usize {
     (State::BITS - state.leading_zeros()) as usize
 }
 
-impl Planes {
-    /// The bytes that one plane takes.
-    pub(super) const MEMORY: usize = size_of::<Plane>() + size_of::<u32>();
+/// The bytes that so many blocks take, with so many planes in all.
+pub(super) const fn memory_for(blocks: usize, planes: usize) -> usize {
+    const MAP_ENTRY: usize = 48;
+    blocks * MAP_ENTRY + planes * (size_of::<Plane>() + size_of::<u32>())
+}
 
-    pub(super) const fn len(&self) -> usize {
-        self.planes.len()
+impl Planes {
+    pub(super) const fn memory(&self) -> usize {
+        memory_for(self.blocks, self.planes.len())
     }
 
     pub(super) fn are_empty(&self) -> bool {
@@ -44,18 +48,31 @@ impl Planes {
     pub(super) fn clear(&mut self) {
         self.planes.clear();
         self.next.clear();
+        self.blocks = 0;
     }
 
+    #[cold]
     pub(super) fn add(&mut self) -> Block {
+        self.blocks += 1;
+        Block(self.add_plane())
+    }
+
+    fn add_plane(&mut self) -> u32 {
         growth::push(&mut self.planes, [0; SIDE]);
         self.next.push(0);
-        Block(self.next.len() as u32 - 1)
+        self.next.len() as u32 - 1
     }
 
     #[inline]
     fn of(&self, block: Block) -> impl Iterator<Item = &Plane> {
         let next = |&place: &u32| Some(self.next[place as usize]).filter(|&next| next != 0);
         std::iter::successors(Some(block.0), next).map(|place| &self.planes[place as usize])
+    }
+
+    /// The plane of a block that has only one: the usual case, for which everything has a short way.
+    #[inline]
+    fn only(&self, block: Block) -> Option<&Plane> {
+        (self.next[block.0 as usize] == 0).then(|| &self.planes[block.0 as usize])
     }
 
     #[inline]
@@ -71,6 +88,9 @@ impl Planes {
     }
 
     pub(super) fn highest_state(&self, block: Block) -> State {
+        if let Some(plane) = self.only(block) {
+            return State::from(plane.iter().any(|&row| row != 0));
+        }
         // From the top digit down, keep the cells that have the digit, if any do.
         let (mut cells, mut highest) = ([u64::MAX; SIDE], 0);
         for digit in (0..self.of(block).count()).rev() {
@@ -84,22 +104,30 @@ impl Planes {
     }
 
     /// One row, spelled out in `states` if it has any above 1.
-    #[inline]
+    #[inline(always)]
     pub(super) fn row<'a>(&self, block: Block, row: usize, states: &'a mut [State; SIDE]) -> Strip<'a> {
         if self.of(block).skip(1).all(|plane| plane[row] == 0) {
             return Strip::Bits(self.planes[block.0 as usize][row], 1);
         }
+        self.spell(block, row, states);
+        Strip::Bytes(states)
+    }
+
+    fn spell(&self, block: Block, row: usize, states: &mut [State; SIDE]) {
         let mut words = [0; 8];
         for (digit, plane) in self.of(block).enumerate() {
             words.iter_mut().zip(plane[row].to_le_bytes()).for_each(|(word, bits)| *word |= spread(bits) << digit);
         }
         *states = bytemuck::cast(words.map(u64::to_le_bytes));
-        Strip::Bytes(states)
     }
 
     /// Visits the live cells of the block whose top-left cell is `corner`.
     #[inline]
     pub(super) fn for_each_strip(&self, block: Block, corner: Point, mut visit: impl FnMut(Point, Strip)) {
+        if let Some(plane) = self.only(block) {
+            let rows = (corner.y..).zip(plane).filter(|(_, bits)| **bits != 0);
+            return rows.for_each(|(y, &bits)| visit(Point::new(corner.x, y), Strip::Bits(bits, 1)));
+        }
         let mut states = [0; SIDE];
         for row in 0..SIDE {
             match self.row(block, row, &mut states) {
@@ -112,6 +140,14 @@ impl Planes {
     /// Writes the cells that the strip names, starting at `column`. They all fit.
     #[inline]
     pub(super) fn write(&mut self, block: Block, column: usize, row: usize, strip: Strip) {
+        match strip {
+            Strip::Bits(bits, 1) if self.only(block).is_some() => self.planes[block.0 as usize][row] |= bits << column,
+            _ => self.write_any(block, column, row, strip),
+        }
+    }
+
+    #[inline(never)]
+    fn write_any(&mut self, block: Block, column: usize, row: usize, strip: Strip) {
         let named = strip.live() << column;
         match strip {
             Strip::Bits(_, state) => {
@@ -139,7 +175,7 @@ impl Planes {
                 if digit + 1 >= depth {
                     return;
                 }
-                self.next[place] = self.add().0;
+                self.next[place] = self.add_plane();
             }
             place = self.next[place] as usize;
         }

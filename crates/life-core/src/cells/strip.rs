@@ -16,11 +16,11 @@ impl Strip<'_> {
     pub(crate) fn live(self) -> u64 {
         match self {
             Self::Bits(bits, _) => bits,
-            Self::Bytes(states) => states.chunks(8).enumerate().fold(0, |live, (index, eight)| {
-                let mut bytes = [0; 8];
-                bytes[..eight.len()].copy_from_slice(eight);
-                live | nonzero_bytes(u64::from_le_bytes(bytes)) << (8 * index)
-            }),
+            Self::Bytes(states) => {
+                let (eights, rest) = states.as_chunks::<8>();
+                let last = rest.iter().rev().fold(0, |live, &state| live << 1 | u64::from(state != 0));
+                eights.iter().rev().fold(last, |live, &eight| live << 8 | nonzero_bytes(u64::from_le_bytes(eight)))
+            }
         }
     }
 
