@@ -38,33 +38,53 @@ pub struct SavedAgent(pub u64, pub i64, pub i64, pub f32, pub u32, pub Heading, 
 impl Population {
     /// The agents as plain data. The species are saved as their sources and parameters.
     pub fn save(&self) -> SavedPopulation {
-        let saved = |&Member { id, at, energy, age, heading, memory, .. }: &Member| {
-            SavedAgent(id, at.x, at.y, energy, age, heading, memory)
-        };
-        let herds = self.herds.iter().map(|herd| SavedHerd {
+        let herds = self.herds.iter().enumerate().map(|(index, herd)| SavedHerd {
             species: herd.species.name().to_owned(),
-            agents: herd.members.iter().map(saved).collect(),
+            agents: self.saved_agents(index).collect(),
         });
         SavedPopulation { next_id: self.next_id, herds: herds.collect() }
     }
 
+    /// What [`save`](Self::save) gives for one species, with no copy made.
+    pub fn saved_agents(&self, species: usize) -> impl Iterator<Item = SavedAgent> {
+        let members = self.herds.get(species).into_iter().flat_map(|herd| herd.members.iter());
+        members.map(|&Member { id, at, energy, age, heading, memory, .. }| {
+            SavedAgent(id, at.x, at.y, energy, age, heading, memory)
+        })
+    }
+
+    /// The id that the next agent gets.
+    pub const fn next_id(&self) -> u64 {
+        self.next_id
+    }
+
     /// Replaces every agent with the saved ones, whose species must have been added.
     pub fn restore(&mut self, saved: &SavedPopulation, topology: Topology) -> Result<(), PopulationError> {
+        self.restore_from(saved.clone(), topology)
+    }
+
+    /// Like [`restore`](Self::restore), but the agents take over the memory of the saved ones.
+    pub fn restore_from(&mut self, saved: SavedPopulation, topology: Topology) -> Result<(), PopulationError> {
         if saved.herds.iter().map(|herd| herd.agents.len()).sum::<usize>() > MAX_AGENTS {
             return Err(PopulationError::TooManyAgents);
         }
-        check(saved, topology)?;
+        check(&saved, topology)?;
         let mut herds = vec![Vec::new(); self.herds.len()];
-        for SavedHerd { species, agents } in &saved.herds {
-            let index = self.index_of(species).ok_or_else(|| PopulationError::UnknownSpecies(species.clone()))?;
-            herds[index].extend(agents.iter().map(|&SavedAgent(id, x, y, energy, age, heading, memory)| Member {
+        for SavedHerd { species, agents } in saved.herds {
+            let index = self.index_of(&species).ok_or(PopulationError::UnknownSpecies(species))?;
+            let members = agents.into_iter().map(|SavedAgent(id, x, y, energy, age, heading, memory)| Member {
                 age,
                 memory,
                 ..Member::new(id, Point::new(x, y), energy, heading)
-            }));
+            });
+            match &mut herds[index] {
+                herd if herd.is_empty() => *herd = members.collect(),
+                herd => herd.extend(members),
+            }
         }
         for (herd, mut members) in self.herds.iter_mut().zip(herds) {
             members.sort_unstable_by_key(|member| member.id);
+            members.shrink_to_fit();
             herd.members = Arc::new(members);
         }
         self.next_id = saved.next_id;

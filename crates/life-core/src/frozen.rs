@@ -32,6 +32,11 @@ impl Frozen {
         Cow::Borrowed(&self.0)
     }
 
+    /// The states alone, with no copy made unless a clone shares them.
+    pub fn into_pattern(self) -> Pattern {
+        Arc::unwrap_or_clone(self.0)
+    }
+
     /// The states alone, where they lie.
     pub fn states(&self) -> PatternRef<'_> {
         PatternRef::from(&*self.0)

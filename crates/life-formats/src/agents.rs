@@ -1,5 +1,7 @@
 //! The classic list of agents: sheep on the first line and wolves on the second, each `x,y;x,y;...`.
 
+use std::fmt::Write;
+
 use life_core::{MAX_COORDINATE, Point};
 use life_source::Diagnostic;
 
@@ -52,8 +54,14 @@ impl AgentList {
 
     /// The text of the file.
     pub fn to_text(&self) -> String {
-        let line = |points: &[Point]| points.iter().map(|at| format!("{},{}", at.x, at.y)).collect::<Vec<_>>();
-        format!("{}\n{}\n", line(&self.sheep).join(";"), line(&self.wolves).join(";"))
+        let mut text = String::new();
+        for points in [&self.sheep, &self.wolves] {
+            for (index, at) in points.iter().enumerate() {
+                let _ = write!(text, "{}{},{}", if index == 0 { "" } else { ";" }, at.x, at.y);
+            }
+            text.push('\n');
+        }
+        text
     }
 
     /// Numbers pair up in order, so all separators that fit give the same list. If none fits, the one that got

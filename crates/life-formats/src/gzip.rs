@@ -42,6 +42,11 @@ pub fn load(name: &str, stream: impl Read) -> Result<Vec<u8>, Diagnostic> {
     read_all(name, plain(name, stream, MAX_FILE_BYTES, MAX_FILE_BYTES)?)
 }
 
+/// The bytes of a stream as they come, decompressed if it is gzip. The caller limits how many it reads.
+pub fn decompressing<'a>(name: &str, stream: impl Read + 'a) -> Result<impl Read + 'a, Diagnostic> {
+    plain(name, stream, u64::MAX, u64::MAX)
+}
+
 /// The bytes to store at a path: compressed if its name ends in `.gz`.
 pub fn compress_for(path: &Path, bytes: Vec<u8>) -> io::Result<Vec<u8>> {
     if !is_compressed(path) {

@@ -44,7 +44,7 @@ pub use apgcode::apgcode;
 pub use encoder::Encoder;
 pub use file::{PatternFile, open, read, read_from, read_within};
 pub use format::Format;
-pub use gzip::{compress_for, load, load_file, write_for};
+pub use gzip::{compress_for, decompressing, load, load_file, write_for};
 pub use image::{Framing, Image, ImageError};
 pub use limits::{
     MAX_APGCODE_SIDE, MAX_COMMENT_LINES, MAX_FILE_BYTES, MAX_IMAGE_SIDE, MAX_LISTED_AGENTS, MAX_PATTERN_MEMORY,

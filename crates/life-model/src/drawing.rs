@@ -107,7 +107,7 @@ pub(crate) fn solid(area: Rect, state: State) -> Cells {
 /// Refuses to fill an area whose cells, held once by the fill and once by the world, would pass the budget.
 pub(crate) fn check_room(area: Rect, highest: State, budget: usize) -> Result<(), Diagnostic> {
     let stored = u128::from(area.width).next_multiple_of(64) * u128::from(area.height).next_multiple_of(64);
-    let bytes = if highest > 1 { stored } else { stored / 8 };
+    let bytes = stored / 8 * u128::from(highest.max(1).ilog2() + 1);
     if bytes > budget as u128 / 2 { Err(world_failure(WorldError::Memory { budget })) } else { Ok(()) }
 }
 

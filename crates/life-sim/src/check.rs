@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use life_agents::Species;
-use life_core::Topology;
+use life_core::{EngineOptions, Topology};
 use life_formats::AgentList;
 use life_model::counted;
 use life_rules::{Compiled, grid_suffix};
-use life_source::{Diagnostic, MAX_SOURCE_BYTES, Source};
+use life_source::{Diagnostic, MAX_SOURCE_BYTES};
 
 use crate::document::{Content, Raw};
 use crate::kind::Kind;
@@ -17,6 +17,9 @@ use crate::open::{Opener, WorldOptions};
 use crate::run::{About, Run};
 use crate::settings::Settings;
 use crate::store::Store;
+
+/// A file that starts as a world does, and is larger than this, is not searched for signs of a rule.
+const MAX_DOUBTFUL_BYTES: usize = 8 << 20;
 
 /// What a file that passed its check holds.
 #[derive(Clone, Debug, Default)]
@@ -34,11 +37,14 @@ pub struct Checked {
 
 /// Checks a rule, a species, settings, an agent list, a pattern or a snapshot, whichever the file holds.
 pub fn check(path: &Path, library: &Library) -> Result<Checked, Diagnostic> {
-    let raw = Raw::read(path, library)?;
-    if raw.bytes.len() as u64 > MAX_SOURCE_BYTES && raw.kind_by_head() != Kind::AgentList {
-        return check_world(raw, library);
-    }
-    let source = Source::from_bytes(&raw.name, &raw.bytes);
+    let engine = Store::load(library, &mut Vec::new()).settings().engine_options()?;
+    let mut raw = Raw::open(path, library, engine.memory)?;
+    let check_world = |raw| check_world(raw, library, engine);
+    let by_head = raw.kind_by_head();
+    let is_world = matches!(by_head, Kind::Snapshot | Kind::Pattern | Kind::AgentList);
+    let Some(source) = raw.source_within(if is_world { MAX_DOUBTFUL_BYTES } else { MAX_SOURCE_BYTES as usize })? else {
+        return if by_head == Kind::AgentList { check_list(raw) } else { check_world(raw) };
+    };
     let checked = |summary: String, warnings: &[Diagnostic]| Checked {
         summary: life_source::terminal_safe(&summary).into_owned(),
         warnings: warnings.iter().cloned().map(Notice::from).collect(),
@@ -46,7 +52,7 @@ pub fn check(path: &Path, library: &Library) -> Result<Checked, Diagnostic> {
     };
     match raw.kind_of(&source) {
         // What shows no sign of its kind is most likely a broken file of the kind that its folder holds.
-        Kind::Unknown(_) if path.parent().is_some_and(|folder| folder.ends_with("saves")) => check_world(raw, library),
+        Kind::Unknown(_) if path.parent().is_some_and(|folder| folder.ends_with("saves")) => check_world(raw),
         Kind::Rule | Kind::Unknown(_) => Compiled::from_source(&source).map(|rule| Checked {
             failed_examples: rule.failed_examples(),
             ..checked(describe_rule(&rule), rule.warnings())
@@ -55,11 +61,15 @@ pub fn check(path: &Path, library: &Library) -> Result<Checked, Diagnostic> {
             Species::parse(&source).map(|kind| checked(format!("species {}", kind.name()), kind.warnings()))
         }
         Kind::Settings => Settings::check(&source).map(|()| checked("settings".to_owned(), &[])),
-        Kind::AgentList => AgentList::read(&raw.name, &raw.bytes).map(|AgentList { sheep, wolves }| {
-            checked(format!("agent list, {}", counted((sheep.len() + wolves.len()) as u128, "agent")), &[])
-        }),
-        Kind::Snapshot | Kind::Pattern => check_world(raw, library),
+        Kind::AgentList => check_list(raw),
+        Kind::Snapshot | Kind::Pattern => check_world(raw),
     }
+}
+
+fn check_list(raw: Raw) -> Result<Checked, Diagnostic> {
+    let AgentList { sheep, wolves } = raw.agent_list()?;
+    let summary = format!("agent list, {}", counted((sheep.len() + wolves.len()) as u128, "agent"));
+    Ok(Checked { summary, ..Checked::default() })
 }
 
 fn describe_rule(rule: &Compiled) -> String {
@@ -67,7 +77,7 @@ fn describe_rule(rule: &Compiled) -> String {
     format!("rule {}{}, {}", rule.name(), spelling.unwrap_or_default(), counted(rule.states().len() as u128, "state"))
 }
 
-fn check_world(raw: Raw, library: &Library) -> Result<Checked, Diagnostic> {
+fn check_world(raw: Raw, library: &Library, engine: EngineOptions) -> Result<Checked, Diagnostic> {
     let document = raw.parse(library)?;
     let kind = match &document.content {
         // Such a file is opened with `--rule`, so there is no rule to hold it to.
@@ -81,7 +91,6 @@ fn check_world(raw: Raw, library: &Library) -> Result<Checked, Diagnostic> {
         Content::Pattern(file) => format!("{} pattern", file.format),
         Content::Snapshot(_) => "snapshot".to_owned(),
     };
-    let engine = Store::load(library, &mut Vec::new()).settings().engine_options()?;
     let (options, mut warnings) = (WorldOptions::default(), Vec::new());
     let opener = Opener { options: &options, library, engine, board_rule: None, warnings: &mut warnings };
     let run = opener.open(Some(document))?;

@@ -1,17 +1,18 @@
 //! A pattern or a snapshot, told apart by content.
 
-use std::borrow::Cow;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use life_core::Pattern;
-use life_formats::PatternFile;
-use life_source::{Diagnostic, MAX_SOURCE_BYTES, Source, Syntax};
+use life_formats::{AgentList, PatternFile, memory_for_files};
+use life_source::{Diagnostic, Source, Syntax, TextStream};
 
 use crate::kind::Kind;
 use crate::library::Library;
 use crate::notice::failure;
 use crate::run::{About, Checkpoint};
-use crate::snapshot;
+use crate::snapshot::Skimmed;
+use crate::store::Store;
 
 /// Enough of a file to tell RON from a pattern.
 const HEAD_BYTES: usize = 2048;
@@ -43,60 +44,79 @@ pub(crate) struct Document {
     pub(crate) content: Content,
 }
 
-/// A file's bytes, before anything is made of them.
+/// A file that has been opened, before anything is made of it.
 pub(crate) struct Raw {
-    pub(crate) name: String,
-    pub(crate) bytes: Cow<'static, [u8]>,
+    text: TextStream<'static>,
     /// `None` for standard input.
     path: Option<PathBuf>,
+    /// The bytes that its content may take.
+    memory: usize,
 }
 
 impl Raw {
-    /// Reads a file, a built-in, or standard input for `-`.
-    pub(crate) fn read(path: &Path, library: &Library) -> Result<Self, Diagnostic> {
-        if path == Path::new("-") {
-            return Ok(Self {
-                bytes: library.files().read_world(path)?.into(),
-                name: "standard input".into(),
-                path: None,
-            });
-        }
-        let path = library.locate(path)?;
-        let bytes = match library.built_in(&path) {
-            Some(text) => text.as_bytes().into(),
-            None => library.files().read_world(&path).map_err(|error| library.suggest_pattern(&path, error))?.into(),
+    /// Opens a file, a built-in, or standard input for `-`, for a world with this memory budget.
+    pub(crate) fn open(path: &Path, library: &Library, budget: usize) -> Result<Self, Diagnostic> {
+        let path = (path != Path::new("-")).then(|| library.locate(path)).transpose()?;
+        let (name, bytes) = match &path {
+            None => ("standard input".to_owned(), library.files().standard_input()),
+            Some(path) => (library.label(path), bytes_at(path, library)?),
         };
-        Ok(Self { name: library.label(&path), bytes, path: Some(path) })
+        let memory = memory_for_files(budget);
+        let mut text = life_formats::open(&name, bytes, memory)?;
+        text.fill(HEAD_BYTES)?;
+        Ok(Self { text, path, memory })
     }
 
-    /// The kind that the start of the file shows. Large patterns are spared being decoded twice.
+    /// The kind that the start of the file shows.
     pub(crate) fn kind_by_head(&self) -> Kind {
-        self.kind_of(&Source::from_bytes("", &self.bytes[..self.bytes.len().min(HEAD_BYTES)]))
+        let text = self.text.text();
+        self.kind_of(&Source::new("", &text[..text.floor_char_boundary(HEAD_BYTES)]))
     }
 
     pub(crate) fn kind_of(&self, source: &Source) -> Kind {
         Kind::of(source, self.path.as_deref().unwrap_or(Path::new("")))
     }
 
+    /// The whole text, if it has at most `limit` bytes. The file can still be parsed afterwards.
+    pub(crate) fn source_within(&mut self, limit: usize) -> Result<Option<Source>, Diagnostic> {
+        self.text.fill(limit + 1)?;
+        Ok((self.text.text().len() <= limit).then(|| Source::new(self.text.name(), self.text.text())))
+    }
+
+    pub(crate) fn agent_list(mut self) -> Result<AgentList, Diagnostic> {
+        // An agent takes up to four times as much as its text.
+        let limit = self.memory / 4;
+        self.text.fill(limit + 1)?;
+        if self.text.text().len() > limit {
+            let error = failure(format!("the list passes the limit of {} MiB", limit >> 20));
+            return Err(error.in_file(self.text.name()).with_help("a larger `memory_mb` raises the limit"));
+        }
+        AgentList::read(self.text.name(), self.text.text().as_bytes())
+    }
+
     pub(crate) fn parse(mut self, library: &Library) -> Result<Document, Diagnostic> {
+        let name = self.text.name().to_owned();
         let content = match self.kind_by_head() {
             Kind::Pattern | Kind::AgentList | Kind::Unknown(Syntax::Json) => {
-                Content::Pattern(life_formats::read(&self.name, &self.bytes)?)
-            }
-            kind if kind != Kind::Snapshot && self.bytes.len() as u64 > MAX_SOURCE_BYTES => {
-                let limit = MAX_SOURCE_BYTES >> 20;
-                let cause = format!("the file is no snapshot, and larger than the limit of {limit} MiB");
-                return Err(failure(cause).in_file(self.name));
+                Content::Pattern(life_formats::read_from(&mut self.text, self.memory)?)
             }
             _ => {
-                let source = Source::from_bytes(&self.name, &std::mem::take(&mut self.bytes));
-                refuse_definition(self.kind_of(&source), &self.name)?;
-                Content::Snapshot(snapshot::read(&source, library)?)
+                let skimmed = Skimmed::read(&mut self.text, self.memory)?;
+                refuse_definition(self.kind_of(skimmed.source()), &name)?;
+                Content::Snapshot(skimmed.into_checkpoint(library)?)
             }
         };
         let folder = self.path.as_deref().and_then(Path::parent).map(Path::to_owned);
-        Ok(Document { name: self.name, folder, content })
+        Ok(Document { name, folder, content })
     }
+}
+
+fn bytes_at(path: &Path, library: &Library) -> Result<Box<dyn Read>, Diagnostic> {
+    if let Some(text) = library.built_in(path) {
+        return Ok(Box::new(text.as_bytes()));
+    }
+    let unreadable = |error| failure(format!("cannot read the file: {error}")).in_file(path.display().to_string());
+    library.files().open(path).map_err(|error| library.suggest_pattern(path, unreadable(error)))
 }
 
 fn refuse_definition(kind: Kind, name: &str) -> Result<(), Diagnostic> {
@@ -112,13 +132,20 @@ fn refuse_definition(kind: Kind, name: &str) -> Result<(), Diagnostic> {
 impl Library {
     /// Reads a pattern or a snapshot without making a world of it.
     pub fn preview(&self, path: &Path) -> Result<Preview, Diagnostic> {
-        Ok(match Raw::read(path, self)?.parse(self)?.content {
+        let budget = Store::load(self, &mut Vec::new()).settings().engine_options()?.memory;
+        Ok(match Raw::open(path, self, budget)?.parse(self)?.content {
             Content::Pattern(PatternFile { pattern, metadata, .. }) => {
                 Preview { pattern, about: About::of(&metadata), rule: metadata.rule, is_snapshot: false }
             }
             Content::Snapshot(Checkpoint { world, origins }) => {
-                let (pattern, rule) = (world.cells().to_pattern().into_owned(), origins.rule_label(world.rule()));
-                Preview { pattern, about: About::clone(&origins.about), rule: Some(rule), is_snapshot: true }
+                let (cells, rule) = (world.cells().clone(), origins.rule_label(world.rule()));
+                drop(world);
+                Preview {
+                    pattern: cells.into_pattern(),
+                    about: About::clone(&origins.about),
+                    rule: Some(rule),
+                    is_snapshot: true,
+                }
             }
         })
     }

@@ -1,9 +1,8 @@
 //! The one way to write a file that the user has named.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::bufread::MultiGzDecoder;
 use life_formats::AgentList;
 use life_source::{Source, WriteError};
 
@@ -68,8 +67,13 @@ impl OutputFile {
     }
 
     /// Writes the whole content, and commits it.
-    pub fn save(mut self, bytes: &[u8]) -> Result<(), WriteError> {
-        self.write_all(bytes).map_err(|cause| self.error(cause))?;
+    pub fn save(self, bytes: &[u8]) -> Result<(), WriteError> {
+        self.save_with(|out| out.write_all(bytes))
+    }
+
+    /// Lets `write` write the whole content, and commits it.
+    pub(crate) fn save_with(mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
+        write(&mut self).map_err(|cause| self.error(cause))?;
         self.commit()
     }
 
@@ -128,11 +132,8 @@ fn is_guarded_name(path: &Path) -> bool {
 
 /// As much of the start as can be read, decompressed.
 fn head_of(file: Box<dyn Read>) -> Vec<u8> {
-    let mut file = BufReader::new(file);
-    let is_gzip = file.fill_buf().is_ok_and(|start| start.starts_with(&[0x1f, 0x8b]));
-    let plain: Box<dyn Read> = if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
     let mut head = Vec::new();
-    let _ = plain.take(HEAD_BYTES).read_to_end(&mut head);
+    let _ = life_formats::decompressing("", file).map(|plain| plain.take(HEAD_BYTES).read_to_end(&mut head));
     head
 }
 

@@ -19,6 +19,8 @@ pub struct Source(Arc<Shared>);
 struct Shared {
     name: String,
     text: String,
+    /// Each offset after which lines of the file are missing, and how many are by then.
+    gaps: Vec<(usize, usize)>,
     line_starts: OnceLock<Vec<usize>>,
     outline: OnceLock<Node>,
 }
@@ -26,8 +28,11 @@ struct Shared {
 impl Source {
     /// A source from text, whatever its line ends.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let text = text::normalise(text.into().into()).into_owned();
-        Self(Arc::new(Shared { name: name.into(), text, line_starts: OnceLock::new(), outline: OnceLock::new() }))
+        Self::with_gaps(name, text::normalise(text.into().into()).into_owned(), Vec::new())
+    }
+
+    pub(crate) fn with_gaps(name: impl Into<String>, text: String, gaps: Vec<(usize, usize)>) -> Self {
+        Self(Arc::new(Shared { name: name.into(), text, gaps, line_starts: OnceLock::new(), outline: OnceLock::new() }))
     }
 
     /// A source from the bytes of a file; see [`decode`](crate::decode).
@@ -59,12 +64,13 @@ impl Source {
 
     /// The line, counted from 1, that holds a byte of the text.
     pub fn line_of(&self, offset: usize) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset)
+        self.line_starts().partition_point(|&start| start <= offset) + self.lines_missing_before(offset)
     }
 
     /// An error that marks these bytes of the text.
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).in_file(self.name()).marking(self.text(), span)
+        let start = (1 + self.lines_missing_before(span.start), 1);
+        Diagnostic::error(message).in_file(self.name()).marking(self.text(), span).counted_from(start)
     }
 
     /// An error that marks `part`, a slice of [`text`](Self::text). Any other string marks nothing.
@@ -84,6 +90,11 @@ impl Source {
     /// The offset of a line, counted from 1.
     pub(crate) fn line_start(&self, line: usize) -> usize {
         self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text().len())
+    }
+
+    fn lines_missing_before(&self, offset: usize) -> usize {
+        let earlier = &self.0.gaps[..self.0.gaps.partition_point(|&(gap, _)| gap < offset)];
+        earlier.last().map_or(0, |&(_, lines)| lines)
     }
 
     fn line_starts(&self) -> &[usize] {

@@ -33,7 +33,8 @@ pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token> {
     })
 }
 
-fn next(rest: &str) -> (Option<Kind>, usize) {
+/// The kind and the length of what a text starts with; no kind for a space or a comment.
+pub(crate) fn next(rest: &str) -> (Option<Kind>, usize) {
     let through = |end: char| rest.find(end).map_or(rest.len(), |offset| offset + 1);
     match rest.as_bytes() {
         [space, ..] if space.is_ascii_whitespace() => (None, 1),

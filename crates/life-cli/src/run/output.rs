@@ -1,6 +1,6 @@
 //! The files that a run leaves.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -106,9 +106,9 @@ impl OutputArgs {
         if !is_stdout(path) {
             return Ok(world.save_as(path, format).map(report::say_all)?);
         }
-        let (bytes, notices) = world.encode(format)?;
+        let (written, notices) = world.encode_to(format, io::stdout().lock())?;
         report::say_all(notices);
-        Ok(io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())?)
+        Ok(written?)
     }
 
     /// Records the run by repeating it from its start, in the same simulation so that memory holds one world.

@@ -13,7 +13,7 @@ fn patterns_past_a_limit_are_refused_by_name() {
     let sandbox = Sandbox::new();
     for (text, limit) in [
         ("x = 1, y = 1\n99999999999999999999999o!", "2^61"),
-        ("x = 1, y = 1\n999999999999o!", "1024 MiB"),
+        ("x = 1, y = 1\n999999999999o!", "1064 MiB"),
         ("x = 1, y = 1\n2000000000000000000bo!", "2^60"),
         ("x = 1, y = 1\nyX!", "255"),
         ("x = 1, y = 1, rule = B3/S23:T3000000000,5\no!", "2000000000"),
@@ -23,7 +23,7 @@ fn patterns_past_a_limit_are_refused_by_name() {
         refused(&sandbox, "pattern", limit);
     }
     std::fs::File::create(sandbox.path("vast")).unwrap().set_len(600 << 20).unwrap();
-    refused(&sandbox, "vast", "512 MiB");
+    refused(&sandbox, "vast", "limit of 8 MiB");
     refused(&sandbox, "--rule vast", "64 MiB");
 }
 

@@ -6,6 +6,8 @@ mod faults;
 mod lab;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod memory;
 mod misreads;
 mod outputs;
 mod run;

@@ -52,11 +52,8 @@ impl Files for Disk {
         Ok(Box::new(File::open(path)?))
     }
 
-    fn read_world(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-        match path == Path::new("-") {
-            true => life_formats::load("standard input", io::stdin().lock()),
-            false => life_formats::load_file(path),
-        }
+    fn standard_input(&self) -> Box<dyn Read> {
+        Box::new(io::stdin().lock())
     }
 
     fn read_source(&self, path: &Path) -> Result<Source, Diagnostic> {

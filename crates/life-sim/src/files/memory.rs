@@ -42,12 +42,13 @@ impl Files for Memory {
         Ok(Box::new(Cursor::new(self.get(path).ok_or(ErrorKind::NotFound)?)))
     }
 
-    fn read_world(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-        self.get(path).ok_or_else(|| Diagnostic::error("there is no such file"))
+    fn standard_input(&self) -> Box<dyn Read> {
+        Box::new(io::empty())
     }
 
     fn read_source(&self, path: &Path) -> Result<Source, Diagnostic> {
-        Ok(Source::from_bytes(path.display().to_string(), &self.read_world(path)?))
+        let bytes = self.get(path).ok_or_else(|| Diagnostic::error("there is no such file"))?;
+        Ok(Source::from_bytes(path.display().to_string(), &bytes))
     }
 
     fn create(&self, path: &Path) -> Result<Box<dyn NewFile>, WriteError> {

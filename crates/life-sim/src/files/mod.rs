@@ -29,8 +29,7 @@ pub(crate) trait Files: Debug + Send + Sync + RefUnwindSafe {
     /// What a folder holds, but for links to folders, which could go round in circles.
     fn list(&self, folder: &Path) -> Vec<(PathBuf, FileType)>;
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
-    /// A pattern or a snapshot, decompressed and within its limit. `-` is standard input.
-    fn read_world(&self, path: &Path) -> Result<Vec<u8>, Diagnostic>;
+    fn standard_input(&self) -> Box<dyn Read>;
     /// A rule, a species or settings, within their limit.
     fn read_source(&self, path: &Path) -> Result<Source, Diagnostic>;
     /// Starts a file that may replace any other. What the user names goes through `OutputFile` instead.

@@ -104,8 +104,8 @@ impl Simulation {
     }
 
     pub(super) fn import_agents(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let raw = Raw::read(path, &self.library)?;
-        let AgentList { sheep, wolves } = AgentList::read(&raw.name, &raw.bytes)?;
+        let raw = Raw::open(path, &self.library, self.universe().options().memory)?;
+        let AgentList { sheep, wolves } = raw.agent_list()?;
         let origin = list_origin(self.universe().topology());
         let placed = [sheep, wolves].map(|points| points.into_iter().map(|at| at + origin).collect());
         self.place_agents(LISTED_SPECIES.into_iter().zip(placed))

@@ -82,7 +82,7 @@ impl Simulation {
     }
 
     fn open_file(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let document = Raw::read(path, &self.library)?.parse(&self.library)?;
+        let document = Raw::open(path, &self.library, self.universe().options().memory)?.parse(&self.library)?;
         let opener = Opener {
             options: &WorldOptions::default(),
             library: &self.library,

@@ -1,10 +1,11 @@
 //! Writing a simulation to a file, in the format that its extension names.
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use life_core::Point;
-use life_formats::{AgentList, Format, GifWriter, MAX_FILE_BYTES, MAX_TEXT_FILE_BYTES, Metadata};
+use life_formats::{AgentList, Encoder, Format, GifWriter, Metadata, memory_for_files};
 use life_model::counted;
 use life_source::Diagnostic;
 
@@ -13,7 +14,10 @@ use super::agents::list_origin;
 use crate::library::LISTED_SPECIES;
 use crate::notice::{Notice, failure};
 use crate::output::{OutputFile, OutputKind};
-use crate::snapshot;
+use crate::snapshot::SnapshotEncoder;
+
+/// What writes the bytes of a file.
+type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Output {
@@ -78,7 +82,7 @@ pub(crate) fn can_be_opened(path: &Path) -> bool {
 impl Simulation {
     /// The whole world as the text of a snapshot. Equal states give equal text.
     pub fn snapshot(&self) -> Result<String, Diagnostic> {
-        snapshot::write(&self.checkpoint(), self.library())
+        String::from_utf8(self.encode("ron")?.0).map_err(failure)
     }
 
     /// Writes the world in the format that the extension names, gzipped after `.gz`, and says what is left out.
@@ -92,19 +96,22 @@ impl Simulation {
     }
 
     fn save_output(&self, path: &Path, output: Output) -> Result<Vec<Notice>, Diagnostic> {
-        let (bytes, mut notices) = self.encode_as(output, self.library.files().absolute(path).parent())?;
-        let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-        let limit = if is_gzip { MAX_FILE_BYTES } else { MAX_TEXT_FILE_BYTES };
-        if bytes.len() as u64 > limit {
-            let limit = limit >> 20;
-            notices.push(Notice::warning(format!("the file is past the limit of {limit} MiB, so life cannot open it")));
-        }
-        self.write(path, output.kind(), bytes).map(|()| notices)
+        let place = self.library.files().absolute(path);
+        let (written, notices) =
+            self.encode_as(output, place.parent(), |content| self.write(path, output.kind(), content))?;
+        written.map(|()| notices)
     }
 
     /// What [`save`](Self::save) writes and says for an extension such as `rle`.
     pub fn encode(&self, extension: &str) -> Result<(Vec<u8>, Vec<Notice>), Diagnostic> {
-        self.encode_as(Output::named(extension)?, None)
+        let mut bytes = Vec::new();
+        let (written, notices) = self.encode_to(extension, &mut bytes)?;
+        written.map(|()| (bytes, notices)).map_err(failure)
+    }
+
+    /// Like [`encode`](Self::encode), but the bytes go to `out` as they are made. It gives how that went.
+    pub fn encode_to(&self, extension: &str, mut out: impl Write) -> Result<(io::Result<()>, Vec<Notice>), Diagnostic> {
+        self.encode_as(Output::named(extension)?, None, |content| content(&mut out).and_then(|()| out.flush()))
     }
 
     /// Writes the sheep and the wolves as a classic agent list, and says what is left out.
@@ -115,33 +122,57 @@ impl Simulation {
             population.iter().filter(|agent| Some(agent.species) == species).map(|agent| agent.at - origin).collect()
         });
         let others = (population.len() - sheep.len() - wolves.len()) as u128;
-        self.write(path, OutputKind::AgentList, AgentList { sheep, wolves }.to_text().into_bytes())?;
+        let list = AgentList { sheep, wolves };
+        self.write(path, OutputKind::AgentList, &|out| out.write_all(list.to_text().as_bytes()))?;
         let left_out = format!("an agent list leaves out {} of other species", counted(others, "agent"));
         Ok((others > 0).then(|| Notice::warning(left_out)).into_iter().collect())
     }
 
-    fn write(&self, path: &Path, kind: OutputKind, bytes: Vec<u8>) -> Result<(), Diagnostic> {
+    fn write(&self, path: &Path, kind: OutputKind, content: Content) -> Result<(), Diagnostic> {
         self.library.prepare(path);
         let file = OutputFile::create_in(self.library.files(), path, kind).map_err(failure)?;
-        file.save(&life_formats::compress_for(path, bytes).map_err(failure)?).map_err(failure)
+        file.save_with(|out| life_formats::write_for(path, out, content)).map_err(failure)
     }
 
+    /// Hands `deliver` the content, once only its output can fail.
     /// `folder` is where the file goes, and so one more place in which its rule may be found.
-    fn encode_as(&self, output: Output, folder: Option<&Path>) -> Result<(Vec<u8>, Vec<Notice>), Diagnostic> {
-        let bytes = match output {
-            Output::Pattern(format) => return self.encode_pattern(format, folder),
-            Output::Snapshot => self.snapshot()?.into_bytes(),
-            Output::Png => self.still_picture()?.to_png().map_err(failure)?,
-            Output::Gif => GifWriter::new(Vec::new(), self.still_picture()?, Duration::ZERO)
-                .and_then(GifWriter::finish)
-                .map_err(failure)?,
+    fn encode_as<T>(
+        &self,
+        output: Output,
+        folder: Option<&Path>,
+        deliver: impl FnOnce(Content) -> T,
+    ) -> Result<(T, Vec<Notice>), Diagnostic> {
+        let (cells, budget) = (self.universe().states(), self.universe().options().memory);
+        let unreadable = |can_be_read: bool| {
+            (!can_be_read).then(|| {
+                Notice::warning("opening the file may need a larger `memory_mb`, since it spells out every cell")
+            })
         };
-        Ok((bytes, Vec::new()))
+        let bytes = match output {
+            Output::Pattern(format) => {
+                let encoder =
+                    Encoder::new(format, cells, self.metadata(), memory_for_files(budget)).map_err(failure)?;
+                let notices =
+                    self.left_out(format, &encoder, folder).into_iter().chain(unreadable(encoder.can_be_read()));
+                return Ok((deliver(&|out| encoder.write_to(out)), notices.collect()));
+            }
+            Output::Snapshot => {
+                let rest = self.run.world.freeze_empty().with_population(self.population().clone());
+                let rest = rest.with_generation(self.generation());
+                let encoder = SnapshotEncoder::new((&rest, cells), &self.run.origins, &self.library, budget)?;
+                return Ok((deliver(&|out| encoder.write_to(out)), Vec::from_iter(unreadable(encoder.can_be_read()))));
+            }
+            Output::Png => self.still_picture()?.to_png(),
+            Output::Gif => {
+                GifWriter::new(Vec::new(), self.still_picture()?, Duration::ZERO).and_then(GifWriter::finish)
+            }
+        };
+        let bytes = bytes.map_err(failure)?;
+        Ok((deliver(&|out| out.write_all(&bytes)), Vec::new()))
     }
 
-    fn encode_pattern(&self, format: Format, folder: Option<&Path>) -> Result<(Vec<u8>, Vec<Notice>), Diagnostic> {
-        let written = life_formats::write(format, &self.universe().pattern(), &self.metadata()).map_err(failure)?;
-        let mut left_out: Vec<_> = written.left_out.iter().map(ToString::to_string).collect();
+    fn left_out(&self, format: Format, encoder: &Encoder, folder: Option<&Path>) -> Option<Notice> {
+        let mut left_out: Vec<_> = encoder.left_out().iter().map(ToString::to_string).collect();
         if !self.population().is_empty() {
             left_out.push(counted(self.population().len() as u128, "agent"));
         }
@@ -155,7 +186,7 @@ impl Simulation {
         }
         let text =
             format!("the {format} format leaves out {}; a snapshot (.ron) keeps everything", left_out.join(", "));
-        Ok((written.bytes, (!left_out.is_empty()).then(|| Notice::warning(text)).into_iter().collect()))
+        (!left_out.is_empty()).then(|| Notice::warning(text))
     }
 
     fn is_rule_found_again(&self, folder: Option<&Path>) -> bool {

@@ -75,7 +75,11 @@ impl Simulation {
             missing.map(|folder| Diagnostic::warning(format!("there is no folder {}", folder.display()))).collect();
         let store = Store::load(&library, &mut warnings);
         let engine = engine_options(store.settings(), options.engine, options.threads)?;
-        let document = options.file.as_deref().map(|path| Raw::read(path, &library)?.parse(&library)).transpose()?;
+        let document = options
+            .file
+            .as_deref()
+            .map(|path| Raw::open(path, &library, engine.memory)?.parse(&library))
+            .transpose()?;
         let is_restored = document.as_ref().is_some_and(|document| matches!(document.content, Content::Snapshot(_)));
         let run =
             Opener { options, library: &library, engine, board_rule: None, warnings: &mut warnings }.open(document)?;

@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub(crate) use read::read;
-pub(crate) use write::write;
+pub(crate) use read::Skimmed;
+pub(crate) use write::SnapshotEncoder;
 
 const VERSION: u32 = 1;

@@ -1,15 +1,19 @@
 //! From a snapshot's text to a checkpoint.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 
-use life_agents::{Population, SavedPopulation, Species};
+use life_agents::{Heading, MAX_AGENTS, Population, PopulationError, SavedAgent, SavedPopulation, Species};
 use life_core::Topology;
+use life_formats::PatternFile;
 use life_model::FrozenWorld;
 use life_rules::{Compiled, split_grid};
-use life_source::{Diagnostic, Place, Source, terminal_safe};
+use life_source::{Diagnostic, Place, Skimmer, Source, TextStream, terminal_safe};
 use serde::Deserialize;
+use serde::de::value::{self, StrDeserializer};
 
 use super::VERSION;
 use crate::border::{self, BorderChoice};
@@ -55,30 +59,95 @@ struct Definition {
     text: String,
 }
 
-pub(crate) fn read(source: &Source, library: &Library) -> Result<Checkpoint, Diagnostic> {
-    source.check_version(VERSION)?;
-    let snapshot: Snapshot = source.parse().map_err(|error| suspect_truncation(source, error))?;
-    let root = source.root();
-    let topology = snapshot.border.topology().map_err(within(root.field("border"), "the border"))?;
-    let FoundRule { rule, file } =
-        snapshot.rule.rule(library).map_err(within(root.field("rule"), "the embedded rule"))?;
-    let (mut population, mut origins) = (Population::new(), Origins::of_rule(file));
-    for (index, definition) in snapshot.species.iter().enumerate() {
-        let added = definition.species(library).and_then(|(species, file)| {
-            origins.set_species_file(species.name(), file);
-            population.add_species(species).map_err(failure)
-        });
-        added.map_err(within(root.field("species").index(index), "an embedded species"))?;
+/// A text that has been read through as a snapshot. Its cells and its rows of agents were decoded as they passed.
+pub(crate) struct Skimmed {
+    /// The rest of the text.
+    source: Source,
+    /// An error here waits until the rest has been found sound.
+    cells: Option<Result<PatternFile, Diagnostic>>,
+    /// By the herd's place in the list.
+    agents: BTreeMap<usize, Vec<SavedAgent>>,
+    memory: usize,
+}
+
+impl Skimmed {
+    /// Allows the cells `memory` bytes, and the agents too.
+    pub(crate) fn read(text: &mut TextStream, memory: usize) -> Result<Self, Diagnostic> {
+        let (name, most_agents) = (text.name().to_owned(), MAX_AGENTS.min(memory / size_of::<SavedAgent>()));
+        let (mut skimmer, mut cells, mut agents, mut count) = (Skimmer::new(text), None, BTreeMap::new(), 0);
+        while skimmer.next_value()? {
+            if skimmer.is_at(&["cells"]) && cells.is_none() {
+                cells = skimmer.take_raw_string(|text| read_cells(text, memory))?;
+            } else if skimmer.is_at(&["agents", "herds", "", "agents", ""]) {
+                let herd: &mut Vec<_> = agents.entry(skimmer.index(2)).or_default();
+                skimmer.take_lines(|line| {
+                    let agent = agent_in(line).filter(|_| count <= most_agents);
+                    count += usize::from(agent.is_some());
+                    agent.map(|agent| herd.push(agent)).is_some()
+                })?;
+                if count > MAX_AGENTS {
+                    return Err(failure(PopulationError::TooManyAgents).in_file(name));
+                } else if count > most_agents {
+                    let error =
+                        failure(format!("the agents need more than the limit of {} MiB of memory", memory >> 20));
+                    return Err(error.in_file(name).with_help("a larger `memory_mb` raises the limit"));
+                }
+            }
+        }
+        Ok(Self { source: skimmer.finish(), cells, agents, memory })
     }
-    let restored = population.restore(&snapshot.agents, topology);
-    restored.map_err(|error| root.field("agents").key().error(error.to_string()))?;
-    let cells =
-        life_formats::read("cells", snapshot.cells.as_bytes()).map_err(within(root.field("cells"), "the cells"))?;
-    let safe = |text: String| terminal_safe(&text).into_owned();
-    let comments = snapshot.comments.into_iter().map(safe).collect();
-    origins.about = Arc::new(About { name: snapshot.name.map(safe), author: snapshot.author.map(safe), comments });
-    let world = FrozenWorld::new(rule, topology, snapshot.seed).with_generation(snapshot.generation);
-    Ok(Checkpoint { world: world.with_cells(cells.into_pattern(&topology)).with_population(population), origins })
+
+    pub(crate) const fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub(crate) fn into_checkpoint(self, library: &Library) -> Result<Checkpoint, Diagnostic> {
+        let Self { ref source, cells, mut agents, memory } = self;
+        source.check_version(VERSION)?;
+        let mut snapshot: Snapshot = source.parse().map_err(|error| suspect_truncation(source, error))?;
+        let root = source.root();
+        let topology = snapshot.border.topology().map_err(within(root.field("border"), "the border"))?;
+        let FoundRule { rule, file } =
+            snapshot.rule.rule(library).map_err(within(root.field("rule"), "the embedded rule"))?;
+        let (mut population, mut origins) = (Population::new(), Origins::of_rule(file));
+        for (index, definition) in snapshot.species.iter().enumerate() {
+            let added = definition.species(library).and_then(|(species, file)| {
+                origins.set_species_file(species.name(), file);
+                population.add_species(species).map_err(failure)
+            });
+            added.map_err(within(root.field("species").index(index), "an embedded species"))?;
+        }
+        for (index, herd) in snapshot.agents.herds.iter_mut().enumerate() {
+            let parsed = std::mem::replace(&mut herd.agents, agents.remove(&index).unwrap_or_default());
+            herd.agents.extend(parsed);
+        }
+        let restored = population.restore_from(snapshot.agents, topology);
+        restored.map_err(|error| root.field("agents").key().error(error.to_string()))?;
+        let cells = cells.unwrap_or_else(|| read_cells(snapshot.cells.as_bytes(), memory));
+        let cells = cells.map_err(within(root.field("cells"), "the cells"))?;
+        let safe = |text: String| terminal_safe(&text).into_owned();
+        let comments = snapshot.comments.into_iter().map(safe).collect();
+        origins.about = Arc::new(About { name: snapshot.name.map(safe), author: snapshot.author.map(safe), comments });
+        let world = FrozenWorld::new(rule, topology, snapshot.seed).with_generation(snapshot.generation);
+        Ok(Checkpoint { world: world.with_cells(cells.into_pattern(&topology)).with_population(population), origins })
+    }
+}
+
+fn read_cells(text: impl Read, memory: usize) -> Result<PatternFile, Diagnostic> {
+    life_formats::read_from(&mut TextStream::new("cells", text), memory)
+}
+
+/// The agent on a line that is laid out as they are written. Any other line is left to the RON parser.
+fn agent_in(line: &str) -> Option<SavedAgent> {
+    fn number<T: FromStr>(word: Option<&str>) -> Option<T> {
+        word.filter(|word| word.ends_with(|last: char| last.is_ascii_digit()))?.parse().ok()
+    }
+    let mut words = line.trim_ascii().strip_prefix('(')?.strip_suffix("),")?.split(',').map(str::trim_ascii);
+    let (id, x, y) = (number(words.next())?, number(words.next())?, number(words.next())?);
+    let (energy, age) = (number(words.next())?, number(words.next())?);
+    let heading = Heading::deserialize(StrDeserializer::<value::Error>::new(words.next()?)).ok()?;
+    let memory = number(words.next())?;
+    words.next().is_none().then_some(SavedAgent(id, x, y, energy, age, heading, memory))
 }
 
 /// A cut usually ends inside a bracket or an embedded text, and its last word may look like a misspelling.

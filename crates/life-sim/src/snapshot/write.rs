@@ -1,12 +1,15 @@
-//! From a checkpoint to a snapshot's text.
+//! From a world to a snapshot's text.
 //!
 //! The text is laid out here rather than by `ron`, so that equal states give equal bytes in every release.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use life_agents::{SavedAgent, SavedPopulation};
-use life_core::{Border, Topology};
+use life_agents::{Population, SavedAgent};
+use life_core::{Border, PatternRef, Topology};
+use life_formats::{Encoder, memory_for_files};
+use life_model::FrozenWorld;
 use life_rules::Param;
 use life_source::{Diagnostic, Source};
 
@@ -14,22 +17,49 @@ use super::VERSION;
 use crate::border;
 use crate::library::Library;
 use crate::notice::failure;
-use crate::run::{About, Checkpoint};
+use crate::run::{About, Origins};
 
-pub(crate) fn write(checkpoint: &Checkpoint, library: &Library) -> Result<String, Diagnostic> {
-    let cells = life_formats::to_text(&checkpoint.world.cells().to_pattern()).map_err(failure)?;
-    let mut writer = Writer { out: String::with_capacity(cells.len() + 4096), library };
-    writer.snapshot(checkpoint, &cells).map_err(failure)?;
-    Ok(writer.out)
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// A snapshot that is ready to be written, so that only the output can fail.
+pub(crate) struct SnapshotEncoder<'a> {
+    world: &'a FrozenWorld,
+    cells: Encoder<'a>,
+    origins: &'a Origins,
+    library: &'a Library,
+}
+
+impl<'a> SnapshotEncoder<'a> {
+    /// A snapshot of `world` with `cells` for its own, which lets those of a running world be written where they lie.
+    pub(crate) fn new(
+        (world, cells): (&'a FrozenWorld, PatternRef<'a>),
+        origins: &'a Origins,
+        library: &'a Library,
+        budget: usize,
+    ) -> Result<Self, Diagnostic> {
+        let cells = Encoder::compact(cells, memory_for_files(budget)).map_err(failure)?;
+        Ok(Self { world, cells, origins, library })
+    }
+
+    /// As [`Encoder::can_be_read`].
+    pub(crate) const fn can_be_read(&self) -> bool {
+        self.cells.can_be_read()
+    }
+
+    pub(crate) fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut writer = Writer { out: BufWriter::with_capacity(BUFFER_BYTES, out), library: self.library };
+        writer.snapshot(self)?;
+        writer.out.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
+    }
 }
 
 struct Writer<'a> {
-    out: String,
+    out: BufWriter<&'a mut dyn Write>,
     library: &'a Library,
 }
 
 impl Writer<'_> {
-    fn snapshot(&mut self, Checkpoint { world, origins }: &Checkpoint, cells: &str) -> fmt::Result {
+    fn snapshot(&mut self, SnapshotEncoder { world, cells, origins, .. }: &SnapshotEncoder) -> io::Result<()> {
         let (generation, seed, population) = (world.generation(), world.seed(), world.population());
         writeln!(self.out, "// A snapshot of a world. Open it with `life FILE`.\n(")?;
         writeln!(self.out, "  version: {VERSION},\n  generation: {generation},\n  seed: {seed},")?;
@@ -41,17 +71,20 @@ impl Writer<'_> {
         if population.species().len() > 0 {
             write!(self.out, "  species: [")?;
             for (index, species) in population.species().enumerate() {
-                self.out += if index == 0 { "" } else { ", " };
+                write!(self.out, "{}", if index == 0 { "" } else { ", " })?;
                 self.definition(origins.species_file(species), species.params(), species.source())?;
             }
             writeln!(self.out, "],")?;
         }
-        writeln!(self.out, "  cells: {},", Raw(cells))?;
-        self.agents(&population.save())?;
+        // The text of cells has no quotes.
+        write!(self.out, "  cells: r#\"")?;
+        cells.write_to(&mut self.out)?;
+        writeln!(self.out, "\"#,")?;
+        self.agents(population)?;
         writeln!(self.out, ")")
     }
 
-    fn about(&mut self, About { name, author, comments }: &About) -> fmt::Result {
+    fn about(&mut self, About { name, author, comments }: &About) -> io::Result<()> {
         for (field, text) in [("name", name), ("author", author)] {
             text.iter().try_for_each(|text| writeln!(self.out, "  {field}: {},", Quoted(text)))?;
         }
@@ -63,7 +96,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn definition(&mut self, file: Option<&Path>, params: &[Param], source: &Source) -> fmt::Result {
+    fn definition(&mut self, file: Option<&Path>, params: &[Param], source: &Source) -> io::Result<()> {
         writeln!(self.out, "(")?;
         if let Some(file) = file {
             writeln!(self.out, "    file: {},", Quoted(&self.library.portable_name(file)))?;
@@ -78,15 +111,15 @@ impl Writer<'_> {
         write!(self.out, "    text: {},\n  )", Raw(source.text()))
     }
 
-    fn agents(&mut self, saved: &SavedPopulation) -> fmt::Result {
-        if *saved == SavedPopulation::default() {
+    fn agents(&mut self, population: &Population) -> io::Result<()> {
+        if population.next_id() == 0 && population.species().len() == 0 {
             return Ok(());
         }
         writeln!(self.out, "  // Each agent is (id, x, y, energy, age, heading, memory).")?;
-        writeln!(self.out, "  agents: (next_id: {}, herds: [", saved.next_id)?;
-        for herd in &saved.herds {
-            writeln!(self.out, "    (species: {}, agents: [", Quoted(&herd.species))?;
-            for SavedAgent(id, x, y, energy, age, heading, memory) in &herd.agents {
+        writeln!(self.out, "  agents: (next_id: {}, herds: [", population.next_id())?;
+        for (index, species) in population.species().enumerate() {
+            writeln!(self.out, "    (species: {}, agents: [", Quoted(species.name()))?;
+            for SavedAgent(id, x, y, energy, age, heading, memory) in population.saved_agents(index) {
                 writeln!(self.out, "      ({id}, {x}, {y}, {energy:?}, {age}, {heading:?}, {memory}),")?;
             }
             writeln!(self.out, "    ]),")?;

@@ -18,7 +18,7 @@ use crate::open::fresh_seed;
 use crate::output::{OutputFile, OutputKind};
 use crate::session::{Event, Outbox};
 use crate::simulation::Simulation;
-use crate::snapshot;
+use crate::snapshot::SnapshotEncoder;
 
 /// The most autosaves of earlier sessions that are offered at one start.
 const MAX_OFFERED: usize = 5;
@@ -79,9 +79,12 @@ impl Autosave {
         (self.saved, self.saved_at) = (stamp(simulation), simulation.clock().now());
         let (checkpoint, library, path) =
             (simulation.checkpoint(), simulation.library().clone(), self.path(simulation));
+        let budget = simulation.universe().options().memory;
         move || {
+            let world = (&checkpoint.world, checkpoint.world.cells().states());
+            let snapshot = SnapshotEncoder::new(world, &checkpoint.origins, &library, budget)?;
             let file = OutputFile::create(&path, OutputKind::Snapshot).map_err(failure)?;
-            file.save(snapshot::write(&checkpoint, &library)?.as_bytes()).map_err(failure)
+            file.save_with(|out| snapshot.write_to(out)).map_err(failure)
         }
     }
 
