@@ -44,7 +44,8 @@ pub fn read_within(name: &str, bytes: &[u8], memory: usize) -> Result<PatternFil
 pub fn open<'a>(name: &str, bytes: impl Read + 'a, memory: usize) -> Result<TextStream<'a>, Diagnostic> {
     // RLE takes up to a byte a cell, and the cells as little as a bit.
     let limit = MAX_TEXT_FILE_BYTES.max((memory as u64).saturating_mul(16));
-    text_of(name, gzip::plain(name, bytes, limit, limit)?)
+    // Some servers compress a file that is compressed already.
+    text_of(name, gzip::plain(name, gzip::plain(name, bytes, limit, limit)?, limit, limit)?)
 }
 
 fn text_of<'a>(name: &str, plain: impl Read + 'a) -> Outcome<TextStream<'a>> {

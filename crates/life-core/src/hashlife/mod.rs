@@ -41,6 +41,8 @@ const EDIT_WORK: u64 = 100;
 
 /// Cells that are loaded may fill more of the budget than a step can, so that any world that stopped is opened again.
 const LOADED_EIGHTHS: u64 = 7;
+/// With an index that has just doubled, this comes to half of the budget.
+const TAKEN_OVER_EIGHTHS: u64 = 3;
 const NO_CELLS: Square = Square { level: LOWEST_ROOT, id: EMPTY };
 
 /// What HashLife offers beyond other engines.
@@ -235,7 +237,7 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
     }
 
     fn take_over(&mut self, tiles: &dyn Engine) -> Result<(), WorldError> {
-        self.adopt(4, |forest, _, memory| forest.with_cells(NO_CELLS, tiles.layout(), memory))
+        self.adopt(TAKEN_OVER_EIGHTHS, |forest, _, memory| forest.with_cells(NO_CELLS, tiles.layout(), memory))
     }
 
     fn advance_within(

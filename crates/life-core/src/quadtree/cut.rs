@@ -43,7 +43,8 @@ impl Cutter {
     fn fits(&self) -> bool {
         // A map takes its old and its new room while it grows.
         let known = self.known.capacity() * 2 * size_of::<((u32, [u32; 4]), u32)>();
-        self.builder.memory() / 2 * 3 + known <= self.memory && self.builder.leaves() <= self.max_leaves
+        // The builder's index takes half as much again, and a grid's list of blocks and its own slack a quarter.
+        self.builder.memory() / 8 * 14 + known <= self.memory && self.builder.leaves() <= self.max_leaves
     }
 
     fn branch(&mut self, mut quarter: impl FnMut(&mut Self, usize) -> Option<u32>) -> Option<u32> {

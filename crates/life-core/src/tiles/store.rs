@@ -187,7 +187,7 @@ impl Store {
     fn deliver(&mut self, index: usize, watchers: Directions) -> Result<(), WorldError> {
         for direction in set_bits(watchers.into()) {
             match self.atlas.grid.beside(self.atlas.tiles[index].key, direction) {
-                Beside::Tile(key) => self.summon(key)?,
+                Beside::Tile(key) => self.wake_or_add(key)?,
                 Beside::Limit => return Err(WorldError::Coordinates),
                 Beside::Edge => {}
             }
@@ -195,14 +195,14 @@ impl Store {
         let partner = |tile: &Tile, number: usize| tile.seam.as_ref()?.partners.get(number).copied();
         let mut number = 0;
         while let Some(key) = partner(&self.atlas.tiles[index], number) {
-            self.summon(key)?;
+            self.wake_or_add(key)?;
             number += 1;
         }
         Ok(())
     }
 
     /// Wakes a tile, adding it if it is absent.
-    fn summon(&mut self, key: Point) -> Result<(), WorldError> {
+    fn wake_or_add(&mut self, key: Point) -> Result<(), WorldError> {
         let index = match self.atlas.find(key) {
             BLANK => self.afford(1).map(|()| self.add(key))?,
             index => index,

@@ -163,14 +163,16 @@ impl<'a> Decoder<'a> {
                 self.draw_buffer()?;
             }
             if self.take_short_runs() {
-                let before = self.rest;
                 taken = self.take_any()?;
-                if taken == Taken::Nothing {
-                    self.rest = before;
-                }
             }
         }
         self.draw_buffer().map(|()| taken == Taken::End)
+    }
+
+    /// Leaves `rest` to be taken with the next part of the text.
+    const fn leave(&mut self, rest: &'a str) -> Taken {
+        self.rest = rest;
+        Taken::Nothing
     }
 
     const fn is_cut_off(&self) -> bool {
@@ -201,13 +203,18 @@ impl<'a> Decoder<'a> {
 
     /// Takes one run or row end.
     fn take_any(&mut self) -> Outcome<Taken> {
+        let blanks = self.rest;
         self.skip_blanks();
+        if self.is_cut_off() {
+            // The last line may be the start of a comment.
+            return Ok(self.leave(&blanks[blanks.rfind('\n').unwrap_or(0)..]));
+        }
         let start = self.rest;
         let count = self.take_count()?;
         let Some(&letter) = self.rest.as_bytes().first() else {
             let cut_short = || self.input.error(start, "the pattern stops in the middle of a run");
             let may_stop = start.is_empty() || !self.is_last;
-            return if may_stop { Ok(Taken::Nothing) } else { Err(cut_short().with_help("the file was cut short")) };
+            return if may_stop { Ok(self.leave(start)) } else { Err(cut_short().with_help("the file was cut short")) };
         };
         match letter {
             b'!' => self.rest = &self.rest[1..],
@@ -217,7 +224,7 @@ impl<'a> Decoder<'a> {
                 self.rest = &self.rest[1..];
             }
             _ => {
-                let Some(state) = self.take_state(letter)? else { return Ok(Taken::Nothing) };
+                let Some(state) = self.take_state(letter)? else { return Ok(self.leave(start)) };
                 self.add_run(count, state, &start[..start.len() - self.rest.len()])?;
             }
         }

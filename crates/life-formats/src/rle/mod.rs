@@ -38,8 +38,13 @@ pub(crate) fn is_bare_body(text: &str) -> bool {
     let many_states = |letter: char| matches!(letter, '0'..='9' | '.' | 'A'..='X' | 'p'..='y' | '$' | '\n');
     let (body, ended) = text.split_once('!').map_or((text.trim_end(), false), |(body, _)| (body, true));
     let (has_rows, has_counts) = (body.contains('$'), body.contains(|letter: char| letter.is_ascii_digit()));
+    // No word is so long, and the `!` may lie past the text that is held.
+    let is_long = body.len() > 1 << 20;
     (has_rows || ended) && body.contains('o') && body.chars().all(two_states)
-        || ended && (has_rows || has_counts) && body.contains(char::is_uppercase) && body.chars().all(many_states)
+        || (ended || is_long)
+            && (has_rows || has_counts)
+            && body.contains(char::is_uppercase)
+            && body.chars().all(many_states)
 }
 
 /// What comes before the cells.

@@ -181,3 +181,13 @@ fn doubtful_files_open_with_a_warning() {
         assert!(matches!(&warnings[..], [only] if only.message().contains(doubt)), "{text:?}: {warnings:?}");
     }
 }
+
+#[test]
+fn a_stream_may_be_compressed_twice_and_have_no_header() {
+    let text = format!("2B${}A!", format!("{}\n", ".".repeat(1 << 20)).repeat(9));
+    let gzip = |bytes| compress_for(Path::new("a.gz"), bytes).unwrap();
+    for (bytes, population) in [(gzip(gzip(b"2o$o!".into())), 3), (text.into(), 3)] {
+        let mut text = life_formats::open("test", &bytes[..], 1 << 20).unwrap();
+        assert_eq!(life_formats::read_from(&mut text, 1 << 20).unwrap().pattern.population(), population);
+    }
+}
