@@ -33,8 +33,8 @@ fn a_world_that_stops_at_its_budget_is_saved_and_opened_again() {
     for (start, engine) in [
         ("--rule B2/S --size 1900x1900", "auto"),
         ("--rule B2/S/C3 --size 1400x1400", "tiles"),
-        ("--rule B2/S --size 300x300", "hashlife"),
-        ("--rule B2/S/C3 --size 1000x1000", "hashlife"),
+        ("--rule B2/S --size 2000x2000", "hashlife"),
+        ("--rule B2/S/C3 --size 700x700", "hashlife"),
     ] {
         let options = format!("{start} --border none --random 0.3 --seed 1 --gen 1e6");
         Budget::new(2).saves_and_opens(&options, engine).fails(1, "memory budget of 2 MB");
