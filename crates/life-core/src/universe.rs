@@ -21,6 +21,8 @@ pub struct Universe {
     /// The cells that an open [`Transaction`](crate::Transaction) has written, with their old states. It is kept here
     /// to save allocating it in every generation.
     pub(crate) undo_log: Vec<(Point, State)>,
+    /// Never raised, and kept for the same reason.
+    uninterrupted: Interrupt,
 }
 
 impl Universe {
@@ -30,7 +32,13 @@ impl Universe {
             return Err(WorldError::EndlessBackground);
         }
         let engines = Engines::new(rule, topology, options)?;
-        Ok(Self { extent: topology.extent(), clock: Clock { seed: 0, generation: 0 }, engines, undo_log: Vec::new() })
+        Ok(Self {
+            extent: topology.extent(),
+            clock: Clock { seed: 0, generation: 0 },
+            engines,
+            undo_log: Vec::new(),
+            uninterrupted: Interrupt::new(),
+        })
     }
 
     /// The rule.
@@ -188,7 +196,9 @@ impl Universe {
     /// Advances by one generation even if `interrupt` is raised meanwhile.
     pub(crate) fn finish_generation(&mut self, interrupt: &Interrupt) -> Result<(), WorldError> {
         let work = self.engines.current().work();
-        self.step(1, &Interrupt::new())?;
+        let until = self.generation().checked_add(1).ok_or(WorldError::Generations)?;
+        let stepped = self.engines.advance(&mut self.clock, until, &self.uninterrupted);
+        stepped.map_err(|error| self.in_whole_budget(error))?;
         interrupt.spend(self.engines.current().work().saturating_sub(work));
         interrupt.report(self.generation());
         Ok(())

@@ -32,8 +32,8 @@ pub fn is_rule_file(source: &Source) -> bool {
     match Notation::of(source) {
         // A snapshot has a `rule` too, but as a group of fields.
         Notation::Native => {
-            let short = source.peek("rule").is_some_and(|value| value != "(");
-            source.syntax().is_some() && !has("generation") && (has("states") || short)
+            let is_short = || source.peek("rule").is_some_and(|value| value != "(");
+            source.syntax().is_some() && !has("generation") && (has("states") || is_short())
         }
         Notation::CellList => source.text().contains("\"cell\""),
         Notation::Golly => true,

@@ -13,6 +13,8 @@ use crate::kind::Kind;
 const GUARDED_EXTENSIONS: [&str; 5] = ["ron", "json", "rule", "table", "tree"];
 /// How much of an existing file is read to tell what it is.
 const HEAD_BYTES: u64 = 1 << 20;
+/// The same for a file of another name, which is most often a large pattern.
+const SHORT_HEAD_BYTES: u64 = 32 << 10;
 
 /// What an [`OutputFile`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,7 +113,8 @@ fn obstacle(files: &dyn Files, path: &Path, output: OutputKind) -> io::Result<Op
         return Ok(None);
     }
     let has_guarded_name = is_guarded_name(path) || is_guarded_name(&files.resolve(path));
-    let head = match files.open(path).map(head_of) {
+    let length = if has_guarded_name { HEAD_BYTES } else { SHORT_HEAD_BYTES };
+    let head = match files.open(path).map(|file| head_of(file, length)) {
         Ok(head) => head,
         Err(cause) => return if has_guarded_name { Err(cause) } else { Ok(None) },
     };
@@ -131,9 +134,9 @@ fn is_guarded_name(path: &Path) -> bool {
 }
 
 /// As much of the start as can be read, decompressed.
-fn head_of(file: Box<dyn Read>) -> Vec<u8> {
+fn head_of(file: Box<dyn Read>, length: u64) -> Vec<u8> {
     let mut head = Vec::new();
-    let _ = life_formats::decompressing("", file).map(|plain| plain.take(HEAD_BYTES).read_to_end(&mut head));
+    let _ = life_formats::decompressing("", file).map(|plain| plain.take(length).read_to_end(&mut head));
     head
 }
 

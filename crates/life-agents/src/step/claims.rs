@@ -1,5 +1,7 @@
 //! Agents that want the same cell draw lots for it.
 
+use std::vec::Drain;
+
 use life_core::{Point, State};
 
 /// One agent's wish to change a cell.
@@ -27,8 +29,12 @@ impl Claims {
         self.claims.push(claim);
     }
 
-    /// Removes every claim, and gives the winner on each cell.
-    pub(super) fn settle(&mut self) -> impl Iterator<Item = Claim> {
+    pub(super) const fn is_empty(&self) -> bool {
+        self.claims.is_empty()
+    }
+
+    /// Removes every claim, and gives the winner on each cell in the order of the claims.
+    pub(super) fn settle(&mut self) -> Drain<'_, Claim> {
         let slots = (4 * self.claims.len()).next_power_of_two();
         self.leaders.clear();
         self.leaders.resize(slots, 0);
@@ -51,7 +57,8 @@ impl Claims {
             }
             self.leaders[slot] = index as u32 + 1;
         }
-        self.claims.drain(..).filter(|claim| !claim.lost)
+        self.claims.retain(|claim| !claim.lost);
+        self.claims.drain(..)
     }
 }
 

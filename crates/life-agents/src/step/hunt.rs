@@ -1,5 +1,7 @@
 //! Who catches whom.
 
+use std::sync::Arc;
+
 use life_core::{Point, Universe};
 
 use super::layer::Layer;
@@ -15,6 +17,7 @@ struct Participant {
     lot: u64,
     herd: usize,
     member: usize,
+    eaten: bool,
 }
 
 impl Participant {
@@ -34,7 +37,7 @@ impl Hunt {
     /// Records that a hunter will catch a prey at `at` if one is left when its lot comes up.
     #[inline]
     pub(super) fn pounce(&mut self, at: Point, lot: u64, herd: usize, member: usize) {
-        self.hunters.push(Participant { at, lot, herd, member });
+        self.hunters.push(Participant { at, lot, herd, member, eaten: false });
     }
 
     /// Lets each hunter that pounced, in the order of the lots, eat one prey.
@@ -42,46 +45,47 @@ impl Hunt {
         if self.hunters.is_empty() {
             return;
         }
-        self.gather_prey(herds, ground, Draws::new(universe.seed(), universe.generation(), Purpose::Victim));
+        let hunted: HerdSet =
+            herds.iter().filter(|herd| !herd.members.is_empty()).flat_map(|herd| herd.habits.prey.iter()).collect();
+        self.gather_prey(herds, hunted, ground, Draws::new(universe.seed(), universe.generation(), Purpose::Victim));
         self.hunters.sort_unstable_by_key(|hunter| hunter.lot);
+        let (mut members, kinds): (Vec<_>, Vec<_>) = herds
+            .iter_mut()
+            .map(|Herd { members, species, habits }| (Arc::make_mut(members), (species.numbers(), habits.prey)))
+            .unzip();
         for hunter in self.hunters.drain(..) {
-            let is_eaten = |agent: &Participant| herds[agent.herd].members[agent.member].eaten;
-            if is_eaten(&hunter) {
+            // Hunters come in no order of memory, so a look at one is a wait that is worth saving.
+            if hunted.contains(hunter.herd) && members[hunter.herd][hunter.member].eaten {
                 continue;
             }
             // The eaten of each cell and herd come first, since they go in the order of their lots.
             let next_of = |herd| {
                 let group = Participant { herd, ..hunter }.group();
-                let first =
-                    self.prey.partition_point(|prey| prey.group() < group || prey.group() == group && is_eaten(prey));
+                let first = self.prey.partition_point(|prey| (prey.group(), !prey.eaten) < (group, true));
                 let is_hunter =
                     self.prey.get(first).is_some_and(|prey| (prey.herd, prey.member) == (hunter.herd, hunter.member));
                 let next = first + usize::from(is_hunter);
                 self.prey.get(next).is_some_and(|prey| prey.group() == group).then_some((first, next))
             };
-            let found = herds[hunter.herd].habits.prey.iter().filter_map(next_of);
-            if let Some((first, next)) = found.min_by_key(|&(_, next)| self.prey[next].lot) {
+            let (numbers, prey) = kinds[hunter.herd];
+            if let Some((first, next)) = prey.iter().filter_map(next_of).min_by_key(|&(_, next)| self.prey[next].lot) {
                 // A hunter that passed over itself changes places with its victim, so the eaten stay first.
                 self.prey.swap(first, next);
-                let victim = self.prey[first];
-                herds[victim.herd].members_mut()[victim.member].eaten = true;
-                let herd = &mut herds[hunter.herd];
-                let (energy, most) = (herd.species.numbers().prey_energy, herd.species.numbers().max_energy);
-                herd.members_mut()[hunter.member].feed(energy as f32, most as f32);
+                let victim = &mut self.prey[first];
+                (victim.eaten, members[victim.herd][victim.member].eaten) = (true, true);
+                members[hunter.herd][hunter.member].feed(numbers.prey_energy as f32, numbers.max_energy as f32);
             }
         }
     }
 
-    fn gather_prey(&mut self, herds: &[Herd], ground: &Ground, draws: Draws) {
-        let hunted: HerdSet =
-            herds.iter().filter(|herd| !herd.members.is_empty()).flat_map(|herd| herd.habits.prey.iter()).collect();
+    fn gather_prey(&mut self, herds: &[Herd], hunted: HerdSet, ground: &Ground, draws: Draws) {
         self.pounced_on.reset(ground, hunted.iter().map(|herd| herds[herd].members.len()).sum());
         self.hunters.iter().for_each(|hunter| self.pounced_on.insert(hunter.at));
         self.prey.clear();
         for herd in hunted.iter() {
             for (member, prey) in herds[herd].members.iter().enumerate() {
                 if self.pounced_on.contains(prey.at) {
-                    self.prey.push(Participant { at: prey.at, lot: draws.draw(prey.id), herd, member });
+                    self.prey.push(Participant { at: prey.at, lot: draws.draw(prey.id), herd, member, eaten: false });
                 }
             }
         }

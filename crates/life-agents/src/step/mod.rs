@@ -228,15 +228,17 @@ impl Stepper {
     }
 
     fn graze(&mut self, herds: &mut [Herd], cells: &mut Transaction) -> Result<(), WorldError> {
-        let mut winners = self.claims.settle().peekable();
-        for (index, herd) in herds.iter_mut().enumerate() {
-            let most = herd.species.numbers().max_energy as f32;
-            let members = Arc::make_mut(&mut herd.members);
-            while let Some(claim) = winners.next_if(|claim| usize::from(claim.herd) == index) {
-                let bite = herd.habits.bites[usize::from(claim.state)].expect("only food is claimed");
-                members[claim.member as usize].feed(bite.energy, most);
-                cells.set(claim.at, bite.becomes)?;
-            }
+        if self.claims.is_empty() {
+            return Ok(());
+        }
+        let winners = self.claims.settle();
+        for claims in winners.as_slice().chunk_by(|a, b| a.herd == b.herd) {
+            let Herd { species, habits, members } = &mut herds[usize::from(claims[0].herd)];
+            let (most, members) = (species.numbers().max_energy as f32, Arc::make_mut(members));
+            let bite = |claim: &Claim| habits.bites[usize::from(claim.state)].expect("only food is claimed");
+            // In a loop of their own, the waits for the eaters' memory overlap.
+            claims.iter().for_each(|claim| members[claim.member as usize].feed(bite(claim).energy, most));
+            claims.iter().try_for_each(|claim| cells.set(claim.at, bite(claim).becomes))?;
         }
         Ok(())
     }
