@@ -10,7 +10,7 @@ const WRITERS: [&str; 9] = [
     "run glider.rle --gen 1 --out @ --format rle",
     "run glider.rle --gen 1 --out @ --format png",
     "run glider.rle --gen 1 --stats @",
-    "run --size 8x8 --spawn sheep=2 --spawn wolf=1 --gen 1 --out-agents @",
+    "run --size 8x8 --spawn sheep=2 --spawn wolf=1 --seed 1 --gen 0 --out-agents @",
     "census --soups 1 --size 4x4 --out @",
     "merge part.csv --out @",
     "run glider.rle --gen 1 --out @",
