@@ -39,6 +39,7 @@ pub use self::color::Color;
 pub use atomic::{AtomicFile, WriteError, write_atomically};
 pub use count::parse_count;
 pub use diagnostic::{Diagnostic, Severity};
+pub use links::resolve_path;
 pub use parse::{MAX_NESTING, Syntax};
 pub use place::Place;
 pub use skim::Skimmer;

@@ -174,7 +174,7 @@ impl Stepper {
         members.reserve(self.before[index].len());
         for batch in self.before[index].chunks(BATCH) {
             limits.check(batch.len())?;
-            // Copying a batch just before its use costs next to nothing, since it is then in cache.
+            // A batch is copied just before its use, so that it is still in cache then.
             let first = members.len();
             members.extend_from_slice(batch);
             for (place, member) in (first..).zip(&mut members[first..]) {

@@ -2,14 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use life_source::{AtomicFile, Change, Diagnostic, Source, WriteError};
 
 use super::{FileType, Files, NewFile, Watcher};
-
-/// As many as Linux follows.
-const MAX_LINKS: usize = 40;
 
 #[derive(Debug)]
 pub(crate) struct Disk;
@@ -74,20 +71,7 @@ impl Files for Disk {
     }
 
     fn resolve(&self, path: &Path) -> PathBuf {
-        // A link to a file that is not there yet has no canonical form, but a write goes through it.
-        let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-        let target = std::iter::successors(Some(self.absolute(path)), follow).take(MAX_LINKS).last();
-        target.unwrap_or_default().components().fold(PathBuf::new(), |mut resolved, part| {
-            match part {
-                Component::ParentDir => _ = resolved.pop(),
-                Component::Normal(name) => {
-                    resolved.push(name);
-                    resolved = resolved.canonicalize().unwrap_or(resolved);
-                }
-                root => resolved.push(root),
-            }
-            resolved
-        })
+        life_source::resolve_path(&self.absolute(path))
     }
 
     fn user_folder(&self) -> Option<PathBuf> {
