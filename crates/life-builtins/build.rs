@@ -5,14 +5,14 @@ use std::path::Path;
 use std::{env, fs, io};
 
 /// Folders that ship whole.
-const FOLDERS: [&str; 5] = ["agents", "config", "rules", "saves/patterns", "schemas"];
+const FOLDERS: [&str; 6] = ["agents", "config", "models", "rules", "saves/patterns", "schemas"];
 
 /// Named one by one, because the user's own saves lie beside them.
 const SNAPSHOTS: [&str; 4] =
     ["saves/food-chain.ron", "saves/langtons-ant.ron", "saves/sheep-on-life.ron", "saves/wolf-sheep.ron"];
 
 /// Anything else is an editor's backup or the like.
-const EXTENSIONS: [&str; 8] = ["cells", "csv", "json", "lif", "mc", "rle", "ron", "rule"];
+const EXTENSIONS: [&str; 9] = ["cells", "csv", "json", "lif", "mc", "rle", "ron", "rule", "txt"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut paths = Vec::new();

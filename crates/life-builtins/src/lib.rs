@@ -1,4 +1,5 @@
-//! The files that ship inside `life`: `config/`, `rules/`, `agents/`, `schemas/` and the examples in `saves/`.
+//! The files that ship inside `life`: `config/`, `rules/`, `agents/`, `models/`, `schemas/` and the examples in
+//! `saves/`.
 //!
 //! ```
 //! for rule in life_builtins::in_folder("rules") {
