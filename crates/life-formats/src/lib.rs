@@ -20,6 +20,7 @@ mod apgcode;
 mod board;
 mod canvas;
 mod encoder;
+mod field;
 mod file;
 mod format;
 mod gzip;
@@ -42,13 +43,14 @@ pub use agents::AgentList;
 pub use animation::GifWriter;
 pub use apgcode::apgcode;
 pub use encoder::Encoder;
+pub use field::{Grid, read_field, write_field};
 pub use file::{PatternFile, open, read, read_from, read_within};
 pub use format::Format;
 pub use gzip::{compress_for, decompressing, load, load_file, write_for};
 pub use image::{Framing, Image, ImageError};
 pub use limits::{
-    MAX_APGCODE_SIDE, MAX_COMMENT_LINES, MAX_FILE_BYTES, MAX_IMAGE_SIDE, MAX_LISTED_AGENTS, MAX_PATTERN_MEMORY,
-    MAX_TEXT_FILE_BYTES, memory_for_files,
+    MAX_APGCODE_SIDE, MAX_COMMENT_LINES, MAX_FIELD_CELLS, MAX_FILE_BYTES, MAX_IMAGE_SIDE, MAX_LISTED_AGENTS,
+    MAX_PATTERN_MEMORY, MAX_TEXT_FILE_BYTES, memory_for_files,
 };
 pub use metadata::Metadata;
 pub use palette::Palette;

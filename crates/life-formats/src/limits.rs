@@ -27,3 +27,6 @@ pub const MAX_IMAGE_SIDE: u32 = 16_384;
 
 /// The greatest width or height of an object that is given an apgcode.
 pub const MAX_APGCODE_SIDE: u64 = 1024;
+
+/// The most cells of a field that are read from one file.
+pub const MAX_FIELD_CELLS: u64 = 1 << 26;

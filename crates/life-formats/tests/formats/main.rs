@@ -3,6 +3,7 @@
 mod agents;
 mod apgcodes;
 mod examples;
+mod fields;
 mod golly;
 mod images;
 mod limits;

@@ -1,0 +1,102 @@
+//! Fields from tables and pictures, and back to tables.
+
+use life_formats::{read_field, write_field};
+use png::{BitDepth, ColorType};
+use proptest::prelude::*;
+
+use crate::seeded;
+
+#[track_caller]
+fn grid(bytes: impl AsRef<[u8]>) -> (u32, u32, Vec<f32>) {
+    let grid = read_field("test", bytes.as_ref()).unwrap_or_else(|error| panic!("{error}"));
+    (grid.width, grid.height, grid.values)
+}
+
+#[track_caller]
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    read_field("test", bytes.as_ref()).expect_err("it should be refused").summary()
+}
+
+fn png(width: u32, color: ColorType, depth: BitDepth, samples: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, 1);
+    encoder.set_color(color);
+    encoder.set_depth(depth);
+    encoder.write_header().unwrap().write_image_data(samples).unwrap();
+    bytes
+}
+
+#[test]
+fn a_table_reads_alike_however_it_was_saved() {
+    for text in [
+        "0,0.5\n-1,20\n",
+        "\u{feff}0 , .5\r\n-1,2E1",
+        "0;0.5;\r-1;+20;\r\r",
+        "0\t0.5\n-1\t20\n",
+        "# saved by NumPy\n 0   5e-1\n\n-1  20 \n",
+        "\"0\",\"0.5\"\n\"-1\",\"20\"\n",
+    ] {
+        assert_eq!(grid(text), (2, 2, vec![0.0, 0.5, -1.0, 20.0]), "{text:?}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_table_is_pointed_at() {
+    for (text, expected) in [
+        ("1,2\n3\n", "test:2:2: this row has fewer numbers than the first, which has 2"),
+        ("1,2\r\n3,4,5\r\n", "test:2:5: this row has more numbers than the first, which has 2"),
+        ("1,,2\n", "test:1:3: a number is missing here"),
+        ("1, NaN\n", "test:1:4: `NaN` is not a finite number"),
+        ("1\n1e39\n", "test:2:1: `1e39` is not a finite number"),
+        ("x,y\n1,2\n", "test:1:1: expected a number, found `x`"),
+        ("0,5;1,5\n", "test:1:1: expected a number, found `0,5`"),
+        ("\n# none\n", "test: the file holds no numbers"),
+        ("GIF89a\0\0\x01", "test: this is neither a table of numbers nor a PNG picture"),
+    ] {
+        assert_eq!(refusal(text), expected);
+    }
+}
+
+#[test]
+fn a_picture_of_any_depth_gives_its_brightness() {
+    for (color, depth, samples) in [
+        (ColorType::Grayscale, BitDepth::Eight, &[0, 51, 255][..]),
+        (ColorType::Grayscale, BitDepth::Four, &[0x03, 0xf0]),
+        (ColorType::Grayscale, BitDepth::Sixteen, &[0, 0, 51, 51, 255, 255]),
+        (ColorType::GrayscaleAlpha, BitDepth::Eight, &[255, 0, 255, 51, 255, 255]),
+        (ColorType::Rgb, BitDepth::Eight, &[0, 0, 0, 51, 51, 51, 255, 255, 255]),
+    ] {
+        assert_eq!(grid(png(3, color, depth, samples)), (3, 1, vec![0.0, 0.2, 1.0]), "{color:?} {depth:?}");
+    }
+}
+
+#[test]
+fn a_picture_that_is_cut_short_or_too_large_is_refused() {
+    let whole = png(3, ColorType::Grayscale, BitDepth::Eight, &[1, 2, 3]);
+    assert!(refusal(&whole[..44]).contains("damaged or cut short"));
+    let mut huge = Vec::new();
+    drop(png::Encoder::new(&mut huge, 100_000, 100_000).write_header());
+    assert!(refusal(huge).contains("larger than the limit"));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_written_field_reads_back_to_the_same_bits(bits: [u32; 12], width in 1..=4usize) {
+        let values = bits.map(f32::from_bits).map(|value| if value.is_finite() { value } else { -0.0 });
+        let mut bytes = Vec::new();
+        write_field(&mut bytes, width, &values).unwrap();
+        let (read_width, _, read) = grid(bytes);
+        prop_assert_eq!(read_width as usize, width);
+        prop_assert!(read.into_iter().map(f32::to_bits).eq(values.map(f32::to_bits)));
+    }
+
+    #[test]
+    fn any_text_gives_a_whole_grid_or_an_error(text in "[0-9,;.e\"#é \t\r\n-]{0,16}") {
+        if let Ok(grid) = read_field("test", text.as_bytes()) {
+            prop_assert_eq!(grid.values.len() as u32, grid.width * grid.height);
+            prop_assert!(!grid.values.is_empty());
+        }
+    }
+}
