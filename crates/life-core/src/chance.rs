@@ -49,6 +49,11 @@ impl Dice {
         Self(mix(mix(seed) ^ generation))
     }
 
+    /// The dice of the formulas in one pass.
+    pub(crate) const fn of_pass(self, pass: u64) -> life_expr::Dice {
+        life_expr::Dice::new(self.0, pass)
+    }
+
     /// A cell's roll for the `draw`-th chance among its state's clauses.
     pub(crate) const fn roll(self, at: Point, draw: u32) -> u32 {
         self.row(at, draw).roll(at.x)

@@ -1,5 +1,6 @@
 //! What every engine offers the [`Universe`](crate::Universe), and the settings that they share.
 
+use crate::formula::Planes;
 use crate::pattern::Layout;
 use crate::{Backend, Cells, Interrupt, Pattern, Point, Raster, Rect, Rule, State};
 
@@ -62,6 +63,15 @@ pub enum WorldError {
     /// The generation would not fit 64 bits.
     #[error("the generation would pass the limit of 2^64 - 1")]
     Generations,
+    /// A formula could not be evaluated, or its value could not be stored.
+    #[error("{0}")]
+    Fault(life_expr::Fault),
+    /// The rule has blocks, and they would not meet round the world's edges.
+    #[error("this rule works on 2×2 blocks, so a looping world needs an even width and an even height")]
+    OddSides,
+    /// The rule has fields, passes or formulas that must visit every cell, and the world is endless.
+    #[error("this rule's formulas visit every cell, so it needs a world with a width and a height")]
+    NeedsBounds,
 }
 
 /// Where a run stands. An engine moves `generation` on as it steps.
@@ -101,4 +111,11 @@ pub(crate) trait Engine: Send {
     fn memory(&self) -> usize;
     /// A running count of the effort spent on stepping, in rough nanoseconds, from no clock.
     fn work(&self) -> u64;
+    /// The states and the fields row by row, if it keeps them so. Only such an engine has fields.
+    fn planes(&self) -> Option<&Planes> {
+        None
+    }
+    fn planes_mut(&mut self) -> Option<&mut Planes> {
+        None
+    }
 }

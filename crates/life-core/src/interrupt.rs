@@ -10,7 +10,10 @@ const URGENT: u8 = 2;
 
 /// How a long step is followed and stopped: by another thread, or by a budget of work. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<Signals>);
+pub struct Interrupt {
+    signals: Arc<Signals>,
+    ignores_gentle: bool,
+}
 
 #[derive(Debug, Default)]
 struct Signals {
@@ -29,57 +32,66 @@ impl Interrupt {
     /// A flag that raises itself once steps have done `work`, which is counted in rough nanoseconds and read from no
     /// clock. A generation with agents is taken only if it fits.
     pub fn with_budget(work: u64) -> Self {
-        Self(Arc::new(Signals { budget: Some(work), ..Signals::default() }))
+        Self { signals: Arc::new(Signals { budget: Some(work), ..Signals::default() }), ignores_gentle: false }
     }
 
-    /// Asks steps to stop, until [`Interrupt::clear`]. A generation in which agents are acting is taken back.
+    /// The same flag, for a step that must not stop for a gentle request.
+    pub(crate) fn if_urgent(&self) -> Self {
+        Self { ignores_gentle: true, ..self.clone() }
+    }
+
+    /// Asks steps to stop, until [`Interrupt::clear`]. A generation of agents or of formulas that is under way is taken back.
     pub fn raise(&self) {
-        self.0.level.store(URGENT, Relaxed);
+        self.signals.level.store(URGENT, Relaxed);
     }
 
     /// Like [`Interrupt::raise`], but lets agents finish their generation, so that asking often starves no run.
     pub fn raise_gently(&self) {
-        self.0.level.fetch_max(GENTLE, Relaxed);
+        self.signals.level.fetch_max(GENTLE, Relaxed);
     }
 
     /// Lets steps run again, with the whole budget if there is one.
     pub fn clear(&self) {
-        self.0.spent.store(0, Relaxed);
-        self.0.level.store(LOWERED, Relaxed);
+        self.signals.spent.store(0, Relaxed);
+        self.signals.level.store(LOWERED, Relaxed);
     }
 
     /// Whether steps should stop.
     #[inline]
     pub fn is_raised(&self) -> bool {
-        self.0.level.load(Relaxed) != LOWERED
+        self.signals.level.load(Relaxed) > if self.ignores_gentle { GENTLE } else { LOWERED }
     }
 
     /// Whether even a generation that has begun should be given up.
     #[inline]
     pub fn is_urgent(&self) -> bool {
-        self.0.level.load(Relaxed) == URGENT
+        self.signals.level.load(Relaxed) == URGENT
     }
 
     /// Counts work against the budget, if there is one.
     #[inline]
     pub fn spend(&self, work: u64) {
-        if self.0.budget.is_some_and(|budget| self.0.spent.fetch_add(work, Relaxed).saturating_add(work) > budget) {
+        if self
+            .signals
+            .budget
+            .is_some_and(|budget| self.signals.spent.fetch_add(work, Relaxed).saturating_add(work) > budget)
+        {
             self.raise();
         }
     }
 
     /// The work that has been counted against the budget.
     pub fn spent(&self) -> u64 {
-        self.0.spent.load(Relaxed)
+        self.signals.spent.load(Relaxed)
     }
 
     /// The latest generation that a step given this interrupt has reached; 0 before any has.
     pub fn reached(&self) -> u64 {
-        self.0.reached.load(Relaxed)
+        self.signals.reached.load(Relaxed)
     }
 
     pub(crate) fn report(&self, generation: u64) {
-        self.0.reached.store(generation, Relaxed);
+        self.signals.reached.store(generation, Relaxed);
     }
 }
 

@@ -21,6 +21,8 @@ mod backend;
 mod cells;
 mod chance;
 mod engine;
+mod fields;
+mod formula;
 mod frozen;
 mod geometry;
 mod growth;
@@ -33,6 +35,7 @@ pub mod reference;
 mod rule;
 #[cfg(test)]
 mod testing;
+mod threads;
 mod tiles;
 mod topology;
 mod transaction;
@@ -42,6 +45,8 @@ pub use backend::Backend;
 pub use cells::{Cells, Run};
 pub use chance::{Dice, Probability};
 pub use engine::{EngineChoice, EngineOptions, WorldError};
+pub use fields::FieldValues;
+pub use formula::{Part, Trace, TraceStep};
 pub use frozen::Frozen;
 pub use geometry::{MAX_COORDINATE, Point, Rect, Transform};
 pub use interrupt::Interrupt;
@@ -49,8 +54,9 @@ pub use pattern::{Pattern, PatternRef};
 pub use quadtree::{Node, NodeId, Quadtree, QuadtreeBuilder};
 pub use raster::{Raster, Viewport};
 pub use rule::{
-    Clause, Condition, Decision, DecisionTree, Dependencies, Kernel, MAX_RANGE, MAX_STATES, Neighbourhood, Rule,
-    RuleError, StateSet, TreeBuilder, ValueSet,
+    Clause, Condition, Corner, Decision, DecisionTree, Dependencies, Field, Kernel, MAX_FIELDS, MAX_PASSES, MAX_RANGE,
+    MAX_REWRITES, MAX_STATES, Neighbourhood, Outside, Pass, Program, Rewrite, Rule, RuleError, StateSet, TreeBuilder,
+    ValueSet,
 };
 pub use topology::{Border, Edges, MAX_SIDE, Topology, TopologyError};
 pub use transaction::Transaction;

@@ -39,12 +39,26 @@ pub struct Raster {
     states: Vec<State>,
     /// Live cells in each pixel; empty at one cell a pixel.
     counts: Vec<f32>,
+    field: Option<Vec<f32>>,
 }
 
 impl Raster {
     pub(crate) fn blank(viewport: Viewport) -> Self {
         let pixels = viewport.pixels.area() as usize;
-        Self { viewport, states: vec![0; pixels], counts: vec![0.0; if viewport.shrink == 0 { 0 } else { pixels }] }
+        let counts = vec![0.0; if viewport.shrink == 0 { 0 } else { pixels }];
+        Self { viewport, states: vec![0; pixels], counts, field: None }
+    }
+
+    /// The same with a field's value for each pixel. Any that are missing are 0.
+    #[must_use]
+    pub fn with_field(self, mut values: Vec<f32>) -> Self {
+        values.resize(self.states.len(), 0.0);
+        Self { field: Some(values), ..self }
+    }
+
+    /// The mean of the shown field in each pixel, which is 0 outside the world.
+    pub fn field(&self) -> Option<&[f32]> {
+        self.field.as_deref()
     }
 
     /// What is shown.

@@ -59,9 +59,7 @@ impl<'a> Transaction<'a> {
         }
         let stepped = self.universe.finish_generation(interrupt);
         self.is_out_of_memory = matches!(stepped, Err(WorldError::Memory { .. }));
-        stepped?;
-        self.commit();
-        Ok(true)
+        Ok(stepped?.then(|| self.commit()).is_some())
     }
 }
 

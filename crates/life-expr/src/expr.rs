@@ -133,6 +133,16 @@ pub enum Set {
     Cells,
 }
 
+impl Set {
+    /// The cell that it lies around, if any.
+    pub(crate) const fn centre(&self) -> Option<&Expr> {
+        match self {
+            Self::Neighbours(of, _) | Self::Within(of, _) => Some(of),
+            Self::Cells => None,
+        }
+    }
+}
+
 /// The members of a set that pass a test.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Members {

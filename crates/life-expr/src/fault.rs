@@ -7,6 +7,9 @@ use crate::{Cell, Span};
 /// The most terms that one loop, with the loops around it, may evaluate in a pass, a setup or a measure.
 pub const MAX_WORK: f64 = 1e11;
 
+/// The most members that `for`, `pick`, `best`, `median`, `deviation` and `gini` may hold at once.
+pub(crate) const MAX_HELD: usize = 1 << 24;
+
 /// An expression that could not be evaluated, or whose value could not be stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,6 +44,10 @@ pub enum Cause {
     Endless,
     /// It would take more than [`MAX_WORK`].
     TooMuchWork,
+    /// It would have to hold more than 2^24 members at once.
+    TooManyMembers,
+    /// The world has no memory for another cell.
+    Memory,
     /// The number of cells in a conserved state changed by this much.
     NotConserved(i64),
     /// It was asked to stop.
@@ -86,6 +93,8 @@ impl fmt::Display for Cause {
             Self::EmptyRange => f.write_str("has no whole number between its ends"),
             Self::Endless => f.write_str("has no value in an endless world"),
             Self::TooMuchWork => write!(f, "takes more than the limit of {MAX_WORK:e} terms"),
+            Self::TooManyMembers => write!(f, "has more than the limit of {MAX_HELD} members to hold"),
+            Self::Memory => f.write_str("needs more than the world's memory budget"),
             Self::NotConserved(change) => write!(f, "is not conserved: its count would change by {change}"),
             Self::Interrupted => f.write_str("was interrupted"),
         }

@@ -70,6 +70,7 @@ pub(crate) trait Real:
     + Neg<Output = Self>
 {
     fn of(value: f64) -> Self;
+    fn of_byte(value: u8) -> Self;
     fn wide(self) -> f64;
     fn abs(self) -> Self;
     fn floor(self) -> Self;
@@ -84,6 +85,11 @@ macro_rules! real {
             #[inline(always)]
             fn of(value: f64) -> Self {
                 value as _
+            }
+
+            #[inline(always)]
+            fn of_byte(value: u8) -> Self {
+                value.into()
             }
 
             #[inline(always)]
@@ -108,6 +114,11 @@ real!(f32);
 real!(f64);
 
 impl Unary {
+    /// Its value with 64 bits.
+    pub fn of(self, a: f64) -> f64 {
+        self.apply(a)
+    }
+
     #[inline(always)]
     pub(crate) fn apply<T: Real>(self, a: T) -> T {
         match self {
@@ -130,6 +141,11 @@ impl Unary {
 }
 
 impl Binary {
+    /// Its value with 64 bits.
+    pub fn of(self, a: f64, b: f64) -> f64 {
+        self.apply(a, b)
+    }
+
     #[inline(always)]
     pub(crate) fn apply<T: Real>(self, a: T, b: T) -> T {
         match self {
@@ -155,6 +171,11 @@ impl Binary {
 }
 
 impl Comparison {
+    /// Whether it holds.
+    pub fn of(self, a: f64, b: f64) -> bool {
+        self.apply(a, b)
+    }
+
     #[inline(always)]
     pub(crate) fn apply<T: Real>(self, a: T, b: T) -> bool {
         match self {

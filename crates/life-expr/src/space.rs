@@ -1,5 +1,7 @@
 //! What evaluators need of a world.
 
+use std::ops::RangeInclusive;
+
 /// A place on the grid. It may lie past an edge, where the world says what is seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cell {
@@ -7,6 +9,17 @@ pub struct Cell {
     pub x: i64,
     /// The row.
     pub y: i64,
+}
+
+impl Cell {
+    /// Past every world's limit of coordinates, and far from overflowing.
+    const FURTHEST: i64 = 1 << 61;
+
+    #[inline]
+    pub(crate) fn moved(self, dx: i64, dy: i64) -> Self {
+        let along = |at: i64, by: i64| at.saturating_add(by).clamp(-Self::FURTHEST, Self::FURTHEST);
+        Self { x: along(self.x, dx), y: along(self.y, dy) }
+    }
 }
 
 /// The value of an expression.
@@ -21,4 +34,136 @@ pub enum Value {
     Cell(Cell),
     /// No cell.
     Nobody,
+}
+
+/// How the edges of a world are joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joins {
+    /// Not at all.
+    Closed,
+    /// Each to the one opposite.
+    Loop,
+    /// With a shift, a twist or a turn.
+    Twisted,
+}
+
+/// A world's size and border. A side of length `n` starts at `-(n / 2)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// The width and the height, unless endless.
+    pub sides: [Option<u32>; 2],
+    /// How its edges are joined.
+    pub joins: Joins,
+}
+
+impl Shape {
+    /// The width and the height, if it has both.
+    pub(crate) fn size(self) -> Option<[i64; 2]> {
+        Some([self.sides[0]?.into(), self.sides[1]?.into()])
+    }
+
+    /// The cell with this number in reading order, in a world of this size.
+    #[inline]
+    pub(crate) const fn nth([width, height]: [i64; 2], index: u64) -> Cell {
+        Cell { x: index as i64 % width - width / 2, y: index as i64 / width - height / 2 }
+    }
+
+    /// The offsets along each axis at which to look for the cells within a distance. None goes round a loop twice.
+    pub(crate) fn window(self, radius: f64) -> [RangeInclusive<i64>; 2] {
+        let radius = (radius as i64).min(1 << 40);
+        self.sides.map(|side| match (side.map(i64::from), self.joins) {
+            (Some(side), Joins::Loop) => (-radius).max(-(side / 2))..=radius.min((side - 1) / 2),
+            (Some(side), _) => (-radius).max(-side)..=radius.min(side),
+            (None, _) => -radius..=radius,
+        })
+    }
+}
+
+/// A world that can be read. A cell past an edge is the one that is seen there.
+pub trait Space {
+    /// The size and the border.
+    fn shape(&self) -> Shape;
+
+    /// The cell of the world that is seen at a place; `None` past a closed edge.
+    fn resolve(&self, cell: Cell) -> Option<Cell>;
+
+    /// A cell's state; 0 past a closed edge.
+    fn state(&self, cell: Cell) -> u8;
+
+    /// A cell's value of a field.
+    fn field(&self, index: usize, cell: Cell) -> f32;
+
+    /// The number of cells in each state. In an endless world, state 0 counts as none.
+    fn state_counts(&self) -> Vec<u128>;
+
+    /// Visits the live cells of an endless world in reading order, until `visit` says no more.
+    fn for_each_live(&self, _visit: &mut dyn FnMut(Cell) -> bool) {}
+
+    /// The whole world row by row, if it is stored so.
+    fn rows(&self) -> Option<Rows<'_>> {
+        None
+    }
+}
+
+/// A world that statements can change. The cells that it is given lie inside it.
+pub trait SpaceMut: Space {
+    /// Sets a state, and says whether there was the memory for it.
+    fn set_state(&mut self, cell: Cell, state: u8) -> bool;
+
+    /// Sets a field's value.
+    fn set_field(&mut self, index: usize, cell: Cell, value: f32);
+
+    /// The number of fields.
+    fn fields(&self) -> usize;
+}
+
+/// A rectangle of cells, stored row by row with a margin that holds what is seen around it.
+#[derive(Clone, Debug)]
+pub struct Rows<'a> {
+    /// The top-left cell.
+    pub origin: Cell,
+    /// The width and the height.
+    pub size: [usize; 2],
+    /// The width and the height of the margin.
+    pub margin: [usize; 2],
+    /// The index of the top-left cell.
+    pub start: usize,
+    /// The distance from a cell to the one below it.
+    pub stride: usize,
+    /// The states.
+    pub states: &'a [u8],
+    /// The values of each field.
+    pub fields: Vec<&'a [f32]>,
+    /// The vector instructions with which to work on them.
+    pub level: fearless_simd::Level,
+}
+
+impl Rows<'_> {
+    /// How many values must follow the last row's margin, because vectors are read whole.
+    pub const SLACK: usize = 512;
+}
+
+/// An endless plane on which every cell has one state.
+pub(crate) struct Filled(pub(crate) u8);
+
+impl Space for Filled {
+    fn shape(&self) -> Shape {
+        Shape { sides: [None; 2], joins: Joins::Closed }
+    }
+
+    fn resolve(&self, cell: Cell) -> Option<Cell> {
+        Some(cell)
+    }
+
+    fn state(&self, _: Cell) -> u8 {
+        self.0
+    }
+
+    fn field(&self, _: usize, _: Cell) -> f32 {
+        0.0
+    }
+
+    fn state_counts(&self) -> Vec<u128> {
+        Vec::new()
+    }
 }

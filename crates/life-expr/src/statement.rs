@@ -1,6 +1,6 @@
 //! The two ways in which expressions change cells.
 
-use crate::{Expr, Members, Slot};
+use crate::{Expr, Members, Set, Slot};
 
 /// What a cell holds that can be changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +31,20 @@ pub enum Statement {
 }
 
 impl Statement {
+    /// Its own expressions, without those of the statements inside it.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let parts = match self {
+            Self::Let(_, a) | Self::If(a, ..) | Self::Repeat(a, _) => [Some(a), None, None],
+            Self::Assign(a, _, b) | Self::Swap(a, b) => [Some(a), Some(b), None],
+            Self::For(Members { set, filter, .. }, ..) => match set {
+                Set::Neighbours(of, _) => [Some(of), None, filter.as_ref()],
+                Set::Within(of, radius) => [Some(of), Some(radius), filter.as_ref()],
+                Set::Cells => [None, None, filter.as_ref()],
+            },
+        };
+        parts.into_iter().flatten()
+    }
+
     /// Visits this statement and every one inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);

@@ -80,16 +80,19 @@ impl Stencil {
 
     /// The weighted sum. Every evaluator goes through here, so all round alike.
     pub(crate) fn sum<S: Summation>(&self, sum: &mut S) -> Result<S::Value, S::Error> {
-        let mut total = sum.constant(0.0);
+        let mut total = None;
         for (first, second) in &self.columns {
             let mut both = self.column(first, sum)?;
             if let Some(second) = second {
                 let second = self.column(second, sum)?;
                 both = sum.add(both, second);
             }
-            total = sum.add(total, both);
+            total = Some(match total {
+                Some(total) => sum.add(total, both),
+                None => both,
+            });
         }
-        Ok(total)
+        Ok(total.unwrap_or_else(|| sum.constant(0.0)))
     }
 
     fn column<S: Summation>(&self, pairs: &[Mirrored<usize>], sum: &mut S) -> Result<S::Value, S::Error> {

@@ -1,6 +1,7 @@
 //! Which engine holds the cells, and when they move to the other.
 
 mod cycle;
+mod formulas;
 mod ledger;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod tests;
 use std::sync::Arc;
 
 use crate::engine::{Clock, Engine};
+use crate::formula::{Dense, Sparse};
 use crate::hashlife::{self, TreeEngine};
 use crate::pattern::Layout;
 use crate::quadtree::Tree;
@@ -25,6 +27,8 @@ const MOST_PARKED: usize = 32 << 20;
 enum InUse {
     Tiles(Box<dyn TileEngine>),
     Tree(Box<dyn TreeEngine>),
+    Dense(Box<Dense>),
+    Sparse(Box<Sparse>),
 }
 
 /// The engine that holds a world's cells, and all that it takes to replace it.
@@ -45,33 +49,38 @@ pub(crate) struct Engines {
 impl Engines {
     pub(crate) fn new(rule: Arc<Rule>, topology: Topology, options: EngineOptions) -> Result<Self, WorldError> {
         let choice = if hashlife::supports(&rule, topology) { options.engine } else { EngineChoice::Tiles };
-        let in_use = match choice {
-            EngineChoice::HashLife => InUse::Tree(hashlife::empty(&rule, options)),
+        let in_use = match (InUse::for_formulas(&rule, topology, options, Layout::Grid(&Cells::new())), choice) {
+            (Some(formulas), _) => formulas?,
+            (None, EngineChoice::HashLife) => InUse::Tree(hashlife::empty(&rule, options)),
             _ => InUse::Tiles(tiles::new(&rule, topology, options, Layout::Grid(&Cells::new()))?),
         };
         Ok(Self { rule, topology, options, reserved: 0, choice, in_use, parked: None, ledger: Ledger::default() })
     }
 
     #[inline]
-    pub(crate) fn current(&self) -> &dyn Engine {
+    pub(crate) fn current(&self) -> &(dyn Engine + 'static) {
         match &self.in_use {
             InUse::Tiles(tiles) => &**tiles,
             InUse::Tree(tree) => &**tree,
+            InUse::Dense(dense) => &**dense,
+            InUse::Sparse(sparse) => &**sparse,
         }
     }
 
     #[inline]
-    pub(crate) fn current_mut(&mut self) -> &mut dyn Engine {
+    pub(crate) fn current_mut(&mut self) -> &mut (dyn Engine + 'static) {
         match &mut self.in_use {
             InUse::Tiles(tiles) => &mut **tiles,
             InUse::Tree(tree) => &mut **tree,
+            InUse::Dense(dense) => &mut **dense,
+            InUse::Sparse(sparse) => &mut **sparse,
         }
     }
 
     pub(crate) const fn kind(&self) -> EngineChoice {
         match self.in_use {
-            InUse::Tiles(_) => EngineChoice::Tiles,
             InUse::Tree(_) => EngineChoice::HashLife,
+            _ => EngineChoice::Tiles,
         }
     }
 
@@ -94,7 +103,7 @@ impl Engines {
             return true;
         }
         // HashLife makes room by forgetting, and says at its next step if that is not enough.
-        let needed = if let InUse::Tiles(tiles) = &self.in_use { tiles.memory() } else { 0 };
+        let needed = if let InUse::Tree(_) = self.in_use { 0 } else { self.current().memory() };
         if bytes > self.reserved && bytes.saturating_add(needed) > self.options.memory {
             return false;
         }
@@ -117,7 +126,8 @@ impl Engines {
     /// Changes the rule if the cells can stay where they are, and says whether they could.
     pub(crate) fn set_rule(&mut self, rule: &Arc<Rule>) -> bool {
         let needs = |rule: &Rule| {
-            (rule.states(), rule.range(), rule.keeps_background(), hashlife::supports(rule, self.topology))
+            let tabulated = || (rule.range(), rule.keeps_background(), hashlife::supports(rule, self.topology));
+            (rule.states(), rule.untabulated().is_none().then(tabulated))
         };
         let is_set = needs(rule) == needs(&self.rule) && self.current_mut().set_rule(rule);
         if is_set {
@@ -133,6 +143,14 @@ impl Engines {
 
     /// Replaces every cell, or changes nothing.
     pub(crate) fn load(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
+        if let InUse::Dense(dense) = &mut self.in_use {
+            dense.clear(self.topology.extent());
+            dense.lay(pattern.layout());
+            return Ok(());
+        }
+        if let Some(sparse) = InUse::for_formulas(&self.rule, self.topology, self.engine_options(), pattern.layout()) {
+            return sparse.map(|sparse| self.in_use = sparse);
+        }
         let as_tree = match (self.choice, pattern) {
             (EngineChoice::Tiles, _) => false,
             (EngineChoice::Auto, Pattern::Cells(_)) => false,
@@ -193,8 +211,11 @@ impl Engines {
         let budget = self.budget();
         match self.choice {
             EngineChoice::Auto => self.advance_on_either(clock, until, interrupt),
+            // Fields hardly ever repeat, and a copy of them would take half as much memory again.
             EngineChoice::Tiles
-                if self.options.engine != EngineChoice::Tiles && self.rule.dependencies().is_time_invariant() =>
+                if self.options.engine != EngineChoice::Tiles
+                    && self.rule.dependencies().is_time_invariant()
+                    && self.rule.fields().is_empty() =>
             {
                 let rule = self.rule.clone();
                 let look_work =
@@ -236,6 +257,7 @@ impl Engines {
                 tree.advance_within(clock, until, interrupt, limit)?;
                 Ok(ledger.record_tree(tree.work(), clock.generation - start))
             }
+            _ => self.current_mut().advance(clock, until, interrupt).map(|()| false),
         }
     }
 
@@ -254,6 +276,7 @@ impl Engines {
                     self.move_to_tiles(guest_memory);
                 }
             }
+            _ => {}
         }
     }
 
@@ -262,6 +285,7 @@ impl Engines {
         let moved = match self.in_use {
             InUse::Tiles(_) => self.move_to_tree(),
             InUse::Tree(_) => self.move_to_tiles(self.budget()),
+            _ => false,
         };
         self.ledger.give_up_on_tree();
         self.parked = None;

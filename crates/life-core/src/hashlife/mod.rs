@@ -63,7 +63,10 @@ pub(crate) trait TreeEngine: Engine + Tree {
 
 /// Whether HashLife can step such a world.
 pub(crate) fn supports(rule: &Rule, topology: Topology) -> bool {
-    rule.dependencies().is_uniform() && rule.range() == 1 && topology == Topology::UNBOUNDED
+    rule.dependencies().is_uniform()
+        && rule.range() == 1
+        && topology == Topology::UNBOUNDED
+        && rule.untabulated().is_none()
 }
 
 /// An empty world under a rule that HashLife [`supports`].

@@ -12,11 +12,13 @@ pub struct Dependencies {
     pub position: bool,
     /// The generation.
     pub generation: bool,
+    /// Numbers that cells hold besides their states.
+    pub fields: bool,
 }
 
 impl Dependencies {
-    /// A chance is a hash of all three.
-    pub(super) const CHANCE: Self = Self { seed: true, position: true, generation: true };
+    /// A chance is a hash of the seed, the position and the generation.
+    pub(super) const CHANCE: Self = Self { seed: true, position: true, generation: true, fields: false };
 
     /// Whether equal worlds have equal futures in any generation. Only then does a world that repeats once go on
     /// repeating, so sleeping tiles, stillness and periods need it.
@@ -27,6 +29,6 @@ impl Dependencies {
     /// Whether equal patches of states have equal futures anywhere, at any time and in any run. Look-up tables,
     /// HashLife and following an object apart from its world need it.
     pub const fn is_uniform(self) -> bool {
-        !(self.seed || self.position || self.generation)
+        !(self.seed || self.position || self.generation || self.fields)
     }
 }

@@ -4,15 +4,23 @@ mod clause;
 mod dependencies;
 mod life_table;
 mod neighbourhood;
+mod program;
 mod sets;
+mod tabulate;
 mod tree;
 
+use std::sync::Arc;
+
+use life_expr::{Context, Evaluator};
+
+use crate::formula::{self, Around};
 use crate::{Dice, Point, Probability, State};
 pub use clause::{Clause, Condition};
 pub use dependencies::Dependencies;
 pub(crate) use life_table::{CENTRE, LifeTable, window_bit};
 pub(crate) use neighbourhood::Span;
 pub use neighbourhood::{MAX_RANGE, Neighbourhood};
+pub use program::{Corner, Field, MAX_FIELDS, MAX_PASSES, MAX_REWRITES, Outside, Pass, Program, Rewrite};
 pub use sets::{StateSet, ValueSet};
 pub use tree::{DecisionTree, TreeBuilder};
 
@@ -41,6 +49,15 @@ pub enum RuleError {
     /// A tree has more than [`TreeBuilder::MAX_ENTRIES`] entries.
     #[error("the rule's decision tree has more than the limit of {} entries", TreeBuilder::MAX_ENTRIES)]
     TreeTooLarge,
+    /// Too many fields.
+    #[error("a rule has at most {MAX_FIELDS} fields")]
+    Fields,
+    /// Too many passes.
+    #[error("a rule has at most {MAX_PASSES} passes")]
+    Passes,
+    /// Too many pictures, or one that names a fifth corner.
+    #[error("a pass of blocks has at most {MAX_REWRITES} pictures, of four cells each")]
+    Rewrites,
 }
 
 /// The code that steps a rule. It follows from what the rule does, not from how it was written.
@@ -57,6 +74,8 @@ pub enum Kernel {
     Clauses,
     /// A byte a cell, looked up in a decision tree.
     Tree,
+    /// A byte a cell and a number for each field, with formulas evaluated on rows of cells.
+    Formula,
 }
 
 /// What becomes of one cell, and why.
@@ -74,7 +93,17 @@ pub(crate) enum Transition {
     Clauses(Vec<Vec<Clause>>),
     Table(LifeTable),
     Tree(DecisionTree),
+    /// The rule's program, as it is.
+    Formulas {
+        keeps_background: bool,
+    },
 }
+
+#[derive(Clone, Debug, PartialEq)]
+struct SharedProgram(Arc<Program>);
+
+/// The numbers that are written in a program are finite, so it equals itself.
+impl Eq for SharedProgram {}
 
 /// How cells change from one generation to the next. Names and colours live elsewhere.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +114,7 @@ pub struct Rule {
     range: u32,
     dependencies: Dependencies,
     life_table: Option<LifeTable>,
+    program: Option<SharedProgram>,
 }
 
 impl Rule {
@@ -133,12 +163,28 @@ impl Rule {
         Self::classify(tree.states, neighbourhood, Transition::Tree(tree))
     }
 
+    /// A rule of formulas. One with few possible inputs runs on the same kernel as if it were written as clauses.
+    pub fn from_program(program: Program) -> Result<Self, RuleError> {
+        let states = checked_states(program.states)?;
+        program.check()?;
+        let rule = tabulate::tabulate(&program).unwrap_or_else(|| Self {
+            states,
+            neighbourhood: program.neighbourhood.clone(),
+            transition: Transition::Formulas { keeps_background: program.keeps_background() },
+            range: program.range(),
+            dependencies: program.dependencies(),
+            life_table: None,
+            program: None,
+        });
+        Ok(Self { program: Some(SharedProgram(Arc::new(program))), ..rule })
+    }
+
     fn classify(states: usize, neighbourhood: Neighbourhood, transition: Transition) -> Self {
         let range = transition.tests().map(reach).fold(neighbourhood.range().max(1), u32::max);
         let uses_chance =
             transition.tests().any(|test| matches!(test, Condition::Chance(odds) if odds.foregone().is_none()));
         let dependencies = if uses_chance { Dependencies::CHANCE } else { Dependencies::default() };
-        let mut rule = Self { states, neighbourhood, transition, range, dependencies, life_table: None };
+        let mut rule = Self { states, neighbourhood, transition, range, dependencies, life_table: None, program: None };
         if range == 1 && dependencies.is_uniform() && rule.sees_only_state_one() {
             rule.life_table = LifeTable::recognise(states, |centre, window| {
                 rule.next(
@@ -153,6 +199,7 @@ impl Rule {
         let blind = |set: &StateSet| (2..self.states).all(|state| set.contains(state as State) == set.contains(0));
         match &self.transition {
             Transition::Table(_) => true,
+            Transition::Formulas { .. } => false,
             Transition::Tree(tree) => tree.sees_only_state_one(),
             Transition::Clauses(_) => self.transition.tests().all(|test| match test {
                 Condition::Count { of: set, .. } | Condition::Neighbour { is: set, .. } => blind(set),
@@ -177,6 +224,30 @@ impl Rule {
         self.range
     }
 
+    /// The formulas that it was made of, if it was.
+    pub fn program(&self) -> Option<&Program> {
+        self.shared_program().map(Arc::as_ref)
+    }
+
+    pub(crate) fn shared_program(&self) -> Option<&Arc<Program>> {
+        self.program.as_ref().map(|program| &program.0)
+    }
+
+    /// Its formulas, if they are what steps it.
+    pub(crate) fn untabulated(&self) -> Option<&Arc<Program>> {
+        self.shared_program().filter(|_| matches!(self.transition, Transition::Formulas { .. }))
+    }
+
+    /// The numbers that each cell holds besides its state.
+    pub fn fields(&self) -> &[Field] {
+        self.program().map_or(&[], |program| &program.fields)
+    }
+
+    /// Whether it runs only in a world with a width and a height.
+    pub fn needs_bounds(&self) -> bool {
+        !self.keeps_background() || self.untabulated().is_some_and(|program| program.local_update().is_none())
+    }
+
     /// Whether chance plays no part.
     pub const fn is_deterministic(&self) -> bool {
         !self.dependencies.seed
@@ -189,8 +260,10 @@ impl Rule {
 
     /// Whether empty space is sure to stay empty. Other rules need a finite world.
     pub fn keeps_background(&self) -> bool {
-        let Transition::Clauses(clauses) = &self.transition else {
-            return self.next(|_, _| 0) == 0;
+        let clauses = match &self.transition {
+            Transition::Clauses(clauses) => clauses,
+            Transition::Formulas { keeps_background } => return *keeps_background,
+            _ => return self.next(|_, _| 0) == 0,
         };
         for clause in &clauses[0] {
             match clause.when.on_background(&self.neighbourhood) {
@@ -210,15 +283,28 @@ impl Rule {
             (Some(table), _) if table.is_totalistic() => Kernel::Totalistic,
             (Some(_), _) => Kernel::Arrangement,
             (None, Transition::Tree(_)) => Kernel::Tree,
+            (None, Transition::Formulas { .. }) => Kernel::Formula,
             (None, _) => Kernel::Clauses,
         }
     }
 
     /// What becomes of the cell `at`, given the state at each offset from it.
+    ///
+    /// Those states cannot tell this for a rule with fields or passes, or whose formulas read the generation, reach far
+    /// or fault, and the cell then stays as it is. [`Universe::decide`](crate::Universe::decide) knows the whole world.
     pub fn decide(&self, at: Point, dice: Dice, cell: impl Fn(i32, i32) -> State) -> Decision {
         let state = cell(0, 0);
         match &self.transition {
             Transition::Tree(tree) => Decision { next: tree.next(cell), clause: None },
+            Transition::Formulas { .. } => {
+                let next = self.program().and_then(|program| {
+                    let mut context = Context::new(&program.params, self.states);
+                    context.dice = dice.of_pass(0);
+                    let update = program.local_update()?;
+                    Evaluator::new(context).update(&Around(at, &cell), update, formula::cell(at), &mut []).ok()
+                });
+                Decision { next: next.unwrap_or(state), clause: None }
+            }
             Transition::Table(table) => {
                 let offsets = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy)));
                 let window = offsets.filter(|&(dx, dy)| cell(dx, dy) == 1).map(|(dx, dy)| window_bit(dx, dy)).sum();

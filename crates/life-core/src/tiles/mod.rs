@@ -21,10 +21,10 @@ mod wave;
 use crate::cells::{Strip, clip, count_states};
 use crate::engine::{Clock, Engine};
 use crate::pattern::{Grid, Layout, keys_touching};
+use crate::threads::Crew;
 use crate::{Cells, Dice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, WorldError};
 use format::Format;
 use store::Store;
-use threads::Crew;
 
 /// What tiles offer beyond other engines: loading in two steps, so that the old cells can be freed between them.
 pub(crate) trait TileEngine: Engine {

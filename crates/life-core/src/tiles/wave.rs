@@ -9,8 +9,8 @@ use std::ops::Range;
 use super::atlas::Atlas;
 use super::format::{Batch, Format};
 use super::schedule::{Flags, Undelivered, Worksheet};
-use super::threads::Crew;
 use crate::Dice;
+use crate::threads::Crew;
 
 /// The generations in one pass. It is even, so the present ends up where it began.
 pub(super) const DEPTH: usize = 8;

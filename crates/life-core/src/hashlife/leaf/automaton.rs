@@ -19,6 +19,7 @@ pub(super) fn tree_of(rule: &Rule) -> Option<Cow<'_, DecisionTree>> {
     let tests: Vec<Vec<&Condition>> = match rule.transition() {
         Transition::Tree(tree) => return Some(Cow::Borrowed(tree)),
         Transition::Table(_) => Vec::new(),
+        Transition::Formulas { .. } => return None,
         Transition::Clauses(states) => {
             // The centre tells which tests matter.
             order.rotate_right(1);

@@ -42,6 +42,7 @@ impl Bytes {
             Transition::Clauses(clauses) => Method::Clauses(Program::new(rule.neighbourhood(), clauses)),
             Transition::Tree(tree) => Method::Tree(tree.clone()),
             Transition::Table(_) => unreachable!("tables run on bit planes"),
+            Transition::Formulas { .. } => unreachable!("formulas have engines of their own"),
         };
         // Larger tiles waste less on their margins; smaller ones stay in cache and sleep sooner.
         let shift = (4 * rule.range()).next_power_of_two().ilog2().clamp(6, 10);

@@ -1,12 +1,14 @@
 //! A world of cells under a rule.
 
+mod formulas;
+
 use std::sync::Arc;
 
 use crate::auto::Engines;
 use crate::engine::Clock;
 use crate::{
-    Cells, Decision, Dice, EngineChoice, EngineOptions, Frozen, Interrupt, Pattern, PatternRef, Point, Raster, Rect,
-    Rule, State, Topology, Viewport, WorldError,
+    Cells, Decision, Dice, EngineChoice, EngineOptions, Field, Frozen, Interrupt, Pattern, PatternRef, Point, Raster,
+    Rect, Rule, State, Topology, Viewport, WorldError,
 };
 
 /// Cells, the rule and topology that they live under, and the generation that they have reached.
@@ -28,8 +30,9 @@ pub struct Universe {
 impl Universe {
     /// An empty world at generation 0, with seed 0.
     pub fn new(rule: Arc<Rule>, topology: Topology, options: EngineOptions) -> Result<Self, WorldError> {
-        if !topology.is_finite() && !rule.keeps_background() {
-            return Err(WorldError::EndlessBackground);
+        if !topology.is_finite() && rule.needs_bounds() {
+            let is_local = rule.untabulated().is_none_or(|program| program.local_update().is_some());
+            return Err(if is_local { WorldError::EndlessBackground } else { WorldError::NeedsBounds });
         }
         let engines = Engines::new(rule, topology, options)?;
         Ok(Self {
@@ -47,12 +50,13 @@ impl Universe {
     }
 
     /// Changes the rule and keeps the cells, or changes nothing. They are not copied if the same kernel steps both.
+    /// Fields are kept as by [`restore`](Self::restore).
     pub fn set_rule(&mut self, rule: Arc<Rule>) -> Result<(), WorldError> {
         if !self.engines.set_rule(&rule) {
             let mut other = Self::new(rule, self.topology(), self.options())?;
             other.reserve(self.engines.reserved())?;
-            other.restore(&self.freeze())?;
             (other.clock.seed, other.clock.generation) = (self.seed(), self.generation());
+            other.restore(&self.freeze())?;
             *self = other;
         }
         Ok(())
@@ -93,7 +97,7 @@ impl Universe {
         self.clock.seed = seed;
     }
 
-    /// Replaces every cell, and gives the number of the pattern's cells that lie outside the world.
+    /// Replaces every cell's state, and gives the number of the pattern's cells that lie outside the world.
     pub fn load(&mut self, pattern: &Pattern) -> Result<u128, WorldError> {
         self.check_state(pattern.highest_state())?;
         self.engines.load(pattern).map_err(|error| self.in_whole_budget(error))?;
@@ -112,12 +116,17 @@ impl Universe {
 
     /// A copy of all that the cells hold.
     pub fn freeze(&self) -> Frozen {
+        let copy = |(index, field): (usize, &Field)| Some(self.planes()?.copy_field(index, field.name.clone()));
         Frozen::of(self.engines.current())
+            .with_fields(self.rule().fields().iter().enumerate().filter_map(copy).collect())
     }
 
-    /// Like [`load`](Self::load), for a frozen copy.
+    /// Like [`load`](Self::load), for a frozen copy. Fields are taken by name. Where the copy has no value for one,
+    /// it gets that of its start formula, which may draw on the seed.
     pub fn restore(&mut self, frozen: &Frozen) -> Result<u128, WorldError> {
-        self.load(&frozen.to_pattern())
+        self.check_state(frozen.highest_state())?;
+        self.engines.restore(frozen, self.clock.seed).map_err(|error| self.in_whole_budget(error))?;
+        Ok(frozen.population() - self.population())
     }
 
     /// Whether the cells are as they were in a frozen copy.
@@ -193,26 +202,36 @@ impl Universe {
         self.engines.advance(&mut self.clock, until, interrupt).map_err(|error| self.in_whole_budget(error))
     }
 
-    /// Advances by one generation even if `interrupt` is raised meanwhile.
-    pub(crate) fn finish_generation(&mut self, interrupt: &Interrupt) -> Result<(), WorldError> {
+    /// Advances by one generation even if `interrupt` is raised meanwhile, and says whether it did. Only formulas, whose
+    /// generations can be long, give way to an urgent one.
+    pub(crate) fn finish_generation(&mut self, interrupt: &Interrupt) -> Result<bool, WorldError> {
         let work = self.engines.current().work();
         let until = self.generation().checked_add(1).ok_or(WorldError::Generations)?;
+        if self.rule().untabulated().is_some() {
+            let stepped = self.engines.current_mut().advance(&mut self.clock, until, &interrupt.if_urgent());
+            return stepped.map(|()| self.generation() == until).map_err(|error| self.in_whole_budget(error));
+        }
         let stepped = self.engines.advance(&mut self.clock, until, &self.uninterrupted);
         stepped.map_err(|error| self.in_whole_budget(error))?;
         interrupt.spend(self.engines.current().work().saturating_sub(work));
         interrupt.report(self.generation());
-        Ok(())
+        Ok(true)
     }
 
     /// What the next generation makes of one cell, and why.
     pub fn decide(&self, at: Point) -> Decision {
+        if let Some(trace) = self.rule().untabulated().and_then(|_| self.trace(at)) {
+            return Decision { next: trace.next, clause: None };
+        }
         let cell = |dx: i32, dy: i32| {
             self.engines
                 .topology
                 .resolve(at + Point::new(dx.into(), dy.into()))
                 .map_or(0, |seen| self.engines.current().get(seen))
         };
-        self.engines.rule.decide(at, Dice::new(self.clock.seed, self.clock.generation), cell)
+        let decision = self.engines.rule.decide(at, Dice::new(self.clock.seed, self.clock.generation), cell);
+        // The clauses that formulas were tabulated to are none that a person wrote.
+        Decision { clause: decision.clause.filter(|_| self.rule().program().is_none()), ..decision }
     }
 
     /// Whether the last generation changed nothing and no later one will.

@@ -1,0 +1,85 @@
+//! The engines for rules whose formulas could not be tabulated.
+//!
+//! A bounded world is [`dense`]: a plane of states and one for each field. An endless one is [`sparse`]. Both hand rows
+//! to a tape from `life-expr`, and to its tree-walking evaluator where a tape cannot run or meets a fault.
+
+mod blocks;
+mod dense;
+mod frame;
+mod passes;
+mod planes;
+mod sparse;
+#[cfg(test)]
+mod tests;
+mod together;
+mod trace;
+mod view;
+
+pub(crate) use dense::Dense;
+use life_expr::{Cause, Cell, Context, Fault, Joins, Shape};
+pub(crate) use planes::Planes;
+pub(crate) use sparse::Sparse;
+pub(crate) use trace::trace;
+pub use trace::{Part, Trace, TraceStep};
+pub(crate) use view::{Around, View};
+
+use crate::engine::Clock;
+use crate::{Border, Dice, Interrupt, Point, Topology, WorldError};
+
+/// The numbers that start formulas and a setup have for their dice. Passes count up from 0.
+pub(crate) const START: u64 = u64::MAX;
+pub(crate) const SETUP: u64 = u64::MAX - 1;
+
+/// Says whether to give up the generation that is under way.
+type IsInterrupted<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// What the expressions of one pass read.
+pub(crate) fn context<'a>(
+    (params, states): (&'a [f64], usize),
+    clock: &Clock,
+    pass: u64,
+    is_interrupted: IsInterrupted<'a>,
+) -> Context<'a> {
+    let mut context = Context::new(params, states);
+    context.dice = Dice::new(clock.seed, clock.generation).of_pass(pass);
+    (context.generation, context.is_interrupted) = (clock.generation, is_interrupted);
+    context
+}
+
+fn shape(topology: Topology) -> Shape {
+    let joins = match topology.border() {
+        Border::Closed => Joins::Closed,
+        Border::Loop => Joins::Loop,
+        _ => Joins::Twisted,
+    };
+    Shape { sides: [topology.width(), topology.height()], joins }
+}
+
+#[inline]
+pub(crate) const fn cell(Point { x, y }: Point) -> Cell {
+    Cell { x, y }
+}
+
+#[inline]
+const fn point(Cell { x, y }: Cell) -> Point {
+    Point { x, y }
+}
+
+/// Takes generations one at a time. `step` gives its work, and changes nothing if it fails.
+fn advance(
+    clock: &mut Clock,
+    until: u64,
+    interrupt: &Interrupt,
+    mut step: impl FnMut(&Clock, IsInterrupted) -> Result<u64, WorldError>,
+) -> Result<(), WorldError> {
+    while clock.generation < until && !interrupt.is_raised() {
+        match step(clock, &|| interrupt.is_urgent()) {
+            Ok(work) => interrupt.spend(work.max(1)),
+            Err(WorldError::Fault(Fault { cause: Cause::Interrupted, .. })) => break,
+            Err(error) => return Err(error),
+        }
+        clock.generation += 1;
+        interrupt.report(clock.generation);
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! The pass in which every cell reads the world as it began.
+
+use std::ops::Range;
+
+use life_expr::{Aligned, Cause, Cell, Context, Evaluator, Fault, Registers, Rows, RowsMut, Space, Span, Tape, Update};
+
+use super::Planes;
+use crate::threads::Crew;
+use crate::{MAX_FIELDS, State};
+
+/// Rough nanoseconds for the tree-walking evaluator to take a term.
+pub(super) const TERM_COST: f64 = 8.0;
+
+/// An update, and all that it needs but the cells.
+#[derive(Clone, Copy)]
+pub(super) struct Together<'a> {
+    pub(super) update: &'a Update,
+    pub(super) tape: Option<&'a Tape>,
+    pub(super) context: Context<'a>,
+}
+
+/// Where the next values of some rows go. Each slice starts at the first row's first cell.
+pub(super) struct Band<'a> {
+    pub(super) rows: Range<usize>,
+    pub(super) states: Option<&'a mut [State]>,
+    pub(super) fields: Vec<&'a mut [f32]>,
+}
+
+impl Together<'_> {
+    /// Rough nanoseconds for all the cells.
+    pub(super) fn work(&self) -> u64 {
+        let terms = || self.update.expressions().map(|expr| f64::from(expr.facts().size)).sum::<f64>();
+        (self.tape.map_or_else(|| TERM_COST * terms(), Tape::cost) * self.context.turns) as u64
+    }
+
+    /// Steps a whole world, whose margins are filled. A fault is that of the first cell in reading order.
+    pub(super) fn step(&self, planes: &mut Planes, crew: &mut Crew<Registers>) -> Result<(), Fault> {
+        let mut states = (!self.update.clauses.is_empty()).then(|| planes.states.buffer());
+        let mut fields: Vec<_> = self.update.fields.iter().map(|(index, _)| planes.fields[*index].buffer()).collect();
+        let (world, frame) = (&*planes, planes.frame);
+        let rows = world.rows().expect("planes have rows");
+        let height = rows.size[1].div_ceil(crew.shares(self.work()).max(1));
+        let mut state_bands = states.as_mut().map(|states| bands(states, frame.start, height * frame.stride));
+        let mut field_bands: Vec<_> = fields.iter_mut().map(|f| bands(f, frame.start, height * frame.stride)).collect();
+        let mut outcomes = vec![Ok(()); rows.size[1].div_ceil(height)];
+        let jobs = (0..).step_by(height).zip(&mut outcomes).map(|(first, outcome)| {
+            let states = state_bands.as_mut().and_then(Iterator::next);
+            let fields = field_bands.iter_mut().filter_map(Iterator::next).collect();
+            (Band { rows: first..rows.size[1].min(first + height), states, fields }, outcome)
+        });
+        crew.each(jobs.collect(), |(band, outcome), registers| *outcome = self.band(world, &rows, band, registers));
+        states.into_iter().for_each(|states| planes.states.replace(states));
+        fields.into_iter().zip(&self.update.fields).for_each(|(next, (index, _))| planes.fields[*index].replace(next));
+        outcomes.into_iter().collect()
+    }
+
+    pub(super) fn band(
+        &self,
+        space: &dyn Space,
+        rows: &Rows,
+        band: Band,
+        registers: &mut Registers,
+    ) -> Result<(), Fault> {
+        let (width, mut evaluator) = (rows.size[0], Evaluator::new(self.context));
+        let mut state_rows = band.states.map(|states| states.chunks_mut(rows.stride));
+        let mut field_rows: Vec<_> = band.fields.into_iter().map(|field| field.chunks_mut(rows.stride)).collect();
+        let mut fields = Vec::new();
+        for row in band.rows {
+            fields.clear();
+            fields.extend(field_rows.iter_mut().filter_map(Iterator::next).map(|values| &mut values[..width]));
+            let states = state_rows.as_mut().and_then(Iterator::next).map(|states| &mut states[..width]);
+            let next = &mut RowsMut { states, fields: &mut fields };
+            if self.tape.is_some_and(|tape| tape.run((space, rows), self.context, row, next, registers)) {
+                continue;
+            }
+            for column in 0..width {
+                if (self.context.is_interrupted)() {
+                    return Err(Fault::new(Cause::Interrupted, Span::default(), None));
+                }
+                let cell = Cell { x: rows.origin.x + column as i64, y: rows.origin.y + row as i64 };
+                let mut values = [0.0; MAX_FIELDS];
+                let state = evaluator.update(space, self.update, cell, &mut values)?;
+                next.states.iter_mut().for_each(|states| states[column] = state);
+                next.fields.iter_mut().zip(values).for_each(|(field, value)| field[column] = value);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn bands<T>(values: &mut Aligned<T>, start: usize, length: usize) -> std::slice::ChunksMut<'_, T> {
+    values[start..].chunks_mut(length)
+}

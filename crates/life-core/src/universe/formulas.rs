@@ -1,0 +1,102 @@
+//! What formulas add to a universe: fields, starts, setups, measures and traces.
+
+use life_expr::{Evaluator, Expr, Fault, Space, SpaceMut, Statement, Value, flushed};
+
+use super::Universe;
+use crate::formula::{self, Planes, SETUP, View, cell, context};
+use crate::{FieldValues, Interrupt, Point, Raster, Trace, Viewport, WorldError};
+
+impl Universe {
+    /// Gives the states and the fields the values of the rule's start formulas, or changes nothing. States stay if
+    /// they have no such formula, and a field with none becomes 0.
+    pub fn start(&mut self) -> Result<(), WorldError> {
+        self.engines.start(self.clock.seed).map_err(|error| self.in_whole_budget(error))
+    }
+
+    /// Runs statements once, for no cell, or changes nothing.
+    pub fn run(&mut self, statements: &[Statement], params: &[f64], interrupt: &Interrupt) -> Result<(), WorldError> {
+        let (before, topology, stop) = (self.freeze(), self.topology(), || interrupt.is_urgent());
+        let mut evaluator = Evaluator::new(context((params, self.rule().states()), &self.clock, SETUP, &stop));
+        let outcome = evaluator.run(&mut View { engine: self.engines.current_mut(), topology }, statements, None, 0);
+        outcome.or_else(|fault| self.restore(&before).and(Err(WorldError::Fault(fault))))
+    }
+
+    /// The value of an expression, for a cell or for none.
+    pub fn evaluate(
+        &self,
+        expr: &Expr,
+        params: &[f64],
+        at: Option<Point>,
+        interrupt: &Interrupt,
+    ) -> Result<Value, Fault> {
+        let stop = || interrupt.is_urgent();
+        let mut evaluator = Evaluator::new(context((params, self.rule().states()), &self.clock, SETUP, &stop));
+        let view = View { engine: self.engines.current(), topology: self.topology() };
+        evaluator.evaluate(self.planes().map_or(&view, |planes| planes), expr, at.map(cell), &[])
+    }
+
+    /// What the rule's formulas do to a cell in the next generation; `None` if it has none.
+    pub fn trace(&self, at: Point) -> Option<Trace> {
+        let view = View { engine: self.engines.current(), topology: self.topology() };
+        Some(formula::trace(self.rule().shared_program()?, view, &self.clock, at))
+    }
+
+    /// A cell's value of the field with this index; 0 outside the world, or if there is no such field.
+    pub fn field(&self, index: usize, at: Point) -> f32 {
+        self.with_field(index).filter(|_| self.extent.contains(at)).map_or(0.0, |planes| planes.field(index, cell(at)))
+    }
+
+    /// A whole row of a field; empty outside the world, or if there is no such field.
+    pub fn field_row(&self, index: usize, y: i64) -> &[f32] {
+        let is_inside = self.extent.contains(Point::new(self.extent.x, y));
+        self.with_field(index).filter(|_| is_inside).map_or(&[], |planes| planes.field_row(index, y))
+    }
+
+    /// Sets one value, and says whether it could: the field exists, the point is in the world and the value is finite.
+    pub fn set_field(&mut self, index: usize, at: Point, value: f32) -> bool {
+        let is_possible = self.with_field(index).is_some() && self.extent.contains(at) && value.is_finite();
+        if is_possible && let Some(planes) = self.engines.current_mut().planes_mut() {
+            planes.set_field(index, cell(at), flushed(value));
+        }
+        is_possible
+    }
+
+    /// Lays the finite values over a field, and gives the number that have no place in it.
+    pub fn paste_field(&mut self, index: usize, values: &FieldValues) -> u64 {
+        let planes = self.engines.current_mut().planes_mut().filter(|planes| index < planes.fields());
+        planes.map_or(values.values.len() as u64, |planes| planes.paste_field(index, values))
+    }
+
+    /// Like [`render`](Self::render), with the mean of a field in each pixel too.
+    pub fn render_field(&self, viewport: Viewport, index: usize) -> Raster {
+        let Viewport { pixels, shrink } = viewport;
+        let mut means = vec![0.0; pixels.area() as usize];
+        let Some(part) = viewport.cells().intersection(self.extent).filter(|_| self.with_field(index).is_some()) else {
+            return self.render(viewport).with_field(means);
+        };
+        let shown = Viewport::covering(part, shrink).pixels;
+        let cells = |pixel: i64, first: i64, end: i64| (pixel << shrink).max(first)..((pixel + 1) << shrink).min(end);
+        for y in shown.y..shown.bottom() {
+            let first = (y - pixels.y) as usize * pixels.width as usize + (shown.x - pixels.x) as usize;
+            let rows = cells(y, part.y, part.bottom());
+            let height = (rows.end - rows.start) as f32;
+            for values in rows.map(|y| self.field_row(index, y)) {
+                for (x, mean) in (shown.x..shown.right()).zip(&mut means[first..]) {
+                    let columns = cells(x, part.x, part.right());
+                    let values =
+                        &values[(columns.start - self.extent.x) as usize..(columns.end - self.extent.x) as usize];
+                    *mean += values.iter().sum::<f32>() / (values.len() as f32 * height);
+                }
+            }
+        }
+        self.render(viewport).with_field(means)
+    }
+
+    pub(super) fn planes(&self) -> Option<&Planes> {
+        self.engines.current().planes()
+    }
+
+    fn with_field(&self, index: usize) -> Option<&Planes> {
+        self.planes().filter(|planes| index < planes.fields())
+    }
+}

@@ -1,0 +1,205 @@
+//! The evaluator that works on rows of cells at a time.
+//!
+//! ```text
+//! for each chunk of a row:
+//!     for each instruction: compute it for every cell of the chunk
+//!     store the results
+//! ```
+//!
+//! [`lower`] turns expressions into a [`graph`] of operations on rows, in which nothing is computed twice and
+//! [`forms`] has done all that can be done beforehand. [`schedule`] fuses those into instructions, and [`run`] carries
+//! them out with the processor's vectors. Parameters are built in, so a slider makes a new tape, from the same tree.
+
+mod aligned;
+mod chain;
+mod forms;
+mod graph;
+mod lookup;
+mod lower;
+mod places;
+mod run;
+mod schedule;
+mod sets;
+
+pub use aligned::Aligned;
+use fearless_simd::dispatch;
+use graph::{Lane, Operand};
+use lower::Lowering;
+use run::Chunk;
+use schedule::{Schedule, Work};
+
+use crate::space::Filled;
+use crate::{Context, Dice, Evaluator, Expr, Members, Rows, Space, Update, flushed};
+
+/// The cells in a chunk of numbers, whose rows then stay in the fastest cache. Bytes take four times as many.
+const CHUNK: usize = 512;
+/// The most rows of values that a tape keeps at once.
+const MAX_REGISTERS: usize = 512;
+
+/// An [`Update`], compiled for one world and one set of parameters.
+#[derive(Clone, Debug)]
+pub struct Tape {
+    schedule: Schedule,
+    /// Whether the last output marks the cells that may fault.
+    has_doubt: bool,
+    is_for_now: bool,
+    chunk: usize,
+    /// The values that a register must have room for.
+    room: usize,
+}
+
+/// The working memory of tapes, for one thread.
+#[derive(Debug, Default)]
+pub struct Registers(Vec<Aligned<u64>>);
+
+/// Where one row's next values go. Each is as long as the row.
+#[derive(Debug)]
+pub struct RowsMut<'a, 'b> {
+    /// The states, if they change.
+    pub states: Option<&'a mut [u8]>,
+    /// Each field of the update, in its order.
+    pub fields: &'a mut [&'b mut [f32]],
+}
+
+impl Tape {
+    /// `None` if only an [`Evaluator`] can run the update, as when it reads a cell at a varying offset.
+    pub fn new(update: &Update, context: Context, space: &dyn Space) -> Option<Self> {
+        let mut evaluator = Evaluator::new(context);
+        let mut lowering = Lowering::new(space, &mut evaluator);
+        let (state, fields) = lowering.update(update)?;
+        let state = (!update.clauses.is_empty()).then(|| lowering.graph.encode(&state, |state| state as u8));
+        Self::finish(lowering, state.into_iter().chain(fields).collect())
+    }
+
+    /// Whether an update is sure to leave a cell in state 0 if all that it sees are, in a world of any shape.
+    pub fn keeps_background(update: &Update, context: Context) -> bool {
+        let mut evaluator = Evaluator::new(context);
+        let mut lowering = Lowering::new(&Filled(0), &mut evaluator);
+        lowering.is_empty = true;
+        lowering.update(update).is_some_and(|(state, _)| state.is_false())
+    }
+
+    /// A tape that gives whether each cell is a member of a set, and its value.
+    pub(crate) fn of_members(
+        members: &Members,
+        value: Option<&Expr>,
+        evaluator: &mut Evaluator,
+        space: &dyn Space,
+    ) -> Option<Self> {
+        let mut lowering = Lowering::new(space, evaluator);
+        lowering.set_member(members, (0, 0));
+        let is_member = members.filter.as_ref().map_or(Some(forms::Form::TRUE), |filter| lowering.number(filter))?;
+        let mut outputs = vec![lowering.graph.encode(&is_member, |truth| truth as u8)];
+        if let Some(value) = value {
+            let value = lowering.only_if(&is_member, |this| this.number(value))?;
+            outputs.push(lowering.graph.real(&value, false));
+        }
+        Self::finish(lowering, outputs)
+    }
+
+    fn finish(mut lowering: Lowering, mut outputs: Vec<Operand>) -> Option<Self> {
+        let has_doubt = !lowering.doubt.is_false();
+        if has_doubt {
+            outputs.push(lowering.graph.encode(&lowering.doubt, |truth| truth as u8));
+        }
+        let schedule = Some(Schedule::new(&lowering.graph, &outputs)).filter(|plan| plan.registers <= MAX_REGISTERS)?;
+        let has_numbers = schedule.instructions.iter().any(|instruction| instruction.lane != Lane::Byte);
+        let chunk = if has_numbers { CHUNK } else { 4 * CHUNK };
+        let extra = schedule.instructions.iter().map(|instruction| instruction.extra).max().unwrap_or(0);
+        Some(Self { schedule, has_doubt, is_for_now: lowering.is_for_now, chunk, room: chunk + extra + Rows::SLACK })
+    }
+
+    /// The width and the height of the margin that it reads.
+    pub const fn reach(&self) -> [usize; 2] {
+        self.schedule.reach
+    }
+
+    /// Whether it holds only for the generation and the cells that it was made with.
+    pub const fn is_for_now(&self) -> bool {
+        self.is_for_now
+    }
+
+    /// Rough nanoseconds for a cell.
+    pub fn cost(&self) -> f64 {
+        let cost = |instruction: &schedule::Instruction| {
+            let steps = if let Work::Chain(steps) = &instruction.work { 1 + steps.len() } else { 4 };
+            steps as f64 * if instruction.lane == Lane::Byte { 0.02 } else { 0.08 }
+        };
+        0.1 + self.schedule.instructions.iter().map(cost).sum::<f64>()
+    }
+
+    /// Works out one of the rows, counted from their top, and says whether it could. If not, it was interrupted or a cell may
+    /// fault, and an [`Evaluator`] must do the row. The rows need a margin of [`reach`](Self::reach).
+    pub fn run(
+        &self,
+        (space, rows): (&dyn Space, &Rows),
+        context: Context,
+        row: usize,
+        next: &mut RowsMut,
+        registers: &mut Registers,
+    ) -> bool {
+        let chunk = Chunk { space, rows, dice: context.dice, column: 0, row, length: 0 };
+        self.each_chunk(chunk, registers, &mut |chunk, registers| {
+            if (context.is_interrupted)() {
+                return false;
+            }
+            let (mut outputs, columns) = (self.schedule.outputs.iter(), chunk.column..chunk.column + chunk.length);
+            if let Some((states, &output)) = next.states.as_mut().and_then(|states| Some((states, outputs.next()?))) {
+                states[columns.clone()].copy_from_slice(&chunk.read(registers, output)[..chunk.length]);
+            }
+            next.fields.iter_mut().zip(outputs).all(|(field, &output)| {
+                dispatch!(rows.level, _simd => store(chunk.read(registers, output), &mut field[columns.clone()]))
+            })
+        })
+    }
+
+    /// Gives `take` the outputs of [`Self::of_members`] in reading order, and says whether it took them all.
+    pub(crate) fn survey(
+        &self,
+        space: &dyn Space,
+        rows: &Rows,
+        take: &mut dyn FnMut(&[u8], Option<&[f64]>) -> bool,
+    ) -> bool {
+        let (registers, outputs) = (&mut Registers::default(), &self.schedule.outputs);
+        let value = outputs[..outputs.len() - usize::from(self.has_doubt)].get(1);
+        let mut survey_row = |row| {
+            let chunk = Chunk { space, rows, dice: Dice::default(), column: 0, row, length: 0 };
+            self.each_chunk(chunk, registers, &mut |chunk, registers| {
+                let members = &chunk.read(registers, outputs[0])[..chunk.length];
+                take(members, value.map(|&value| chunk.read(registers, value)))
+            })
+        };
+        (0..2).all(|axis| self.reach()[axis] <= rows.margin[axis]) && (0..rows.size[1]).all(&mut survey_row)
+    }
+
+    fn each_chunk(
+        &self,
+        row: Chunk,
+        Registers(registers): &mut Registers,
+        take: &mut dyn FnMut(&Chunk, &[Aligned<u64>]) -> bool,
+    ) -> bool {
+        let room = registers.first().map_or(0, |register| register.len());
+        if room < self.room || registers.len() < self.schedule.registers {
+            let count = registers.len().max(self.schedule.registers).max(1);
+            *registers = (0..count).map(|_| Aligned::zeros(room.max(self.room))).collect();
+        }
+        let (width, doubt) = (row.rows.size[0], self.schedule.outputs.last().filter(|_| self.has_doubt));
+        (0..width).step_by(self.chunk).all(|column| {
+            let chunk = Chunk { column, length: self.chunk.min(width - column), ..row };
+            chunk.run(&self.schedule.instructions, registers);
+            let doubts = doubt.map_or(&[][..], |&doubt| &chunk.read::<u8>(registers, doubt)[..chunk.length]);
+            doubts.iter().fold(0, |any, doubt| any | doubt) == 0 && take(&chunk, registers)
+        })
+    }
+}
+
+/// Stores values in a field, and says whether they were all finite.
+#[inline(always)]
+fn store(values: &[f32], field: &mut [f32]) -> bool {
+    let mut largest = 0;
+    for (stored, &value) in field.iter_mut().zip(values) {
+        largest = value.abs().to_bits().max(largest);
+        *stored = flushed(value);
+    }
+    largest < f32::INFINITY.to_bits()
+}

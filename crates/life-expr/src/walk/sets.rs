@@ -1,0 +1,283 @@
+//! Going over the members of a set.
+
+use rustc_hash::FxHashSet;
+
+use super::survey::Tally;
+use super::{Evaluator, Outcome, place};
+use crate::dice::Draw;
+use crate::fault::MAX_HELD;
+use crate::maths::rounded;
+use crate::stencil::Summation;
+use crate::{
+    Aggregate, Binary, Cause, Cell, Expr, Fault, Joins, MAX_WORK, Members, Reduction, Set, Shape, Site, Space, Span,
+    Stencil, Value,
+};
+
+/// A set, with the expressions in it evaluated.
+#[derive(Clone, Copy)]
+pub(super) enum Group<'a> {
+    Neighbours(Cell, &'a Stencil),
+    Within(Cell, f64),
+    Cells,
+}
+
+/// One run through the members of a set.
+#[derive(Clone, Copy)]
+pub(super) struct Visit<'a> {
+    pub(super) group: Group<'a>,
+    pub(super) members: &'a Members,
+    pub(super) span: Span,
+    /// The rounds of the loops around it.
+    pub(super) outer: Draw,
+}
+
+/// The offsets of the cells within a distance, in reading order, each with the number of its round.
+pub(crate) fn offsets_within(shape: Shape, radius: f64) -> impl Iterator<Item = (u64, i64, i64)> {
+    let [columns, rows] = shape.window(radius);
+    let offsets = rows.flat_map(move |dy| columns.clone().map(move |dx| (dx, dy)));
+    let is_near = move |dx: f64, dy: f64| (dx, dy) != (0.0, 0.0) && (dx * dx + dy * dy).sqrt() <= radius;
+    (0..).zip(offsets).filter(move |(_, (dx, dy))| is_near(*dx as f64, *dy as f64)).map(|(n, (dx, dy))| (n, dx, dy))
+}
+
+/// How many places are looked at to find the cells within a distance.
+pub(crate) fn places_within(shape: Shape, radius: f64) -> f64 {
+    shape.window(radius).iter().map(|range| (range.end() - range.start() + 1).max(0) as f64).product()
+}
+
+impl Evaluator<'_> {
+    pub(super) fn aggregate(&mut self, space: &dyn Space, expr: &Expr, aggregate: &Aggregate) -> Outcome<Value> {
+        if !expr.facts().is_shared() {
+            return self.gather(space, expr, aggregate);
+        }
+        let key = (expr.identity(), self.is_single);
+        let outcome = self.shared.get(&key).cloned().unwrap_or_else(|| {
+            let times = self.times;
+            self.times = if self.may_write { times } else { 1.0 };
+            let outcome = self.gather(space, expr, aggregate);
+            self.times = times;
+            self.shared.entry(key).or_insert(outcome).clone()
+        });
+        outcome.or_else(|fault| self.fault(fault.cause, fault.span))
+    }
+
+    fn gather(&mut self, space: &dyn Space, expr: &Expr, aggregate: &Aggregate) -> Outcome<Value> {
+        let group = self.group(space, &aggregate.members.set)?;
+        let visit = Visit { group, members: &aggregate.members, span: expr.span(), outer: self.rounds };
+        match (self.in_loop(|this| this.reduce(space, visit, aggregate))?, &aggregate.otherwise) {
+            (Some(value), _) => Ok(value),
+            (None, Some(otherwise)) => self.value(space, otherwise),
+            (None, None) if matches!(aggregate.reduction, Reduction::Best(..)) => Ok(Value::Nobody),
+            (None, None) => self.fault(Cause::EmptySet, expr.span()),
+        }
+    }
+
+    /// Runs a loop, whose terms are not noted, and leaves it.
+    pub(super) fn in_loop<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.times, self.rounds, self.notes.take());
+        let outcome = run(self);
+        (self.times, self.rounds, self.notes) = outer;
+        outcome
+    }
+
+    pub(super) fn group<'e>(&mut self, space: &dyn Space, set: &'e Set) -> Outcome<Group<'e>> {
+        Ok(match set {
+            Set::Neighbours(of, stencil) => Group::Neighbours(self.cell(space, of)?, stencil),
+            Set::Within(of, radius) => Group::Within(self.cell(space, of)?, self.finite(space, radius)?),
+            Set::Cells => Group::Cells,
+        })
+    }
+
+    /// Enters a loop over a set, unless its work would pass the limit.
+    pub(super) fn enter(&mut self, space: &dyn Space, visit: Visit, terms: u32) -> Outcome<()> {
+        let rounds = match (visit.group, space.shape().size()) {
+            (Group::Neighbours(_, stencil), _) => stencil.taps().len() as f64,
+            (Group::Within(_, radius), _) => places_within(space.shape(), radius),
+            (Group::Cells, Some([width, height])) => (width * height) as f64,
+            (Group::Cells, None) => space.state_counts().iter().sum::<u128>() as f64,
+        };
+        self.repeat(rounds, terms, visit.span)
+    }
+
+    pub(super) fn repeat(&mut self, rounds: f64, terms: u32, span: Span) -> Outcome<()> {
+        self.times *= rounds;
+        if self.times * f64::from(terms) > MAX_WORK { self.fault(Cause::TooMuchWork, span) } else { Ok(()) }
+    }
+
+    /// Starts a round of a loop.
+    #[inline]
+    pub(super) fn round(&mut self, outer: Draw, index: u64, span: Span) -> Outcome<()> {
+        self.rounds = outer.round(index);
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps.is_multiple_of(1024) && (self.context.is_interrupted)() {
+            return self.fault(Cause::Interrupted, span);
+        }
+        Ok(())
+    }
+
+    /// Makes a cell the member, and says whether it passes the test.
+    #[inline]
+    fn admits(&mut self, space: &dyn Space, visit: &Visit, index: u64, cell: Cell) -> Outcome<bool> {
+        self.round(visit.outer, index, visit.span)?;
+        self.set_local(visit.members.slot, Value::Cell(cell));
+        self.holds(space, visit.members.filter.as_ref())
+    }
+
+    /// Gives `each` the round and the cell of the members that pass the test, until it says no more.
+    pub(super) fn for_each(
+        &mut self,
+        space: &dyn Space,
+        visit: Visit,
+        sees_outside: bool,
+        each: &mut dyn FnMut(&mut Self, u64, Cell) -> Outcome<bool>,
+    ) -> Outcome<()> {
+        let mut outcome = Ok(true);
+        let mut goes_on = |index: u64, cell: Cell| {
+            outcome = match self.admits(space, &visit, index, cell) {
+                Ok(true) => each(self, index, cell),
+                other => other.map(|_| true),
+            };
+            matches!(outcome, Ok(true))
+        };
+        let shape = space.shape();
+        match (visit.group, shape.size()) {
+            (Group::Neighbours(of, stencil), _) => {
+                let cells = (0..).zip(stencil.taps().iter().map(|tap| of.moved(tap.dx.into(), tap.dy.into())));
+                _ = cells
+                    .filter(|&(_, cell)| sees_outside || space.resolve(cell).is_some())
+                    .all(|(n, c)| goes_on(n, c));
+            }
+            (Group::Within(of, radius), _) => {
+                // Only across twisted edges can two offsets lead to one cell.
+                let mut seen = (shape.joins == Joins::Twisted).then(|| FxHashSet::from_iter([place(space, of)]));
+                let mut is_new =
+                    |cell| space.resolve(cell).is_some_and(|at| seen.as_mut().is_none_or(|s| s.insert(at)));
+                let cells = offsets_within(shape, radius).map(|(index, dx, dy)| (index, of.moved(dx, dy)));
+                _ = cells.filter(|&(_, cell)| is_new(cell)).all(|(index, cell)| goes_on(index, cell));
+            }
+            (Group::Cells, Some(size)) => _ = (0..(size[0] * size[1]) as u64).all(|n| goes_on(n, Shape::nth(size, n))),
+            (Group::Cells, None) => {
+                let mut rounds = 0..;
+                space.for_each_live(&mut |cell| goes_on(rounds.next().unwrap_or_default(), cell));
+            }
+        }
+        outcome.map(drop)
+    }
+
+    /// Adds to a list of members, unless that is at its limit.
+    pub(super) fn hold<T>(&self, list: &mut Vec<T>, item: T, span: Span) -> Outcome<bool> {
+        if list.len() == MAX_HELD {
+            return self.fault(Cause::TooManyMembers, span);
+        }
+        list.push(item);
+        Ok(true)
+    }
+
+    /// `None` if the reduction needs a member and there is none.
+    fn reduce(&mut self, space: &dyn Space, visit: Visit, aggregate: &Aggregate) -> Outcome<Option<Value>> {
+        let reduction = &aggregate.reduction;
+        if matches!(visit.group, Group::Cells)
+            && let Some(value) = self.reduce_at_once(space, visit, reduction)
+        {
+            return Ok(value);
+        }
+        self.enter(space, visit, aggregate.size_for_each())?;
+        let number = match (visit.group, reduction) {
+            (_, Reduction::Best(site, keys)) => return self.best(space, visit, *site, keys),
+            (Group::Neighbours(of, stencil), Reduction::Count) => self.weigh(space, visit, of, stencil, None)?,
+            (Group::Neighbours(of, stencil), Reduction::Sum(value)) => {
+                self.weigh(space, visit, of, stencil, Some(value))?
+            }
+            (Group::Neighbours(of, stencil), Reduction::Mean(value)) => {
+                let weight = self.weigh(space, visit, of, stencil, None)?;
+                if weight == 0.0 {
+                    return Ok(None);
+                }
+                Binary::Divide.at(self.has_single(value), self.weigh(space, visit, of, stencil, Some(value))?, weight)
+            }
+            _ => return self.tally(space, visit, reduction),
+        };
+        Ok(Some(Value::Number(number)))
+    }
+
+    fn tally(&mut self, space: &dyn Space, visit: Visit, reduction: &Reduction) -> Outcome<Option<Value>> {
+        if let Some(tally) = self.tally_rows(space, visit, reduction) {
+            return Ok(tally.finish());
+        }
+        let mut tally = Tally::new(reduction);
+        self.for_each(space, visit, true, &mut |this, _, _| {
+            let value = reduction.values().first().map_or(Ok(1.0), |value| this.number(space, value))?;
+            if tally.add(value) { Ok(!tally.is_settled()) } else { this.fault(Cause::TooManyMembers, visit.span) }
+        })?;
+        Ok(tally.finish())
+    }
+
+    /// The weighted sum of a value, or of 1, over the neighbours that pass the test.
+    fn weigh(
+        &mut self,
+        space: &dyn Space,
+        visit: Visit,
+        of: Cell,
+        stencil: &Stencil,
+        value: Option<&Expr>,
+    ) -> Outcome<f64> {
+        if value.is_none() && visit.members.filter.is_none() {
+            return Ok(stencil.total_weight());
+        }
+        let single = value.is_some_and(|value| self.has_single(value));
+        stencil.sum(&mut Weighing { evaluator: self, space, visit, of, stencil, value, single })
+    }
+
+    fn best(&mut self, space: &dyn Space, visit: Visit, site: Site, keys: &[Expr]) -> Outcome<Option<Value>> {
+        let (mut top, mut these, mut equals) = (Vec::new(), Vec::new(), Vec::new());
+        self.for_each(space, visit, false, &mut |this, _, cell| {
+            these.clear();
+            for key in keys {
+                these.push(this.finite(space, key)?);
+            }
+            if equals.is_empty() || these > top {
+                top.clone_from(&these);
+                equals.clear();
+            }
+            if these == top { this.hold(&mut equals, cell, visit.span) } else { Ok(true) }
+        })?;
+        let lot = self.unit(space, visit.outer.at(site)) * equals.len() as f64;
+        Ok(equals.get(lot as usize).copied().map(Value::Cell))
+    }
+}
+
+struct Weighing<'a, 'b> {
+    evaluator: &'a mut Evaluator<'b>,
+    space: &'a dyn Space,
+    visit: Visit<'a>,
+    of: Cell,
+    stencil: &'a Stencil,
+    value: Option<&'a Expr>,
+    single: bool,
+}
+
+impl Summation for Weighing<'_, '_> {
+    type Value = f64;
+    type Error = Box<Fault>;
+
+    #[inline]
+    fn member(&mut self, index: usize) -> Outcome<f64> {
+        let tap = self.stencil.taps()[index];
+        let cell = self.of.moved(tap.dx.into(), tap.dy.into());
+        match (self.evaluator.admits(self.space, &self.visit, index as u64, cell)?, self.value) {
+            (true, Some(value)) => self.evaluator.number(self.space, value),
+            (is_member, _) => Ok(is_member.into()),
+        }
+    }
+
+    fn constant(&mut self, number: f64) -> f64 {
+        rounded(self.single, number)
+    }
+
+    fn add(&mut self, a: f64, b: f64) -> f64 {
+        Binary::Add.at(self.single, a, b)
+    }
+
+    fn multiply(&mut self, a: f64, b: f64) -> f64 {
+        Binary::Multiply.at(self.single, a, b)
+    }
+}
