@@ -1,3 +1,4 @@
 //! Parsing and diagnostics, through the public interface.
 
+mod formulas;
 mod parsing;
