@@ -1,0 +1,55 @@
+//! From compiled terms back to what was written.
+
+use life_expr::{Cause, Cell, Fault, Span};
+use life_source::Diagnostic;
+
+use crate::syntax::Bytes;
+use crate::{Scope, Text};
+
+impl Scope {
+    /// What was written there, on one line and without comments. It is empty for a span of another scope.
+    pub fn text_of(&self, span: Span) -> String {
+        self.find(span).map(|(text, bytes)| text.on_one_line(bytes)).unwrap_or_default()
+    }
+
+    /// An error that marks what was written there.
+    pub fn error(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        match self.find(span) {
+            Some((text, bytes)) => text.error(&bytes, message),
+            None => Diagnostic::error(message),
+        }
+    }
+
+    /// An error that marks a fault's expression, and names it and the cell.
+    pub fn explain(&self, fault: &Fault) -> Diagnostic {
+        let Some((text, bytes)) = self.find(fault.span) else { return Diagnostic::error(fault.to_string()) };
+        let cell = fault.cell.map(|Cell { x, y }| format!(", in the cell at ({x}, {y})")).unwrap_or_default();
+        let error = text.error(&bytes, format!("`{}` {}{cell}", text.quote(&bytes), fault.cause));
+        let help = match fault.cause {
+            Cause::Nobody => {
+                "`pick` and `best` give `nobody` if no member passes; test for that with `!= nobody`".into()
+            }
+            Cause::NoSuchState(_) => {
+                format!("{}; `floor` and `clamp` keep a number among them", self.range_of_states())
+            }
+            Cause::NotFinite(_) => {
+                "look for a division by 0, the root or logarithm of a negative number, or growth without end".into()
+            }
+            Cause::EmptySet => "say what it is then, as in `mean(...) else 0`".into(),
+            Cause::EmptyRange => "the lower end comes first".into(),
+            Cause::Endless => "give the world a size".into(),
+            Cause::TooMuchWork => "go over smaller sets, or make the world smaller".into(),
+            _ => return error,
+        };
+        error.with_help(help)
+    }
+
+    pub(crate) fn range_of_states(&self) -> String {
+        format!("the states are the whole numbers from 0 to {}", self.names().states.len().saturating_sub(1))
+    }
+
+    fn find(&self, span: Span) -> Option<(&Text, Bytes)> {
+        let (text, bytes) = (self.texts.get(span.text as usize)?, span.start as usize..span.end as usize);
+        text.as_str().get(bytes.clone()).filter(|part| !part.is_empty()).map(|_| (text, bytes))
+    }
+}
