@@ -1,14 +1,16 @@
 //! A rule that is ready to run, with everything that people see of it.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use life_core::Rule;
+use life_lang::Scope;
 use life_source::{Diagnostic, Source, terminal_safe};
 
 use crate::explain::Reasons;
+use crate::model::{Origin, has_inline_rule};
 use crate::notation::Notation;
-use crate::{Param, Start, StateInfo, cell_list, golly, native, param, rulestring};
+use crate::{FieldInfo, Param, Start, StateInfo, cell_list, golly, native, param, rulestring};
 
 /// A rule in any notation, compiled. Clones share everything.
 #[derive(Clone, Debug)]
@@ -16,15 +18,20 @@ pub struct Compiled(pub(crate) Arc<Parts>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Parts {
-    pub(crate) source: Source,
+    pub(crate) origin: Origin,
+    pub(crate) format: u32,
     pub(crate) rule: Arc<Rule>,
     pub(crate) name: String,
     pub(crate) description: String,
     pub(crate) rulestring: Option<String>,
     pub(crate) states: Vec<StateInfo>,
     pub(crate) named_states: bool,
+    pub(crate) has_states: bool,
+    pub(crate) fields: Vec<FieldInfo>,
     pub(crate) params: Vec<Param>,
-    /// The parsed file, if it has parameters, so that a slider need not parse it again.
+    /// A rule without formulas makes its scope only if it is asked for.
+    pub(crate) scope: Arc<OnceLock<Scope>>,
+    /// The parsed file, if it has clauses and parameters, so that a slider need not parse it again.
     pub(crate) file: Option<Arc<native::RuleFile>>,
     pub(crate) start: Option<Start>,
     pub(crate) reasons: Reasons,
@@ -36,13 +43,17 @@ impl Parts {
     /// A rule that is named after its file and has numbered states.
     pub(crate) fn new(source: &Source, rule: Rule, reasons: Reasons) -> Self {
         Self {
-            source: source.clone(),
+            origin: Origin::alone(source),
+            format: 1,
             name: stem(source),
             description: String::new(),
             rulestring: rulestring::describing(&rule),
             states: StateInfo::numbered(rule.states()),
             named_states: false,
+            has_states: true,
+            fields: Vec::new(),
             params: Vec::new(),
+            scope: Arc::default(),
             file: None,
             start: None,
             rule: Arc::new(rule),
@@ -60,15 +71,21 @@ impl Parts {
 }
 
 impl Compiled {
-    /// Compiles a rule file of any kind, or a text that is just a rulestring.
+    /// Compiles a rule file of any kind, a text that is just a rulestring, or a model's inline rule.
     pub fn from_source(source: &Source) -> Result<Self, Diagnostic> {
-        let compile = match Notation::of(source) {
-            Notation::Native => native::compile,
-            Notation::CellList => cell_list::compile,
-            Notation::Golly => golly::compile,
-            Notation::Rulestring => rulestring::compile,
+        if has_inline_rule(source) { Self::from_model(source, None) } else { Self::from_origin(Origin::alone(source)) }
+    }
+
+    pub(crate) fn from_origin(origin: Origin) -> Result<Self, Diagnostic> {
+        let params = origin.model_params()?;
+        let parts = match Notation::of(&origin.source) {
+            Notation::Native => native::compile(&origin, params)?,
+            Notation::CellList => Parts { params, ..cell_list::compile(&origin.source)? },
+            Notation::Golly => Parts { params, ..golly::compile(&origin.source)? },
+            Notation::Rulestring => Parts { params, ..rulestring::compile(&origin.source)? },
         };
-        compile(source).map(Parts::finish)
+        let format = if origin.model.is_some() { 2 } else { parts.format };
+        Ok(Parts { origin, format, ..parts }.finish())
     }
 
     /// Compiles a rulestring. A grid suffix becomes the topology of its [`start`](Self::start).
@@ -87,10 +104,7 @@ impl Compiled {
         for (name, value) in values {
             param::set(&mut params, name.as_ref(), value)?;
         }
-        match &self.0.file {
-            Some(file) if params != self.0.params => native::with_params(file, &self.0, params).map(Parts::finish),
-            _ => Ok(self.clone()),
-        }
+        if params == self.0.params { Ok(self.clone()) } else { native::with_params(&self.0, params).map(Parts::finish) }
     }
 
     /// What the engines run.
@@ -130,9 +144,29 @@ impl Compiled {
         self.0.named_states
     }
 
-    /// The parameters, in the file's order, with their present values.
+    /// Whether the file has states. A rule of fields alone has none, though it runs with two.
+    pub fn has_states(&self) -> bool {
+        self.0.has_states
+    }
+
+    /// The name and colours of each field, in the order of [`Rule::fields`].
+    pub fn fields(&self) -> &[FieldInfo] {
+        &self.0.fields
+    }
+
+    /// The parameters with their present values: a model's first, and each file's in its order.
     pub fn params(&self) -> &[Param] {
         &self.0.params
+    }
+
+    /// The parameters' present values, as formulas read them.
+    pub fn param_values(&self) -> Vec<f64> {
+        self.0.params.iter().map(|param| param.value).collect()
+    }
+
+    /// The lowest version of the file format that can hold the rule.
+    pub fn format(&self) -> u32 {
+        self.0.format
     }
 
     /// The world that the file suggests for showing the rule off.
@@ -150,9 +184,10 @@ impl Compiled {
         self.0.failed_examples
     }
 
-    /// The text that was compiled; [`from_source`](Self::from_source) makes the same rule of it.
+    /// The text that was compiled; [`from_source`](Self::from_source) makes the same rule of it,
+    /// unless a [`model`](Self::model) names it.
     pub fn source(&self) -> &Source {
-        &self.0.source
+        &self.0.origin.source
     }
 }
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use life_core::{Decision, Point, State, Universe};
 
-use crate::Compiled;
 use crate::golly::Table;
+use crate::trace::Labels;
+use crate::{Compiled, Step};
 
 /// Why one cell takes its next state.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub struct Explanation {
     pub text: String,
     /// The line of the rule's file that decides it, counted from 1.
     pub line: Option<usize>,
+    /// Each formula that was evaluated, with the values of its terms; none if the rule has no formulas.
+    pub steps: Vec<Step>,
 }
 
 /// What a notation can say about its decisions.
@@ -32,6 +35,7 @@ pub(crate) enum Reasons {
     Tree {
         line: usize,
     },
+    Formulas(Arc<Labels>),
 }
 
 #[derive(Clone, Debug)]
@@ -48,13 +52,25 @@ impl Compiled {
             let seen = universe.topology().resolve(at + Point::new(dx.into(), dy.into()));
             seen.map_or(0, |seen| universe.get(seen))
         };
-        let (state, decision) = (cell(0, 0), universe.decide(at));
+        let state = cell(0, 0);
+        if let (Reasons::Formulas(labels), Some(trace)) = (&self.0.reasons, universe.trace(at)) {
+            let mut explanation = self.explain_trace(labels, state, &trace);
+            if self.has_states() {
+                explanation.text += &format!("\n{}", self.census(&cell));
+            }
+            return explanation;
+        }
+        let decision = universe.decide(at);
         let Reason { because, line } = self.reason(decision, &cell);
-        let change = match decision.next == state {
+        let text = format!("{} because {because}.\n{}", self.change(state, decision.next), self.census(&cell));
+        Explanation { next: decision.next, text, line, steps: Vec::new() }
+    }
+
+    pub(crate) fn change(&self, state: State, next: State) -> String {
+        match next == state {
             true => format!("It stays {}", self.label(state)),
-            false => format!("It changes from {} to {}", self.label(state), self.label(decision.next)),
-        };
-        Explanation { next: decision.next, text: format!("{change} because {because}.\n{}", self.census(&cell)), line }
+            false => format!("It changes from {} to {}", self.label(state), self.label(next)),
+        }
     }
 
     fn reason(&self, decision: Decision, cell: &impl Fn(i32, i32) -> State) -> Reason {
@@ -82,6 +98,7 @@ impl Compiled {
                 None => ("no transition matches".into(), None),
             },
             Reasons::Tree { line } => ("the rule's tree leads there from these neighbours".into(), Some(*line)),
+            Reasons::Formulas(_) => ("its rule says so".into(), None),
         };
         Reason { because, line }
     }
@@ -98,7 +115,7 @@ impl Compiled {
         format!("{heading}: {}.", if counts.is_empty() { "none".into() } else { counts.join(", ") })
     }
 
-    fn label(&self, state: State) -> String {
+    pub(crate) fn label(&self, state: State) -> String {
         match self.states().get(usize::from(state)) {
             Some(info) if info.name != state.to_string() => info.name.clone(),
             _ => format!("state {state}"),

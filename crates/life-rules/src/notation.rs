@@ -2,6 +2,7 @@
 
 use life_source::{Source, Syntax};
 
+use crate::model::has_inline_rule;
 use crate::{cell_list, golly, native};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +31,11 @@ impl Notation {
 pub fn is_rule_file(source: &Source) -> bool {
     let has = |field| source.peek(field).is_some();
     match Notation::of(source) {
-        // A snapshot has a `rule` too, but as a group of fields.
+        // A snapshot or a model may have a `rule` too, but as a group of fields.
         Notation::Native => {
-            let is_short = || source.peek("rule").is_some_and(|value| value != "(");
-            source.syntax().is_some() && !has("generation") && (has("states") || is_short())
+            let is_short = || has("rule") && !has_inline_rule(source);
+            let is_long = || ["states", "fields", "next", "passes"].into_iter().any(has);
+            source.syntax().is_some() && !has("generation") && (is_long() || is_short())
         }
         Notation::CellList => source.text().contains("\"cell\""),
         Notation::Golly => true,

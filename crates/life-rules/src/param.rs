@@ -22,13 +22,15 @@ pub struct Param {
     pub max: f64,
     /// Whether it takes only whole numbers, as when a count or a sum uses it.
     pub whole: bool,
+    /// How far its slider moves at a time, if the file says.
+    pub step: Option<f64>,
 }
 
 impl Param {
     /// A parameter that is at its default, and takes any number in `range`.
     pub fn new(name: impl Into<String>, help: impl Into<String>, value: f64, range: RangeInclusive<f64>) -> Self {
         let (min, max) = range.into_inner();
-        Self { name: name.into(), help: help.into(), value, default: value, min, max, whole: false }
+        Self { name: name.into(), help: help.into(), value, default: value, min, max, whole: false, step: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The world that a rule suggests for itself.
 
-use life_core::{Cells, Rect, State, Topology};
+use life_core::{Cells, FieldValues, Rect, State, Topology};
 
 /// A world that shows a rule off.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,11 +14,13 @@ pub struct Start {
     pub densities: Vec<f64>,
     /// Cells that are laid over the random ones, centred on the origin.
     pub cells: Cells,
+    /// Values that are laid over fields after their start formulas, centred on the origin.
+    pub fields: Vec<FieldValues>,
 }
 
 impl Start {
     pub(crate) fn empty(topology: Option<Topology>) -> Self {
-        Self { topology, patch: None, densities: Vec::new(), cells: Cells::new() }
+        Self { topology, patch: None, densities: Vec::new(), cells: Cells::new(), fields: Vec::new() }
     }
 
     /// The starting cells. Without a [`patch`](Self::patch), all of `area` is filled at random, so

@@ -25,7 +25,7 @@ pub(super) fn colour(parts: &mut Parts, section: &Section) {
             _ if parts.warnings.len() >= super::table::MAX_WARNINGS => {}
             _ => {
                 let message = "expected a state and its red, green and blue, or six numbers for a gradient";
-                parts.warnings.push(parts.source.error_at(line, message).into_warning());
+                parts.warnings.push(parts.origin.source.error_at(line, message).into_warning());
             }
         }
     }

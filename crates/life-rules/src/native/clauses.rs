@@ -1,14 +1,16 @@
 //! From the clauses in a file to those that run, with the words that explain them.
 
 use life_core::{Clause, Condition, MAX_RANGE, Neighbourhood, Probability, Rule, State, StateSet, ValueSet};
-use life_source::{Diagnostic, Place, Source};
+use life_source::{Diagnostic, Place};
 
+use super::choices::When;
 use super::counts::{self, End};
 use super::file::{ClauseDef, RuleFile, Test};
 use super::placed;
 use super::scalars::{Scalar, Scalars};
 use crate::compiled::Parts;
 use crate::explain::{Reason, Reasons};
+use crate::model::Origin;
 use crate::{Param, StateInfo, param, rulestring};
 
 /// How many conditions and clauses one rule may have in all.
@@ -28,7 +30,7 @@ pub(super) struct Lowering<'a> {
     states: &'a [StateInfo],
     neighbourhood: &'a Neighbourhood,
     /// Lowering finds out which of these are whole.
-    params: Vec<Param>,
+    pub(super) params: Vec<Param>,
     /// How often each parameter is used.
     pub(super) uses: Vec<usize>,
     /// Whether a test that depends on a parameter becomes the toss of a coin, as it can go either way.
@@ -46,29 +48,32 @@ pub(super) fn state(states: &[StateInfo], reference: &Scalar, place: &Place) -> 
     })
 }
 
+pub(super) fn state_set(states: &[StateInfo], list: &Scalars, place: &Place) -> Result<StateSet, Diagnostic> {
+    if list.items().is_empty() {
+        return Err(place.error("the list of states is empty"));
+    }
+    list.items().iter().enumerate().map(|(index, item)| state(states, item, &place.index(index))).collect()
+}
+
 impl<'a> Lowering<'a> {
     pub(super) fn new(states: &'a [StateInfo], params: Vec<Param>, neighbourhood: &'a Neighbourhood) -> Self {
         Self { states, neighbourhood, uses: vec![0; params.len()], params, for_any_values: false, conditions: 0 }
     }
 
     /// The rule, with its parameters, reasons and rulestring.
-    pub(super) fn rule(mut self, file: &RuleFile, source: &Source) -> Result<Parts, Diagnostic> {
-        let states = self.clauses(file, source)?;
+    pub(super) fn rule(mut self, file: &RuleFile, origin: &Origin) -> Result<Parts, Diagnostic> {
+        let states = self.clauses(file, &origin.root())?;
         let (clauses, reasons): (Vec<_>, _) = states.into_iter().map(|state| state.into_iter().unzip()).unzip();
         let wide = rulestring::describing_clauses(self.neighbourhood, &clauses);
         let rule = Rule::from_clauses(self.neighbourhood.clone(), clauses);
-        let rule = rule.map_err(|error| source.root().error(error.to_string()))?;
-        let parts = Parts::new(source, rule, Reasons::Clauses(reasons));
+        let rule = rule.map_err(|error| origin.root().error(error.to_string()))?;
+        let parts = Parts::new(&origin.source, rule, Reasons::Clauses(reasons));
         Ok(Parts { rulestring: parts.rulestring.or(wide), params: self.params, states: self.states.to_vec(), ..parts })
     }
 
-    pub(super) fn clauses(
-        &mut self,
-        file: &RuleFile,
-        source: &Source,
-    ) -> Result<Vec<Vec<(Clause, Reason)>>, Diagnostic> {
-        let states = file.states.iter().enumerate().map(|(index, state)| {
-            let place = source.root().field("states").index(index).field("next");
+    pub(super) fn clauses(&mut self, file: &RuleFile, root: &Place) -> Result<Vec<Vec<(Clause, Reason)>>, Diagnostic> {
+        let states = file.states.list.iter().enumerate().map(|(index, state)| {
+            let place = root.field("states").index(index).field("next");
             state.next.iter().enumerate().map(|(index, clause)| self.clause(clause, index, &place)).collect()
         });
         states.collect()
@@ -76,8 +81,8 @@ impl<'a> Lowering<'a> {
 
     fn clause(&mut self, clause: &ClauseDef, index: usize, list: &Place) -> Result<(Clause, Reason), Diagnostic> {
         let place = list.index(index);
-        let (when, mut because) =
-            self.test(clause.when.as_ref().unwrap_or(&Test::All(Vec::new())), &place.field("when"))?;
+        let test = clause.when.as_ref().and_then(When::test);
+        let (when, mut because) = self.test(test.unwrap_or(&Test::All(Vec::new())), &place.field("when"))?;
         if when == Condition::ALWAYS {
             because = if index == 0 { "it always does" } else { "no earlier clause holds" }.into();
         }
@@ -85,7 +90,7 @@ impl<'a> Lowering<'a> {
         Ok((Clause { when, to }, Reason { because, line: Some(place.line()) }))
     }
 
-    fn test(&mut self, test: &Test, place: &Place) -> Result<Worded, Diagnostic> {
+    pub(super) fn test(&mut self, test: &Test, place: &Place) -> Result<Worded, Diagnostic> {
         self.conditions += 1;
         if self.conditions > MAX_CONDITIONS {
             return Err(place.error(format!("the rule has more than the limit of {MAX_CONDITIONS} conditions")));
@@ -170,11 +175,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn state_set(&self, list: &Scalars, place: &Place) -> Result<(StateSet, String), Diagnostic> {
-        if list.items().is_empty() {
-            return Err(place.error("the list of states is empty"));
-        }
-        let states = list.items().iter().enumerate().map(|(index, item)| state(self.states, item, &place.index(index)));
-        let set: StateSet = states.collect::<Result<_, _>>()?;
+        let set = state_set(self.states, list, place)?;
         let names: Vec<_> = set.iter().map(|state| &*self.states[usize::from(state)].name).collect();
         Ok((set, names.join(" or ")))
     }

@@ -1,9 +1,11 @@
 //! The native language, as files spell it. These comments are also the JSON Schema's descriptions.
 
-use life_source::Color;
+use life_source::{Color, Formula, Gradient};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::choices::{Next, States, When};
+use super::formula_file::{FieldDef, FieldExample, Grid, PassDef};
 use super::scalars::{Entries, Numbers, Scalar, Scalars};
 
 /// A rule in the native language.
@@ -13,9 +15,8 @@ pub(crate) struct RuleFile {
     /// Where editors find this schema.
     #[serde(rename = "$schema")]
     _schema: Option<String>,
-    /// The version of the file format: 1.
-    #[serde(rename = "version")]
-    _version: Option<u32>,
+    /// The version of the file format: 1 or 2.
+    pub(super) version: Option<u32>,
     /// The rule's name; by default, the file's.
     pub(super) name: Option<String>,
     /// A sentence or two about it.
@@ -26,12 +27,34 @@ pub(crate) struct RuleFile {
     /// The cells that counts and sums go over; by default, the eight around.
     #[serde(alias = "neighborhood")]
     pub(super) neighbourhood: Option<Shape>,
+    /// Further sets of cells, which formulas call by these names.
+    #[serde(default, alias = "neighborhoods")]
+    pub(super) neighbourhoods: Entries<Shape>,
     /// Named numbers that clauses use and people can change while the rule runs.
     #[serde(default)]
     pub(super) params: Entries<ParamDef>,
-    /// From 2 to 256 states. The first is the empty background.
+    /// From 2 to 256 states, or their number. The first is the empty background.
     #[serde(default)]
-    pub(super) states: Vec<StateDef>,
+    pub(super) states: States,
+    /// Colours for the states that have none of their own, from the first to the last.
+    pub(super) palette: Option<Gradient>,
+    /// Named formulas, which other formulas can use.
+    #[serde(default, rename = "let")]
+    pub(super) lets: Entries<Formula>,
+    /// Numbers that every cell holds. The first is the one that is shown.
+    #[serde(default)]
+    pub(super) fields: Entries<FieldDef>,
+    /// The next state of any cell that no clause of its own state decides: a formula, or clauses.
+    pub(super) next: Option<Next>,
+    /// What else happens in a generation, in order.
+    #[serde(default)]
+    pub(super) passes: Vec<PassDef>,
+    /// Capital letters that stand for any of some states in the pictures of blocks, and carry their cell.
+    #[serde(default)]
+    pub(super) letters: Entries<Scalars>,
+    /// States whose number of cells never changes. Those in a list are counted together.
+    #[serde(default)]
+    pub(super) conserves: Vec<Scalars>,
     /// A world that shows the rule off.
     pub(super) start: Option<StartDef>,
     /// Small worlds and what they must become, checked whenever the file is read.
@@ -60,24 +83,28 @@ pub(super) enum Shape {
     Offsets(Vec<Numbers<3>>),
     /// A weight for each cell of a rectangle that is centred on the cell, row by row.
     Weights(Vec<Vec<i32>>),
+    /// The other cells that are nearer than a radius, and a formula for the weight at the distance `d`.
+    Radial(f64, Formula),
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Parameter")]
-pub(super) struct ParamDef {
+pub(crate) struct ParamDef {
     /// The value that it starts with.
     pub(super) value: f64,
     /// Its lowest value.
     pub(super) min: f64,
     /// Its highest value.
     pub(super) max: f64,
+    /// How far its slider moves at a time. With a whole step, value and min, it takes only whole numbers.
+    pub(super) step: Option<f64>,
     /// What it means.
     #[serde(default)]
     pub(super) help: String,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "State")]
 pub(super) struct StateDef {
@@ -100,8 +127,8 @@ pub(super) struct StateDef {
 #[schemars(rename = "Clause")]
 pub(super) struct ClauseDef {
     /// What must hold; by default, nothing.
-    pub(super) when: Option<Test>,
-    /// The next state's name or number.
+    pub(super) when: Option<When>,
+    /// The next state's name or number, or a formula for it.
     pub(super) to: Scalar,
 }
 
@@ -171,6 +198,11 @@ pub(super) struct StartDef {
     /// Rows of symbols that are drawn in the centre.
     #[serde(default)]
     pub(super) cells: Vec<String>,
+    /// A formula for each cell's state, which sees the random and the drawn cells.
+    pub(super) state: Option<Formula>,
+    /// For some fields, rows of values that are laid over the centre.
+    #[serde(default)]
+    pub(super) fields: Entries<Grid>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -179,11 +211,16 @@ pub(super) struct Example {
     /// What it shows.
     pub(super) name: Option<String>,
     /// The whole world, as rows of symbols.
+    #[serde(default)]
     pub(super) before: Vec<String>,
     /// How many generations pass; by default, 1.
     pub(super) steps: Option<u32>,
     /// What it must become.
+    #[serde(default)]
     pub(super) after: Vec<String>,
+    /// The same for some fields. The others take their start formulas.
+    #[serde(default)]
+    pub(super) fields: Entries<FieldExample>,
     /// By default, the world is closed.
     pub(super) border: Option<BorderDef>,
     /// Values for parameters, such as 0 or 1 for a chance.

@@ -11,13 +11,13 @@ use crate::compiled::Parts;
 
 /// After this many tests of a condition, the remaining clauses get the benefit of the doubt.
 const MAX_TRIALS: usize = 500_000;
-const MAX_WARNINGS: usize = 50;
+pub(super) const MAX_WARNINGS: usize = 50;
 
 pub(super) fn warnings(file: &RuleFile, parts: &Parts) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let root = parts.source.root();
+    let root = parts.origin.root();
     let mut lowering = Lowering::new(&parts.states, parts.params.clone(), parts.rule.neighbourhood());
     lowering.for_any_values = true;
-    let states = lowering.clauses(file, &parts.source)?;
+    let states = lowering.clauses(file, &root)?;
     let mut search = Search::new(parts);
     let (mut found, mut reached) = (Vec::new(), vec![false; states.len()]);
     for (state, clauses) in states.iter().enumerate() {
@@ -35,13 +35,16 @@ pub(super) fn warnings(file: &RuleFile, parts: &Parts) -> Result<Vec<Diagnostic>
             found.push((place, format!("this clause can never fire: {cause}"), None));
         }
     }
+    // A model's setup and measures may use what its rule does not.
+    let is_alone = parts.origin.model.is_none();
     // A rule without clauses is a canvas.
-    for state in unreached(file, parts, &reached).filter(|_| states.iter().any(|clauses| !clauses.is_empty())) {
+    let has_clauses = states.iter().any(|clauses| !clauses.is_empty());
+    for state in unreached(file, parts, &reached).filter(|_| is_alone && has_clauses) {
         let message = format!("nothing leads to the state `{}`", parts.states[state].name);
         let help = "if people or agents are meant to put it there, give it `placed: true`";
         found.push((root.field("states").index(state).field("name"), message, Some(help)));
     }
-    for (param, _) in parts.params.iter().zip(&lowering.uses).filter(|&(_, &uses)| uses == 0) {
+    for (param, _) in parts.params.iter().zip(&lowering.uses).filter(|&(_, &uses)| is_alone && uses == 0) {
         found.push((root.field("params").field(&param.name).key(), format!("no clause uses `{}`", param.name), None));
     }
     let found = found.into_iter().take(MAX_WARNINGS);
@@ -53,8 +56,9 @@ pub(super) fn warnings(file: &RuleFile, parts: &Parts) -> Result<Vec<Diagnostic>
 fn unreached(file: &RuleFile, parts: &Parts, reached: &[bool]) -> impl Iterator<Item = usize> {
     let drawn = parts.start.as_ref().map_or([0; 256], |start| start.cells.state_counts());
     let scattered = |state: usize| parts.start.as_ref().is_some_and(|start| start.densities[state] > 0.0);
-    (1..reached.len())
-        .filter(move |&state| !(reached[state] || file.states[state].placed || drawn[state] > 0 || scattered(state)))
+    (1..reached.len()).filter(move |&state| {
+        !(reached[state] || file.states.list[state].placed || drawn[state] > 0 || scattered(state))
+    })
 }
 
 /// A number that conditions ask about.

@@ -1,148 +1,133 @@
 //! The native language: one model, in RON or JSON.
 
+mod at;
+mod blocks;
+mod choices;
 mod clauses;
+mod conserves;
 mod counts;
 mod examples;
+mod fields;
 mod file;
+mod formula_file;
 mod lint;
+mod names;
 mod neighbourhood;
+mod params;
 mod picture;
+mod program;
+mod read;
 mod scalars;
 mod start;
+mod states;
+mod translate;
 
 use std::sync::Arc;
 
-use life_core::{MAX_STATES, RuleError};
-use life_source::{Diagnostic, Place, Source};
+use life_core::{Rule, RuleError};
+use life_source::{Diagnostic, Place};
 
-use crate::compiled::{Parts, one_line, stem};
-use crate::states::fade_after;
-use crate::{Param, StateInfo, rulestring};
+use crate::compiled::{Parts, stem};
+use crate::model::Origin;
+use crate::{Param, Start, StateInfo, rulestring};
 use clauses::Lowering;
-pub(crate) use file::RuleFile;
+pub(crate) use file::{ParamDef, RuleFile};
+pub(crate) use params::compile as compile_params;
 use picture::Legend;
+pub use scalars::Entries;
 
-/// The newest version of the format. Every earlier one must stay readable.
-const VERSION: u32 = 1;
-
-pub(crate) fn compile(source: &Source) -> Result<Parts, Diagnostic> {
-    source.check_version(VERSION)?;
-    let file: RuleFile = source.parse()?;
-    let root = source.root();
-    check_state_names(&file, &root.field("states"))?;
+/// Compiles the rule, with a model's parameters before its own.
+pub(crate) fn compile(origin: &Origin, model_params: Vec<Param>) -> Result<Parts, Diagnostic> {
+    let (file, root) = (read::file(origin)?, origin.root());
+    states::check_names(&file, &root.field("states"))?;
     let mut parts = match &file.rule {
-        Some(rulestring) => short_form(source, &file, rulestring)?,
-        None => long_form(source, &file)?,
+        Some(rulestring) => Parts { params: model_params, ..short_form(origin, &file, rulestring)? },
+        None => long_form(origin, &file, params::after(model_params, &file, origin)?)?,
     };
-    parts.named_states = !file.states.is_empty();
-    parts.name = file.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| stem(source));
+    let has_formulas = file.rule.is_none() && file.formula_place(&root).is_some();
+    parts.origin = origin.clone();
+    parts.format = if has_formulas || file.has_new_settings() { 2 } else { 1 };
+    parts.named_states = file.states.are_named();
+    parts.name = file.name.clone().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| stem(&origin.source));
     parts.description.clone_from(&file.description);
     let legend = Legend::new(&file, parts.states.len(), &root.field("states"))?;
     if let Some(definition) = &file.start {
         parts.start = Some(start::compile(definition, &parts, &legend, &root.field("start"))?);
+    } else if !parts.fields.is_empty() {
+        parts.start = Some(Start { densities: vec![0.0; parts.states.len()], ..Start::empty(None) });
     }
+    let file = Arc::new(file);
+    let has_clauses = file.rule.is_none() && !has_formulas;
+    parts.file = (has_clauses && !parts.params.is_empty()).then(|| file.clone());
     let failures = examples::check(&file, &parts, &legend)?;
     parts.failed_examples = failures.len();
-    parts.warnings = failures;
-    if file.rule.is_none() {
+    parts.warnings.splice(0..0, failures);
+    if has_clauses {
         parts.warnings.extend(lint::warnings(&file, &parts)?);
     }
-    parts.file = (!parts.params.is_empty()).then(|| Arc::new(file));
     Ok(parts)
 }
 
-/// The same rule with other values for its parameters.
-pub(crate) fn with_params(file: &RuleFile, parts: &Parts, params: Vec<Param>) -> Result<Parts, Diagnostic> {
-    let lowering = Lowering::new(&parts.states, params, parts.rule.neighbourhood());
-    let Parts { rule, rulestring, reasons, params, .. } = lowering.rule(file, &parts.source)?;
-    Ok(Parts { rule, rulestring, reasons, params, ..parts.clone() })
+/// The same rule with other values for its parameters. Nothing is parsed.
+pub(crate) fn with_params(parts: &Parts, params: Vec<Param>) -> Result<Parts, Diagnostic> {
+    if let Some(file) = &parts.file {
+        let lowering = Lowering::new(&parts.states, params, parts.rule.neighbourhood());
+        let Parts { rule, rulestring, reasons, params, .. } = lowering.rule(file, &parts.origin)?;
+        return Ok(Parts { rule, rulestring, reasons, params, ..parts.clone() });
+    }
+    let Some(mut program) = parts.rule.program().cloned() else { return Ok(Parts { params, ..parts.clone() }) };
+    program.params = params.iter().map(|param| param.value).collect();
+    let rule = Rule::from_program(program).map_err(|error| parts.origin.root().error(error.to_string()))?;
+    Ok(Parts { rulestring: rulestring::describing(&rule), rule: Arc::new(rule), params, ..parts.clone() })
 }
 
-fn long_form(source: &Source, file: &RuleFile) -> Result<Parts, Diagnostic> {
-    let root = source.root();
-    if file.states.len() < 2 {
+fn long_form(origin: &Origin, file: &RuleFile, params: Vec<Param>) -> Result<Parts, Diagnostic> {
+    let root = origin.root();
+    let has_only_fields = file.states.list.is_empty() && !file.fields.is_empty();
+    if file.states.list.len() < 2 && !has_only_fields {
         let help = "list the `states` with their clauses, or give a rulestring such as rule: \"B3/S23\"";
         return Err(root.field("states").error(RuleError::States.to_string()).with_help(help));
     }
-    let states = dressed(StateInfo::numbered(file.states.len()), file);
-    let neighbourhood = neighbourhood::compile(file.neighbourhood.as_ref(), &neighbourhood_place(source))?;
-    Lowering::new(&states, params(file, &root.field("params"))?, &neighbourhood).rule(file, source)
+    let states = states::dressed(StateInfo::numbered(file.states.list.len().max(2)), file);
+    let around = neighbourhood::compile(file.neighbourhood.as_ref(), &spelt(&root, "neighbourhood"))?;
+    match file.formula_place(&root) {
+        Some(_) => {
+            Ok(Parts { has_states: !has_only_fields, ..program::compile(file, origin, states, params, &around)? })
+        }
+        None => Lowering::new(&states, params, &around.shown).rule(file, origin),
+    }
 }
 
-fn short_form(source: &Source, file: &RuleFile, text: &str) -> Result<Parts, Diagnostic> {
-    let root = source.root();
-    let with_clauses = file.states.iter().position(|state| !state.next.is_empty());
+fn short_form(origin: &Origin, file: &RuleFile, text: &str) -> Result<Parts, Diagnostic> {
+    let root = origin.root();
+    let with_clauses = file.states.list.iter().position(|state| !state.next.is_empty());
     let surplus = [
         with_clauses.map(|index| root.field("states").index(index).field("next")),
-        file.neighbourhood.as_ref().map(|_| neighbourhood_place(source)),
+        file.neighbourhood.as_ref().map(|_| spelt(&root, "neighbourhood")),
         file.params.0.first().map(|_| root.field("params")),
     ];
     if let Some(place) = surplus.into_iter().flatten().next() {
         let error = place.key().error("a rulestring says everything about how cells change");
         return Err(error.with_help("remove either this or `rule`"));
     }
+    if let Some(place) = file.formula_place(&root) {
+        let error = place.key().error("a rule with a rulestring has no formulas");
+        return Err(error.with_help("write `next` in place of `rule`, or make the start in a model's `setup`"));
+    }
     let place = root.field("rule");
-    let parts = rulestring::parts(source, text, Some(place.line()));
-    let mut parts = parts.map_err(|fault| fault.report(|_, message| place.error(message)))?;
-    let (given, count) = (file.states.len(), parts.states.len());
-    if given > count {
+    let parts = rulestring::parts(&origin.source, text, Some(place.line()));
+    let parts = parts.map_err(|fault| fault.report(|_, message| place.error(message)))?;
+    let count = parts.states.len();
+    if file.states.list.len() > count {
         return Err(root.field("states").index(count).error(format!("the rulestring has only {count} states")));
     }
-    parts.states = dressed(parts.states, file);
-    if given >= 2 {
-        fade_after(&mut parts.states, given - 1);
-    }
-    for state in given..count {
-        while parts.states[..state].iter().any(|earlier| earlier.name == parts.states[state].name) {
-            parts.states[state].name.push('\'');
-        }
-    }
-    Ok(parts)
+    Ok(Parts { states: states::of_rulestring(parts.states.clone(), file), ..parts })
 }
 
-fn neighbourhood_place(source: &Source) -> Place<'_> {
-    source.root().field(if source.peek("neighborhood").is_some() { "neighborhood" } else { "neighbourhood" })
-}
-
-/// The states, with the names and colours that the file gives.
-fn dressed(mut states: Vec<StateInfo>, file: &RuleFile) -> Vec<StateInfo> {
-    for (state, given) in states.iter_mut().zip(&file.states) {
-        *state = StateInfo { name: given.name.clone(), color: given.color.unwrap_or(state.color) };
-    }
-    states
-}
-
-fn check_state_names(file: &RuleFile, place: &Place) -> Result<(), Diagnostic> {
-    if file.states.len() > MAX_STATES {
-        return Err(place.index(MAX_STATES).error(RuleError::States.to_string()));
-    }
-    for (index, state) in file.states.iter().enumerate() {
-        let place = place.index(index).field("name");
-        if state.name.is_empty() || one_line(&state.name) != state.name {
-            return Err(place.error("a state's name is plain text, with no spaces at its ends"));
-        }
-        if file.states[..index].iter().any(|earlier| earlier.name == state.name) {
-            return Err(place.error(format!("two states are named `{}`", state.name)));
-        }
-    }
-    Ok(())
-}
-
-fn params(file: &RuleFile, place: &Place) -> Result<Vec<Param>, Diagnostic> {
-    let param = |(name, definition): &(String, file::ParamDef)| {
-        let (place, &file::ParamDef { value, min, max, .. }) = (place.field(name), definition);
-        if !name.starts_with(char::is_alphabetic) || !name.chars().all(counts::is_name_letter) {
-            return Err(place.key().error("a parameter's name is a letter, then letters, digits or underscores"));
-        }
-        if !(min.is_finite() && max.is_finite() && min <= max) {
-            return Err(place.field("max").error(format!("{min} to {max} is not a range")));
-        }
-        if !(min..=max).contains(&value) {
-            return Err(place.field("value").error(format!("{value} is outside the range, {min} to {max}")));
-        }
-        Ok(Param::new(name, one_line(&definition.help), value, min..=max))
-    };
-    file.params.0.iter().map(param).collect()
+/// The place of a field that has `neighbour` in its name, however the file spells that.
+fn spelt<'a>(root: &Place<'a>, name: &str) -> Place<'a> {
+    let american = root.field(&name.replace("our", "or"));
+    if american.span() == root.span() { root.field(name) } else { american }
 }
 
 /// The same message and help, marking a place.

@@ -1,12 +1,34 @@
-//! The `neighbourhood` field.
+//! The `neighbourhood` and `neighbourhoods` fields.
 
-use life_core::{MAX_RANGE, Neighbourhood, RuleError};
-use life_source::{Diagnostic, Place};
+use std::sync::Arc;
+
+use life_core::{EngineOptions, Interrupt, MAX_RANGE, Neighbourhood, Rule, RuleError, Topology, Universe};
+use life_expr::{Stencil, Value};
+use life_lang::{Context, Names, Scope, Text, Want};
+use life_source::{Diagnostic, Formula, Place};
+use rustc_hash::FxHashMap;
 
 use super::file::Shape;
 use crate::rulestring::circle;
+use crate::scope::stencil;
 
-pub(super) fn compile(shape: Option<&Shape>, place: &Place) -> Result<Neighbourhood, Diagnostic> {
+/// A `Radial` is worked out whenever its file is read, so its distances times its terms are limited.
+const MAX_RADIAL_TERMS: u64 = 10_000_000;
+
+/// The neighbours as people are shown them, and their weights if those need not be whole.
+pub(super) struct Around {
+    pub(super) shown: Neighbourhood,
+    radial: Option<Arc<Stencil>>,
+}
+
+impl Around {
+    pub(super) fn stencil(&self) -> Arc<Stencil> {
+        self.radial.clone().unwrap_or_else(|| stencil(&self.shown))
+    }
+}
+
+pub(super) fn compile(shape: Option<&Shape>, place: &Place) -> Result<Around, Diagnostic> {
+    let mut radial = None;
     let neighbourhood = match *shape.unwrap_or(&Shape::Moore(1)) {
         Shape::Moore(range) => Neighbourhood::moore(range),
         Shape::VonNeumann(range) => Neighbourhood::von_neumann(range),
@@ -17,12 +39,16 @@ pub(super) fn compile(shape: Option<&Shape>, place: &Place) -> Result<Neighbourh
             Neighbourhood::custom(offsets.iter().map(|cell| (cell.pair.0, cell.pair.1, cell.third.unwrap_or(1))))
         }
         Shape::Weights(ref rows) => Neighbourhood::custom(weights(rows, &place.field("Weights"))?),
+        Shape::Radial(radius, ref weight) => {
+            let weights = radial.insert(Arc::new(by_distance(radius, weight, &place.field("Radial"))?));
+            Neighbourhood::custom(weights.neighbours().map(|(dx, dy, _)| (dx, dy, 1)))
+        }
     };
     let neighbourhood = neighbourhood.map_err(|error| place.error(error.to_string()))?;
     if neighbourhood.count_limits() == (0, 0) {
         return Err(place.error("the neighbourhood has no cells"));
     }
-    Ok(neighbourhood)
+    Ok(Around { shown: neighbourhood, radial })
 }
 
 fn weights(rows: &[Vec<i32>], place: &Place) -> Result<Vec<(i32, i32, i32)>, Diagnostic> {
@@ -35,4 +61,38 @@ fn weights(rows: &[Vec<i32>], place: &Place) -> Result<Vec<(i32, i32, i32)>, Dia
     }
     let (left, top) = (-(width as i32 / 2), -(height as i32 / 2));
     Ok((top..).zip(rows).flat_map(|(dy, row)| (left..).zip(row).map(move |(dx, &weight)| (dx, dy, weight))).collect())
+}
+
+fn by_distance(radius: f64, weight: &Formula, place: &Place) -> Result<Stencil, Diagnostic> {
+    if !(radius > 1.0 && radius <= MAX_RANGE.into()) {
+        return Err(place.index(0).error(format!("a radius is above 1 and at most {MAX_RANGE}")));
+    }
+    let (place, mut names) = (place.index(1), Names::default());
+    names.params = vec!["d".into()];
+    let mut scope = Scope::new(names)?;
+    let weight =
+        scope.formula(&Text::new("neighbourhood", &place, weight.as_str()), Context::Constant, Want::Number)?;
+    if (radius * radius / 2.0) as u64 * u64::from(weight.facts().size) > MAX_RADIAL_TERMS {
+        let error = place.error(format!("the weights take more than the limit of {MAX_RADIAL_TERMS} terms"));
+        return Err(error.with_help("use a smaller radius or a shorter formula"));
+    }
+    // The formula reads no cell, so any universe will evaluate it.
+    let anywhere = Universe::new(Arc::new(Rule::conway()), Topology::UNBOUNDED, EngineOptions::default());
+    let anywhere = anywhere.map_err(|error| place.error(error.to_string()))?;
+    let at = |distance: f64| match anywhere.evaluate(&weight, &[distance], None, &Interrupt::new()) {
+        Ok(Value::Number(weight)) if (weight as f32).is_finite() => Ok(weight),
+        Ok(_) => Err(place.error(format!("the weight is not a finite number where d is {distance}"))),
+        Err(fault) => Err(scope.explain(&fault)),
+    };
+    let (range, mut known, mut neighbours) = (radius as i32, FxHashMap::default(), Vec::new());
+    for (dx, dy) in (-range..=range).flat_map(|dy| (-range..=range).map(move |dx| (dx, dy))) {
+        let square = dx * dx + dy * dy;
+        let distance = f64::from(square).sqrt();
+        if square > 0 && distance < radius {
+            let weight = known.get(&square).map_or_else(|| at(distance), |&weight| Ok(weight))?;
+            known.insert(square, weight);
+            neighbours.push((dx, dy, weight));
+        }
+    }
+    Ok(Stencil::new(neighbours))
 }

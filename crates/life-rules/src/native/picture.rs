@@ -8,7 +8,7 @@ use super::file::RuleFile;
 /// The symbols of a rule's states. The first that is listed for a state is the one that is printed.
 pub(super) struct Legend(Vec<(char, State)>);
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Picture {
     pub(super) width: usize,
     pub(super) height: usize,
@@ -18,7 +18,7 @@ pub(super) struct Picture {
 impl Legend {
     pub(super) fn new(file: &RuleFile, states: usize, place: &Place) -> Result<Self, Diagnostic> {
         let mut symbols: Vec<(char, State)> = Vec::new();
-        for (state, definition) in (0..=State::MAX).zip(&file.states) {
+        for (state, definition) in (0..=State::MAX).zip(&file.states.list) {
             let Some(symbol) = definition.symbol else { continue };
             if symbols.iter().any(|&(taken, _)| taken == symbol) {
                 return Err(place
@@ -51,7 +51,7 @@ impl Legend {
         Ok(Picture { width, height: rows.len(), cells })
     }
 
-    fn state(&self, symbol: char, place: &Place) -> Result<State, Diagnostic> {
+    pub(super) fn state(&self, symbol: char, place: &Place) -> Result<State, Diagnostic> {
         self.0.iter().find(|&&(known, _)| known == symbol).map(|&(_, state)| state).ok_or_else(|| {
             let known: String = self.0.iter().map(|&(known, _)| known).collect();
             let help = format!("use one of `{known}`, or give a state this `symbol`");

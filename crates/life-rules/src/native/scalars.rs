@@ -129,9 +129,19 @@ impl<const MOST: usize> JsonSchema for Numbers<MOST> {
 }
 
 /// A map that keeps its order and refuses repeated keys.
-#[derive(JsonSchema)]
+#[derive(Clone, Debug, JsonSchema)]
 #[schemars(inline)]
-pub(super) struct Entries<T>(#[schemars(with = "BTreeMap<String, T>")] pub(super) Vec<(String, T)>);
+pub struct Entries<T>(#[schemars(with = "BTreeMap<String, T>")] pub Vec<(String, T)>);
+
+impl<T> Entries<T> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().map(|(name, _)| name)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
 
 impl<T> Default for Entries<T> {
     fn default() -> Self {

@@ -1,10 +1,12 @@
 //! The `start` field.
 
-use life_core::{Border, Cells, Rect, Topology};
+use life_core::{Border, Cells, FieldValues, Rect, Topology};
 use life_source::{Diagnostic, Place};
 
 use super::clauses::state;
+use super::fields;
 use super::file::{BorderDef, StartDef};
+use super::formula_file::Grid;
 use super::picture::Legend;
 use super::scalars::{Numbers, Scalar};
 use crate::Start;
@@ -16,7 +18,12 @@ const MAX_START_SIDE: i32 = 16_384;
 pub(super) fn compile(start: &StartDef, parts: &Parts, legend: &Legend, place: &Place) -> Result<Start, Diagnostic> {
     let suffix = parts.start.as_ref().and_then(|start| start.topology);
     let topology = topology(start, place)?.or(suffix);
-    if topology.is_some_and(|topology| !topology.is_finite()) && !parts.rule.keeps_background() {
+    let is_endless = topology.is_some_and(|topology| !topology.is_finite());
+    if is_endless && parts.rule.program().is_some_and(|program| parts.rule.needs_bounds() || program.start.is_some()) {
+        let error = place.field("border").error("this rule needs a world with a width and a height");
+        return Err(error.with_help("give the start a `size`"));
+    }
+    if is_endless && !parts.rule.keeps_background() {
         let error = place.field("border").error("this rule changes empty space, so its world cannot be endless");
         return Err(error.with_help("give the start a `size`"));
     }
@@ -27,7 +34,17 @@ pub(super) fn compile(start: &StartDef, parts: &Parts, legend: &Legend, place: &
         return Err(place.field("cells").key().error("the cells do not fit the start's size"));
     }
     let cells: Cells = area.points().zip(picture.cells).collect();
-    Ok(Start { topology, patch, densities: densities(start, parts, &place.field("random"))?, cells })
+    let grid = |(name, grid): &(String, Grid)| {
+        let place = place.field("fields").field(name);
+        fields::find(&parts.fields, name, &place.key())?;
+        let values: FieldValues = fields::values(name, grid, &place)?;
+        match topology.is_some_and(|topology| !topology.extent().encloses(values.area)) {
+            true => Err(place.key().error("the values do not fit the start's size")),
+            false => Ok(values),
+        }
+    };
+    let fields = start.fields.0.iter().map(grid).collect::<Result<_, _>>()?;
+    Ok(Start { topology, patch, densities: densities(start, parts, &place.field("random"))?, cells, fields })
 }
 
 fn sides(size: &Numbers<2>, place: &Place) -> Result<(u32, u32), Diagnostic> {

@@ -2,6 +2,7 @@
 
 mod bgolly;
 mod cell_list;
+mod formulas;
 mod golly;
 mod library;
 mod native;

@@ -95,7 +95,7 @@ fn errors_of_meaning_are_marked() {
     check_error(&with(r#"start: (cells: ["o.", "x."]),"#, ""), "\"x.\"", "stands for no state");
     check_error(&with(r#"start: (size: (0, 5)),"#, ""), "(0, 5)", "from 1 to 16384");
     check_error(&with("rule: \"B3/S23\",", "(to: 1)"), "next", "remove either");
-    check_error(&with("version: 2, wings: 1,", ""), "2", "newer version");
+    check_error(&with("version: 3, wings: 1,", ""), "3", "newer version");
     check_error(r#"(states: [(name: "a"), (name: "a")])"#, "\"a\"", "two states");
     check_error(r#"{"rule": "B9/S"}"#, "\"B9/S\"", "a count of 9");
     let states: String = (0..257).map(|state| format!("(name: \"s{state}\"),\n")).collect();

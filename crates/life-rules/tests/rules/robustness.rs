@@ -21,6 +21,9 @@ fn originals() -> Vec<String> {
         ]);
         texts.extend(["B3/S23:K8*+1,7", "R1,C3,S1,B2-3,NW123456789", "1,0,1,0,1,2,0", "2,3,4,5,6"].map(String::from));
         texts.push(include_str!("fixtures/version-1.ron").into());
+        texts.extend(
+            [include_str!("fixtures/version-2.ron"), include_str!("fixtures/version-2.json")].map(String::from),
+        );
         texts.push(
             "num_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n@COLORS\n1 2 3 4".into(),
         );
@@ -45,7 +48,7 @@ proptest! {
             text.replace_range(start..text.floor_char_boundary(start + length), splinter);
         }
         match try_compile(&text) {
-            Ok(rule) => prop_assert!(!rule.explain(&universe(&rule, torus(3), &cells("1")), ORIGIN).text.contains(ESCAPE)),
+            Ok(rule) => prop_assert!(!rule.explain(&universe(&rule, torus(4), &cells("1")), ORIGIN).text.contains(ESCAPE)),
             Err(error) => prop_assert!(error.line().is_some() && !error.to_string().contains(ESCAPE), "{error}"),
         }
     }

@@ -1,0 +1,84 @@
+//! The names that a rule gives its formulas: no two alike, and none unused.
+
+use life_lang::{Scope, Text, check_name};
+use life_source::{Diagnostic, Place};
+use rustc_hash::FxHashSet;
+
+use super::counts::is_name_letter;
+use super::file::RuleFile;
+use super::neighbourhood::{self, Around};
+use super::spelt;
+use crate::{Param, StateInfo, scope};
+
+const MAX_NEIGHBOURHOODS: usize = 16;
+/// As many as four of the largest have, so that a file is quick to read.
+const MAX_NEIGHBOURS_IN_ALL: usize = 4_100_000;
+
+pub(super) fn scope(
+    file: &RuleFile,
+    root: &Place,
+    states: &[StateInfo],
+    params: &[Param],
+    around: &Around,
+) -> Result<Scope, Diagnostic> {
+    check_new_names(file, root, states, params)?;
+    let mut names = scope::names(states, params, around.stencil());
+    names.fields = file.fields.names().cloned().collect();
+    let mut neighbours = 0;
+    for (index, (name, shape)) in file.neighbourhoods.0.iter().enumerate() {
+        let place = spelt(root, "neighbourhoods").field(name);
+        if index == MAX_NEIGHBOURHOODS {
+            return Err(place.key().error(format!("more than the limit of {MAX_NEIGHBOURHOODS} neighbourhoods")));
+        }
+        let stencil = neighbourhood::compile(Some(shape), &place)?.stencil();
+        neighbours += stencil.neighbours().len();
+        if neighbours > MAX_NEIGHBOURS_IN_ALL {
+            let message = format!("the neighbourhoods have more than the limit of {MAX_NEIGHBOURS_IN_ALL} cells");
+            return Err(place.error(message));
+        }
+        names.neighbourhoods.push((name.clone(), stencil));
+    }
+    for (name, formula) in &file.lets.0 {
+        let text = Text::new(&format!("let.{name}"), &root.field("let").field(name), formula.as_str());
+        names.lets.push((name.clone(), text));
+    }
+    Scope::new(names)
+}
+
+fn check_new_names(file: &RuleFile, root: &Place, states: &[StateInfo], params: &[Param]) -> Result<(), Diagnostic> {
+    let states = states.iter().map(|state| (state.name.replace(['-', ' '], "_"), "state"));
+    let mut taken: Vec<_> = states.chain(params.iter().map(|param| (param.name.clone(), "parameter"))).collect();
+    let fields = file.fields.names().map(|name| (name, "fields", "field"));
+    let neighbourhoods = file.neighbourhoods.names().map(|name| (name, "neighbourhoods", "neighbourhood"));
+    for (name, key, noun) in fields.chain(neighbourhoods).chain(file.lets.names().map(|name| (name, "let", "`let`"))) {
+        let error = |message: String| spelt(root, key).field(name).key().error(message);
+        check_name(name).map_err(error)?;
+        if let Some((_, other)) = taken.iter().find(|(known, _)| known == name) {
+            return Err(error(format!("`{name}` is also the name of a {other}")).with_help("rename one of them"));
+        }
+        taken.push((name.clone(), noun));
+    }
+    Ok(())
+}
+
+/// The words of a rule's formulas.
+#[derive(Default)]
+pub(super) struct Words(FxHashSet<String>);
+
+impl Words {
+    pub(super) fn add(&mut self, formula: &str) {
+        let code = formula.lines().map(|line| line.split('#').next().unwrap_or_default());
+        self.0.extend(code.flat_map(|line| line.split(|letter| !is_name_letter(letter))).map(str::to_owned));
+    }
+
+    /// A warning for each name that is in no formula.
+    pub(super) fn unused(mut self, file: &RuleFile, root: &Place) -> Vec<Diagnostic> {
+        file.lets.0.iter().for_each(|(_, formula)| self.add(formula.as_str()));
+        let names = (file.params.names().map(|name| ("params", name)))
+            .chain(file.neighbourhoods.names().map(|name| ("neighbourhoods", name)))
+            .chain(file.lets.names().map(|name| ("let", name)));
+        let warning =
+            |(key, name): (_, &String)| spelt(root, key).field(name).key().warning(format!("no formula uses `{name}`"));
+        names.filter(|(_, name)| !self.0.contains(*name)).take(super::lint::MAX_WARNINGS).map(warning).collect()
+    }
+}
