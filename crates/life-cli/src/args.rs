@@ -13,10 +13,11 @@ const EXAMPLES: &str = "\
 Examples:
   life                                        open a demonstration
   life pulsar --paused                        open a pattern, by name or file
+  life lenia                                  open a model
   life --rule B36/S23 --size 200x200 --random 0.3
   life run acorn --gen 1e6 --out far.rle      jump ahead with no display
   life term --rule forest-fire                watch in the terminal
-  life list                                   see the rules, species and patterns on offer
+  life list                                   see the rules, models, species and patterns
 
 The classic terminal flags:
   life -random ROWS COLUMNS [-time MS] [-gen N]
@@ -43,9 +44,9 @@ pub(crate) enum Subcommand {
     Term(term::Args),
     #[command(flatten)]
     Lab(lab::Subcommand),
-    /// Validate rule, species, settings, pattern or snapshot files
+    /// Validate rule, model, species, settings, pattern or snapshot files
     Check(check::Args),
-    /// List the rules, species and patterns that are known by name
+    /// List the rules, models, species and patterns that are known by name
     List(list::Args),
     /// Write editable copies of the built-in files
     Init(init::Args),

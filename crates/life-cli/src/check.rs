@@ -11,6 +11,7 @@ use crate::world::FolderArgs;
 
 const EXAMPLES: &str = "\
 Examples:
+  life check models/ising.ron
   life check rules/forest-fire.ron
   life check --strict rules/* agents/*
   life check --rule-dir golly/Rules downloads/*.rle

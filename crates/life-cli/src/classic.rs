@@ -66,6 +66,9 @@ pub(crate) fn main(words: &[OsString]) -> Result<(), Failure> {
             break;
         }
         simulation.step(1, &Interrupt::new())?;
+        if simulation.has_stopped() {
+            break;
+        }
         std::thread::sleep(flags.delay.saturating_sub(start.elapsed()));
     }
     Ok(())

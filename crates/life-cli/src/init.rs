@@ -21,7 +21,7 @@ A file that is already there is never overwritten.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Where to put config/, rules/, agents/ and saves/
+    /// Where to put config/, rules/, models/, agents/ and saves/
     #[arg(default_value = ".", value_hint = clap::ValueHint::DirPath)]
     dir: PathBuf,
 }
@@ -50,11 +50,12 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     Ok(writeln!(io::stdout(), "To use them, run `life` in that folder or name it with --home.")?)
 }
 
-/// The folder and the name of each rule and species that is on the disk.
+/// The folder and the name of each rule, model and species that is on the disk.
 fn own_definitions(home: &Path) -> Vec<(&'static str, String)> {
     let library = Library::new(Some(home), &[]);
     let rules = library.rules().into_iter().map(|entry| ("rules/", entry));
-    let all = rules.chain(library.species().into_iter().map(|entry| ("agents/", entry)));
+    let models = library.models().into_iter().map(|entry| ("models/", entry));
+    let all = rules.chain(models).chain(library.species().into_iter().map(|entry| ("agents/", entry)));
     all.filter(|(_, entry)| !entry.built_in).map(|(folder, entry)| (folder, name_key(&entry.name))).collect()
 }
 

@@ -28,6 +28,7 @@ pub(crate) struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kind {
     Rules,
+    Models,
     Species,
     Patterns,
 }
@@ -38,9 +39,10 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     if args.kind.is_none() {
         writeln!(out, "Home: {}", one_line(library.home().display()))?;
     }
-    for kind in args.kind.map_or(vec![Kind::Rules, Kind::Species, Kind::Patterns], |kind| vec![kind]) {
+    for kind in args.kind.map_or(vec![Kind::Rules, Kind::Models, Kind::Species, Kind::Patterns], |kind| vec![kind]) {
         let (heading, entries) = match kind {
             Kind::Rules => ("Rules, for --rule", library.rules()),
+            Kind::Models => ("Models, for FILE", library.models()),
             Kind::Species => ("Species, for --spawn and --species", library.species()),
             Kind::Patterns => ("Patterns and snapshots, for FILE", library.patterns(&[])),
         };
@@ -67,6 +69,7 @@ fn describe(kind: Kind, entry: &Entry, library: &Library) -> String {
     }
     let description = match kind {
         Kind::Rules => library.rule(&entry.name).map(|(rule, _)| rule.description().to_owned()),
+        Kind::Models => library.model(&entry.name).map(|model| model.description().to_owned()),
         Kind::Species => library.one_species(&entry.name).map(|species| species.description().to_owned()),
         Kind::Patterns => library.preview(&entry.path).map(|preview| preview.about.comments.join(" ")),
     };

@@ -10,7 +10,7 @@ use crate::world::WorldArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A pattern or a snapshot, or a name from `life list`; - is standard input
+    /// A pattern, a snapshot or a model, or a name from `life list`; - is standard input
     file: Option<PathBuf>,
     /// Start paused
     #[arg(long)]

@@ -15,7 +15,7 @@ pub(crate) struct WorldArgs {
     /// A rulestring, a rule's name or a rule file; overrides the rule in FILE
     #[arg(long, value_name = "R", value_hint = ValueHint::FilePath, help_heading = HEADING)]
     rule: Option<String>,
-    /// A bounded world, looping unless --border says otherwise
+    /// A bounded world, looping unless --border or a model says otherwise
     #[arg(long, value_name = "WxH", value_parser = parse_size, help_heading = HEADING)]
     size: Option<(u32, u32)>,
     /// Overrides the border that FILE implies
@@ -36,9 +36,18 @@ pub(crate) struct WorldArgs {
     /// Place agents from a list
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     pub(crate) agents: Option<PathBuf>,
-    /// Set a rule parameter, or a species' as sheep.NAME (repeatable)
+    /// Set a parameter of the rule or the model, or a species' as sheep.NAME (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting, help_heading = HEADING)]
     set: Vec<(String, f64)>,
+    /// Lay a CSV file or a grey picture over the centre of a field, after any setup (repeatable)
+    #[arg(long, value_name = "NAME=FILE", value_parser = parse_field, help_heading = HEADING)]
+    pub(crate) field: Vec<(String, PathBuf)>,
+    /// Measure a formula over the world, as in live=count(1) (repeatable)
+    #[arg(long, value_name = "NAME=EXPR", value_parser = parse_measure, help_heading = HEADING)]
+    measure: Vec<(String, String)>,
+    /// Stop when a formula holds; it is tested before every generation (repeatable)
+    #[arg(long, value_name = "EXPR", help_heading = HEADING)]
+    stop: Vec<String>,
     /// Changes speed, never results
     #[arg(long, ignore_case = true, help_heading = HEADING)]
     engine: Option<Engine>,
@@ -54,7 +63,7 @@ pub(crate) struct FolderArgs {
     /// Also look for named rules here (repeatable)
     #[arg(long = "rule-dir", value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Folders")]
     rule_dirs: Vec<PathBuf>,
-    /// Holds config/, rules/, agents/ and saves/ [default: the current folder if it has that layout, else your data folder]
+    /// Holds config/, rules/, models/, agents/ and saves/ [default: the current folder if it has that layout, else your data folder]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Folders")]
     home: Option<PathBuf>,
 }
@@ -91,6 +100,9 @@ impl WorldArgs {
         options.spawn.clone_from(&self.spawn);
         options.agents.clone_from(&self.agents);
         options.set.clone_from(&self.set);
+        options.fields.clone_from(&self.field);
+        options.measures.clone_from(&self.measure);
+        options.stop.clone_from(&self.stop);
         options.engine = self.engine.map(|engine| match engine {
             Engine::Auto => EngineChoice::Auto,
             Engine::Tiles => EngineChoice::Tiles,
@@ -117,6 +129,23 @@ fn split_assignment<'a>(text: &'a str, example: &str) -> Result<(String, &'a str
         Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().to_owned(), value)),
         _ => Err(format!("expected a name and a number, such as {example}")),
     }
+}
+
+/// A name, and all that follows the first `=`.
+fn split_name(text: &str) -> Option<(String, &str)> {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_- .".contains(it));
+    let (name, rest) = text.split_once('=').filter(|(_, rest)| !rest.trim().is_empty() && !rest.starts_with('='))?;
+    is_name(name.trim()).then(|| (name.trim().to_owned(), rest.trim()))
+}
+
+pub(crate) fn parse_field(text: &str) -> Result<(String, PathBuf), String> {
+    let (name, file) = split_name(text).ok_or("expected a field's name and a file, such as u=start.csv")?;
+    Ok((name, file.into()))
+}
+
+fn parse_measure(text: &str) -> Result<(String, String), String> {
+    let (name, formula) = split_name(text).ok_or("expected a name and a formula, such as live=count(1)")?;
+    Ok((name, formula.to_owned()))
 }
 
 fn parse_spawn(text: &str) -> Result<(String, usize), String> {

@@ -62,8 +62,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&mut self, probe: &mut Probe) -> Result<Identity, Halt> {
-        if !probe.universe().rule().dependencies().is_uniform() {
-            return Ok(self.conclude(Kind::Unknown(Doubt::Chance), 0));
+        if let Some(doubt) = Doubt::under(probe.universe().rule()) {
+            return Ok(self.conclude(Kind::Unknown(doubt), 0));
         }
         let start = &Frozen::from(self.pattern.clone());
         if let Some(motion) = self.find_motion(probe)? {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use life_core::WorldError;
+use life_core::{Pass, Rule, WorldError};
 
 use crate::{Limits, Motion, Object};
 
@@ -57,6 +57,28 @@ pub enum Doubt {
     Interrupted,
     /// The world could not be stepped further.
     Failed(WorldError),
+    /// The rule has fields, so the states are not all that would have to repeat.
+    Fields,
+    /// The rule has passes other than one in which all cells change together.
+    Passes,
+    /// The rule reads where a cell is or which generation it is, so a pattern has no fate of its own.
+    Position,
+}
+
+impl Doubt {
+    /// Why nothing can be said under a rule, if its patterns cannot be followed by their states alone.
+    pub(crate) fn under(rule: &Rule) -> Option<Self> {
+        let dependencies = rule.dependencies();
+        let is_one_pass = rule.program().is_none_or(|program| matches!(program.passes[..], [] | [Pass::Together(_)]));
+        [
+            (!rule.fields().is_empty(), Self::Fields),
+            (!is_one_pass, Self::Passes),
+            (dependencies.seed, Self::Chance),
+            (!dependencies.is_uniform(), Self::Position),
+        ]
+        .into_iter()
+        .find_map(|(holds, doubt)| holds.then_some(doubt))
+    }
 }
 
 /// A population that has been rising steadily. This is what was seen, and no proof that it lasts.
@@ -147,6 +169,13 @@ impl fmt::Display for Doubt {
             Self::Overgrown(limit) => write!(out, "it gained more than the limit of {limit} cells"),
             Self::TooLarge(limit) => write!(out, "it has more than the limit of {limit} cells"),
             Self::Chance => write!(out, "this rule uses chance, so nothing is sure to repeat"),
+            Self::Fields => write!(out, "this rule has fields, and only states can be followed"),
+            Self::Passes => {
+                write!(out, "this rule has passes, and only rules that change all cells together can be followed")
+            }
+            Self::Position => {
+                write!(out, "this rule reads a cell's position or the generation, so nothing is sure to repeat")
+            }
             Self::Interrupted => write!(out, "the search was stopped"),
             Self::Failed(error) => write!(out, "{error}"),
         }

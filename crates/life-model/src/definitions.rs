@@ -7,13 +7,16 @@ use life_core::Topology;
 use life_rules::{Compiled, Param};
 use life_source::Diagnostic;
 
+use crate::experiment::Experiment;
+use crate::fields::lost_fields;
 use crate::frozen::FrozenWorld;
-use crate::messages::{failure, world_failure};
+use crate::messages::{failure, rule_failure};
 use crate::states::StateMatch;
 use crate::world::World;
 
 impl World {
-    /// Switches to a rule and a border, and keeps the cells. They are not copied if only how they change is new.
+    /// Switches to a rule and a border, and keeps the cells and the fields of the same names. They are not copied if
+    /// only how they change is new. The world's model becomes that of the rule.
     pub fn set_rule(
         &mut self,
         rule: Compiled,
@@ -21,14 +24,16 @@ impl World {
         matching: StateMatch,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        if Arc::ptr_eq(rule.rule(), self.universe.rule()) && topology == self.topology() {
-            self.note_rule(rule);
-            return Ok(());
-        }
+        let is_same = Arc::ptr_eq(rule.rule(), self.universe.rule());
         let keeps_states =
-            matching.table(&self.rule, &rule).iter().zip(0..=u8::MAX).all(|(&new, old)| new == Some(old));
-        if keeps_states && topology == self.topology() {
-            self.universe.set_rule(rule.rule().clone()).map_err(world_failure)?;
+            || matching.table(&self.rule, &rule).iter().zip(0..=u8::MAX).all(|(&new, old)| new == Some(old));
+        if topology == self.topology() && (is_same || keeps_states()) {
+            let experiment = Experiment::for_rule(self.experiment.as_ref(), &rule, warnings)?;
+            if !is_same {
+                self.universe.set_rule(rule.rule().clone()).map_err(|error| rule_failure(&rule, error))?;
+            }
+            warnings.extend(lost_fields(&self.rule, &rule));
+            self.experiment = experiment;
             self.note_rule(rule);
             return Ok(());
         }
@@ -39,15 +44,20 @@ impl World {
     /// Switches to a new version of the rule. A parameter keeps the value that it was set to, unless its default is new.
     pub fn update_rule(
         &mut self,
-        mut rule: Compiled,
+        rule: Compiled,
         matching: StateMatch,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
+        self.set_rule(self.with_settings_kept(rule), self.topology(), matching, warnings)
+    }
+
+    /// A new version of the rule, with the parameters that [`update_rule`](Self::update_rule) would give it.
+    pub fn with_settings_kept(&self, mut rule: Compiled) -> Compiled {
         for param in settings_to_keep(self.rule.params(), rule.clone().params()) {
             // A value that no longer fits its range gives way to the default.
             rule = rule.with_params([(&param.name, param.value)]).unwrap_or(rule);
         }
-        self.set_rule(rule, self.topology(), matching, warnings)
+        rule
     }
 
     /// Sets one of the rule's parameters.
@@ -102,8 +112,8 @@ impl World {
             population.add_species(species.clone()).map_err(failure)?;
         }
         let frozen = earlier.clone().with_rule(self.rule.clone(), matching, self.memory_budget(), warnings)?;
-        let (topology, seed) = (self.topology(), self.universe.seed());
-        self.restore(&FrozenWorld { population, topology, seed, ..frozen }, warnings)
+        let (topology, seed, experiment) = (self.topology(), self.universe.seed(), self.experiment.clone());
+        self.restore(&FrozenWorld { population, topology, seed, experiment, ..frozen }, warnings)
     }
 }
 

@@ -31,27 +31,32 @@ impl World {
         paint(&mut self.universe, &covered, state)
     }
 
-    /// Gives every cell in a rectangle a state.
+    /// Gives every cell in a rectangle a state. State 0 also clears its fields.
     pub fn fill(&mut self, area: Rect, state: State) -> Result<(), Diagnostic> {
         check_state(&self.universe, state)?;
         let Some(area) = area.intersection(self.topology().extent()) else { return Ok(()) };
         if state == 0 {
-            self.universe.clear(area);
+            self.clear(area);
             return Ok(());
         }
         check_room(area, state, self.memory_budget())?;
         self.universe.paste(&solid(area, state)).map(drop).map_err(world_failure)
     }
 
-    /// Clears every cell outside a rectangle.
+    /// Clears every cell and field outside a rectangle.
     pub fn clear_outside(&mut self, area: Rect) {
-        let universe = &mut self.universe;
-        let Some(all) = universe.bounds() else { return };
-        let Some(kept) = area.intersection(all) else { return universe.clear(all) };
-        universe.clear(Rect::new(all.x, all.y, all.width, kept.y.abs_diff(all.y)));
-        universe.clear(Rect::new(all.x, kept.bottom(), all.width, all.bottom().abs_diff(kept.bottom())));
-        universe.clear(Rect::new(all.x, kept.y, kept.x.abs_diff(all.x), kept.height));
-        universe.clear(Rect::new(kept.right(), kept.y, all.right().abs_diff(kept.right()), kept.height));
+        let all = if self.rule.fields().is_empty() { self.universe.bounds() } else { Some(self.topology().extent()) };
+        let Some(all) = all else { return };
+        let Some(kept) = area.intersection(all) else { return self.clear(all) };
+        self.clear(Rect::new(all.x, all.y, all.width, kept.y.abs_diff(all.y)));
+        self.clear(Rect::new(all.x, kept.bottom(), all.width, all.bottom().abs_diff(kept.bottom())));
+        self.clear(Rect::new(all.x, kept.y, kept.x.abs_diff(all.x), kept.height));
+        self.clear(Rect::new(kept.right(), kept.y, all.right().abs_diff(kept.right()), kept.height));
+    }
+
+    fn clear(&mut self, area: Rect) {
+        self.universe.clear(area);
+        self.clear_fields(area);
     }
 
     /// Gives a state to the connected cells that are in the same state as the one at `start`.
@@ -65,7 +70,7 @@ impl World {
 }
 
 /// The cells that a stroke covers.
-fn line(from: Point, to: Point, brush: u32, budget: usize) -> Result<Cells, Diagnostic> {
+pub(crate) fn line(from: Point, to: Point, brush: u32, budget: usize) -> Result<Cells, Diagnostic> {
     let brush = u64::from(brush.max(1));
     let length = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
     let reachable = Rect::EVERYWHERE.contains(from) && Rect::EVERYWHERE.contains(to);

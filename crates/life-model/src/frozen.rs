@@ -1,8 +1,12 @@
 //! A world at one generation, apart from any engine.
 
+use std::sync::Arc;
+
 use life_agents::Population;
 use life_core::{Frozen, Rect, Topology};
 use life_rules::Compiled;
+
+use crate::experiment::Experiment;
 
 /// All that a [`World`](crate::World) held at one generation: a checkpoint, or the content of a file.
 /// Clones share the cells and the agents.
@@ -14,15 +18,18 @@ pub struct FrozenWorld {
     pub(crate) seed: u64,
     pub(crate) rule: Compiled,
     pub(crate) population: Population,
+    /// It may be that of an earlier rule, until a world is made of this.
+    pub(crate) experiment: Option<Arc<Experiment>>,
 }
 
 impl FrozenWorld {
     /// An empty world at generation 0.
     pub fn new(rule: Compiled, topology: Topology, seed: u64) -> Self {
-        Self { cells: Frozen::default(), topology, generation: 0, seed, rule, population: Population::new() }
+        let (cells, population) = (Frozen::default(), Population::new());
+        Self { cells, topology, generation: 0, seed, rule, population, experiment: None }
     }
 
-    /// The same with other cells.
+    /// The same with other cells. Fields that they lack will take their start.
     #[must_use]
     pub fn with_cells(self, cells: impl Into<Frozen>) -> Self {
         Self { cells: cells.into(), ..self }

@@ -3,6 +3,9 @@
 //! A [`World`] holds everything that decides a run's future. Each change to it, a generation included, either
 //! completes or leaves it as it was. This crate knows nothing of paths, clocks or threads.
 //!
+//! A [`Model`] is a file that adds a setup, measures and a stop condition to a rule. A world whose rule was compiled
+//! in a model has them too.
+//!
 //! ```
 //! use life_core::{EngineOptions, Interrupt, Point, Topology};
 //! use life_model::{FrozenWorld, Totals, World};
@@ -24,8 +27,12 @@
 mod agents;
 mod definitions;
 mod drawing;
+mod experiment;
+mod fields;
 mod frozen;
+mod measures;
 mod messages;
+mod model;
 mod period;
 mod start;
 mod states;
@@ -33,7 +40,9 @@ mod step;
 mod world;
 
 pub use frozen::FrozenWorld;
+pub use measures::Measure;
 pub use messages::counted;
+pub use model::{Model, json_schema};
 pub use period::PeriodFinder;
 pub use states::StateMatch;
 pub use step::Totals;

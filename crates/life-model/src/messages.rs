@@ -3,6 +3,7 @@
 use std::fmt;
 
 use life_core::WorldError;
+use life_rules::Compiled;
 use life_source::Diagnostic;
 
 /// A count with its noun: `1 cell`, `2 cells`.
@@ -16,12 +17,21 @@ pub(crate) fn failure(cause: impl fmt::Display) -> Diagnostic {
 
 pub(crate) fn world_failure(error: WorldError) -> Diagnostic {
     match error {
-        WorldError::EndlessBackground => {
+        WorldError::OddSides => failure(error).with_help("make the width and the height even, or close the border"),
+        WorldError::EndlessBackground | WorldError::NeedsBounds => {
             failure(error).with_help("give the world a size, and a closed or looping border")
         }
         WorldError::Memory { .. } => failure(error).with_help("`memory_mb` in config/settings.ron sets the budget"),
         WorldError::NoSuchState { .. } => failure(error).with_help("choose a rule that has this state"),
         _ => failure(error),
+    }
+}
+
+/// As [`world_failure`], for what may have run a formula of the rule.
+pub(crate) fn rule_failure(rule: &Compiled, error: WorldError) -> Diagnostic {
+    match error {
+        WorldError::Fault(fault) => rule.scope().explain(&fault),
+        _ => world_failure(error),
     }
 }
 

@@ -1,10 +1,11 @@
-//! A world's first cells.
+//! A world's first cells and fields.
 
-use life_core::{Cells, Pattern, Rect, State};
+use life_core::{Cells, EngineOptions, Frozen, Interrupt, Pattern, Rect, State, Universe, WorldError};
 use life_rules::Compiled;
 use life_source::Diagnostic;
 
 use crate::drawing::check_room;
+use crate::fields::noise;
 use crate::frozen::FrozenWorld;
 use crate::messages::{failure, world_failure};
 use crate::world::World;
@@ -15,7 +16,10 @@ const DEFAULT_DENSITY: f64 = 0.35;
 impl FrozenWorld {
     /// The same with the cells that show its rule off, in `area` and at most `memory` bytes.
     pub fn with_suggested_cells(self, area: Rect, memory: usize) -> Result<Self, Diagnostic> {
-        let Some(start) = self.rule.start() else { return self.with_random_cells(area, DEFAULT_DENSITY, memory) };
+        let Some(start) = self.rule.start() else {
+            let is_in_model = self.rule.model().is_some();
+            return if is_in_model { Ok(self) } else { self.with_random_cells(area, DEFAULT_DENSITY, memory) };
+        };
         let patch = start.patch.map(|(width, height)| Rect::centred(width.into(), height.into()));
         let area = patch.and_then(|patch| patch.intersection(self.topology.extent())).unwrap_or(area);
         check_room(area, live_shares(&self.rule).last().map_or(0, |&(state, _)| state), memory)?;
@@ -23,16 +27,61 @@ impl FrozenWorld {
         Ok(self.with_cells(cells))
     }
 
-    /// The same with random cells from its seed, in `area` and at most `memory` bytes.
+    /// The same with random cells from its seed, in `area` and at most `memory` bytes. Under a rule of fields
+    /// alone, it is the first field that is random, here and in the other random fills.
     pub fn with_random_cells(self, area: Rect, density: f64, memory: usize) -> Result<Self, Diagnostic> {
+        if !self.rule.has_states() {
+            let field = noise(&self.rule, area, checked(density)?, self.seed, memory)?;
+            return Ok(self.with_cells(Frozen::default().with_fields(vec![field])));
+        }
         let cells = Pattern::from(random_cells(&self.rule, area, density, self.seed, memory)?);
         Ok(self.with_cells(cells))
     }
 }
 
 impl World {
+    /// A world at its start: the cells of a frozen one, then the rule's start formulas, its grids and the setup.
+    pub fn started(
+        frozen: &FrozenWorld,
+        options: EngineOptions,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let mut world = Self::blank(frozen, options)?;
+        let fill = |universe: &mut Universe, cells: &Frozen| {
+            let outside = universe.load(&cells.to_pattern())?;
+            universe.start().map(|()| outside)
+        };
+        world.load(frozen, fill, warnings)?;
+        for grid in frozen.rule.start().into_iter().flat_map(|start| &start.fields) {
+            world.paste_field(grid, warnings)?;
+        }
+        world.run_setup().map(|()| world)
+    }
+
+    /// Becomes what [`started`](Self::started) makes.
+    pub fn start_from(&mut self, frozen: &FrozenWorld, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+        if frozen.rule.format() == 1 {
+            // Nothing runs that could fail halfway, so no second world is needed.
+            return self.restore(frozen, warnings);
+        }
+        Self::started(frozen, self.universe.options(), warnings).map(|world| *self = world)
+    }
+
+    /// Runs the model's setup, if there is one, on the world as it stands.
+    pub fn run_setup(&mut self) -> Result<(), Diagnostic> {
+        let Some(experiment) = self.experiment.as_ref().filter(|it| !it.setup.is_empty()) else { return Ok(()) };
+        let ran = self.universe.run(&experiment.setup, &self.rule.param_values(), &Interrupt::new());
+        ran.map_err(|error| match error {
+            WorldError::Fault(fault) => experiment.scope.explain(&fault),
+            _ => world_failure(error),
+        })
+    }
+
     /// Lays random cells from the run's seed over an area.
     pub fn add_random_cells(&mut self, area: Rect, density: f64) -> Result<(), Diagnostic> {
+        if !self.rule.has_states() {
+            return self.random_fill(area, density, self.universe.seed());
+        }
         let cells = random_cells(&self.rule, area, density, self.universe.seed(), self.memory_budget())?;
         self.universe.paste(&cells).map(drop).map_err(world_failure)
     }
@@ -40,6 +89,10 @@ impl World {
     /// Replaces the cells of an area with random ones, from a seed of their own.
     pub fn random_fill(&mut self, area: Rect, density: f64, seed: u64) -> Result<(), Diagnostic> {
         let Some(area) = area.intersection(self.topology().extent()) else { return Ok(()) };
+        if !self.rule.has_states() {
+            let field = noise(&self.rule, area, checked(density)?, seed, self.memory_budget())?;
+            return self.paste_field(&field, &mut Vec::new());
+        }
         let cells = random_cells(&self.rule, area, density, seed, self.memory_budget())?;
         let universe = &mut self.universe;
         let old = universe.copy(area).map_err(world_failure)?;
@@ -50,10 +103,7 @@ impl World {
 
 /// Random cells. The live ones share out the states as the rule's suggested start does, or are in state 1.
 fn random_cells(rule: &Compiled, area: Rect, density: f64, seed: u64, memory: usize) -> Result<Cells, Diagnostic> {
-    if !(0.0..=1.0).contains(&density) {
-        return Err(failure(format!("a density must be from 0 to 1, not {density}")));
-    }
-    let mut shares = live_shares(rule);
+    let (density, mut shares) = (checked(density)?, live_shares(rule));
     if shares.is_empty() {
         shares.push((1, 1.0));
     }
@@ -61,6 +111,11 @@ fn random_cells(rule: &Compiled, area: Rect, density: f64, seed: u64, memory: us
     shares.iter_mut().for_each(|(_, share)| *share = *share / total * density);
     check_room(area, shares.last().map_or(0, |&(state, _)| state), memory)?;
     Ok(Cells::random(area, &shares, seed))
+}
+
+fn checked(density: f64) -> Result<f64, Diagnostic> {
+    let is_share = (0.0..=1.0).contains(&density);
+    if is_share { Ok(density) } else { Err(failure(format!("a density must be from 0 to 1, not {density}"))) }
 }
 
 fn live_shares(rule: &Compiled) -> Vec<(State, f64)> {

@@ -5,6 +5,7 @@ use life_rules::Compiled;
 use life_source::Diagnostic;
 
 use crate::drawing;
+use crate::fields::lost_fields;
 use crate::frozen::FrozenWorld;
 use crate::messages::counted;
 
@@ -52,6 +53,7 @@ impl FrozenWorld {
         if live_states().any(is_lacking) {
             warnings.extend(self.loss(is_lacking));
         }
+        warnings.extend(lost_fields(&self.rule, &rule));
         if next(0) != 0 && self.topology.is_finite() {
             self.cells = self.renumbered_with_background(next, memory)?;
         } else if live_states().any(|state| next(state) != state) {
@@ -76,6 +78,6 @@ impl FrozenWorld {
         let old = self.cells.to_pattern().to_tree().to_cells(extent, usize::MAX).unwrap_or_default();
         let mut cells = drawing::solid(extent, next(0));
         old.for_each_run(|run| cells.set_run(run.start, run.length, next(run.state)));
-        Ok(Pattern::from(cells).into())
+        Ok(Frozen::from(Pattern::from(cells)).with_fields(self.cells.fields().to_vec()))
     }
 }

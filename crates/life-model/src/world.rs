@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use life_agents::Population;
-use life_core::{EngineOptions, Frozen, Rect, Topology, Universe};
+use life_core::{EngineOptions, Frozen, Rect, Topology, Universe, WorldError};
 use life_rules::Compiled;
 use life_source::Diagnostic;
 
+use crate::experiment::Experiment;
 use crate::frozen::FrozenWorld;
-use crate::messages::{left_outside, world_failure};
+use crate::messages::{left_outside, rule_failure, world_failure};
+use crate::model::Model;
 
 /// Cells, a rule, agents and a seed. Its future depends on nothing else.
 ///
@@ -18,6 +20,7 @@ pub struct World {
     pub(crate) universe: Universe,
     pub(crate) rule: Compiled,
     pub(crate) population: Population,
+    pub(crate) experiment: Option<Arc<Experiment>>,
 }
 
 impl World {
@@ -27,11 +30,16 @@ impl World {
         options: EngineOptions,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self, Diagnostic> {
-        let mut universe =
-            Universe::new(frozen.rule.rule().clone(), frozen.topology, options).map_err(world_failure)?;
+        let mut world = Self::blank(frozen, options)?;
+        world.load(frozen, Universe::restore, warnings).map(|()| world)
+    }
+
+    /// A world with the rule and the border of a frozen one, and nothing in it.
+    pub(crate) fn blank(frozen: &FrozenWorld, options: EngineOptions) -> Result<Self, Diagnostic> {
+        let mut universe = Universe::new(frozen.rule.rule().clone(), frozen.topology, options)
+            .map_err(|error| rule_failure(&frozen.rule, error))?;
         universe.reserve(frozen.population.reserve(0)).map_err(world_failure)?;
-        let mut world = Self { universe, rule: frozen.rule.clone(), population: Population::new() };
-        world.load(frozen, warnings).map(|()| world)
+        Ok(Self { universe, rule: frozen.rule.clone(), population: Population::new(), experiment: None })
     }
 
     /// Takes on the content of a frozen world. Under the same rule and border, the engine keeps what it has learnt.
@@ -39,16 +47,30 @@ impl World {
         let is_same_engine =
             frozen.topology == self.topology() && Arc::ptr_eq(frozen.rule.rule(), self.universe.rule());
         if is_same_engine && self.universe.reserve(frozen.population.reserve(0)).is_ok() {
-            self.load(frozen, warnings)
+            self.load(frozen, Universe::restore, warnings)
         } else {
             Self::new(frozen, self.universe.options(), warnings).map(|world| *self = world)
         }
     }
 
-    fn load(&mut self, frozen: &FrozenWorld, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
-        warnings.extend(left_outside(self.universe.restore(&frozen.cells).map_err(world_failure)?, "cell"));
-        self.universe.set_generation(frozen.generation);
-        self.universe.set_seed(frozen.seed);
+    /// `fill` gives the universe its cells, and counts those that do not fit.
+    pub(crate) fn load(
+        &mut self,
+        frozen: &FrozenWorld,
+        fill: impl FnOnce(&mut Universe, &Frozen) -> Result<u128, WorldError>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let experiment = Experiment::for_rule(frozen.experiment.as_ref(), &frozen.rule, warnings)?;
+        // Start formulas can read both.
+        let set_time = |universe: &mut Universe, (generation, seed)| {
+            universe.set_generation(generation);
+            universe.set_seed(seed);
+        };
+        let before = (self.generation(), self.universe.seed());
+        set_time(&mut self.universe, (frozen.generation, frozen.seed));
+        let outside = fill(&mut self.universe, &frozen.cells).inspect_err(|_| set_time(&mut self.universe, before));
+        warnings.extend(left_outside(outside.map_err(|error| rule_failure(&frozen.rule, error))?, "cell"));
+        self.experiment = experiment;
         self.population = frozen.population.clone();
         self.note_rule(frozen.rule.clone());
         if self.population.bounds().is_some_and(|bounds| !frozen.topology.extent().encloses(bounds)) {
@@ -75,7 +97,7 @@ impl World {
         let mut population = self.population.clone();
         population.clear();
         let (topology, seed, rule) = (self.topology(), self.universe.seed(), self.rule.clone());
-        FrozenWorld { cells: Frozen::default(), topology, generation: 0, seed, rule, population }
+        FrozenWorld { population, experiment: self.experiment.clone(), ..FrozenWorld::new(rule, topology, seed) }
     }
 
     /// A world with the same future, which may use the machine otherwise.
@@ -101,6 +123,11 @@ impl World {
     /// The rule.
     pub const fn rule(&self) -> &Compiled {
         &self.rule
+    }
+
+    /// The model that the rule is part of.
+    pub fn model(&self) -> Option<&Model> {
+        self.experiment.as_ref()?.model.as_ref()
     }
 
     /// The species and their agents.

@@ -1,6 +1,7 @@
 //! The size and the border of a world.
 
 use life_core::{Border, MAX_SIDE, Rect, Topology};
+use life_model::Model;
 use life_rules::Compiled;
 use life_source::Diagnostic;
 
@@ -58,7 +59,9 @@ pub(crate) fn whole_area(topology: Topology, size: (u32, u32)) -> Rect {
     Rect::centred(topology.width().unwrap_or(size.0).into(), topology.height().unwrap_or(size.1).into())
 }
 
-/// The world that shows a rule off.
-pub(crate) fn suggested_topology(rule: &Compiled) -> Result<Topology, Diagnostic> {
-    rule.start().and_then(|start| start.topology).map_or_else(|| shaped(DEFAULT_SIZE, BorderChoice::Loop), Ok)
+/// The world that shows a rule off, or that its model asks for.
+pub(crate) fn suggested_topology(rule: &Compiled, model: Option<&Model>) -> Result<Topology, Diagnostic> {
+    let own = rule.start().and_then(|start| start.topology);
+    let own = own.map_or_else(|| shaped(DEFAULT_SIZE, BorderChoice::Loop), Ok)?;
+    model.map_or(Ok(own), |model| model.topology(own))
 }

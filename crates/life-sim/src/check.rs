@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use life_agents::Species;
-use life_core::{EngineOptions, Topology};
+use life_core::{EngineOptions, Interrupt, Topology};
 use life_formats::AgentList;
 use life_model::counted;
 use life_rules::{Compiled, grid_suffix};
 use life_source::{Diagnostic, MAX_SOURCE_BYTES};
 
-use crate::document::{Content, Raw};
+use crate::document::{Content, MAX_DOUBTFUL_BYTES, Raw};
 use crate::kind::Kind;
 use crate::library::Library;
 use crate::notice::Notice;
@@ -17,9 +17,6 @@ use crate::open::{Opener, WorldOptions};
 use crate::run::{About, Run};
 use crate::settings::Settings;
 use crate::store::Store;
-
-/// A file that starts as a world does, and is larger than this, is not searched for signs of a rule.
-const MAX_DOUBTFUL_BYTES: usize = 8 << 20;
 
 /// What a file that passed its check holds.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +32,7 @@ pub struct Checked {
     pub failed_examples: usize,
 }
 
-/// Checks a rule, a species, settings, an agent list, a pattern or a snapshot, whichever the file holds.
+/// Checks a rule, a model, a species, settings, an agent list, a pattern or a snapshot, whichever the file holds.
 pub fn check(path: &Path, library: &Library) -> Result<Checked, Diagnostic> {
     let engine = Store::load(library, &mut Vec::new()).settings().engine_options()?;
     let mut raw = Raw::open(path, library, engine.memory)?;
@@ -62,7 +59,7 @@ pub fn check(path: &Path, library: &Library) -> Result<Checked, Diagnostic> {
         }
         Kind::Settings => Settings::check(&source).map(|()| checked("settings".to_owned(), &[])),
         Kind::AgentList => check_list(raw),
-        Kind::Snapshot | Kind::Pattern => check_world(raw),
+        Kind::Snapshot | Kind::Pattern | Kind::Model => check_world(raw),
     }
 }
 
@@ -74,7 +71,14 @@ fn check_list(raw: Raw) -> Result<Checked, Diagnostic> {
 
 fn describe_rule(rule: &Compiled) -> String {
     let spelling = rule.rulestring().filter(|text| *text != rule.name()).map(|text| format!(" ({text})"));
-    format!("rule {}{}, {}", rule.name(), spelling.unwrap_or_default(), counted(rule.states().len() as u128, "state"))
+    let states = rule.has_states().then(|| counted(rule.states().len() as u128, "state"));
+    let parts: Vec<_> = states.into_iter().chain(some(rule.fields().len(), "field")).collect();
+    format!("rule {}{}, {}", rule.name(), spelling.unwrap_or_default(), parts.join(", "))
+}
+
+/// A count with its noun, unless it is 0.
+fn some(count: usize, noun: &str) -> Option<String> {
+    (count > 0).then(|| counted(count as u128, noun))
 }
 
 fn check_world(raw: Raw, library: &Library, engine: EngineOptions) -> Result<Checked, Diagnostic> {
@@ -90,22 +94,30 @@ fn check_world(raw: Raw, library: &Library, engine: EngineOptions) -> Result<Che
         }
         Content::Pattern(file) => format!("{} pattern", file.format),
         Content::Snapshot(_) => "snapshot".to_owned(),
+        Content::Model(..) => "model".to_owned(),
     };
-    let (options, mut warnings) = (WorldOptions::default(), Vec::new());
+    let is_model = matches!(document.content, Content::Model(..));
+    // The verdict on a model should not depend on luck.
+    let (options, mut warnings) = (WorldOptions { seed: is_model.then_some(1), ..WorldOptions::default() }, Vec::new());
     let opener = Opener { options: &options, library, engine, board_rule: None, warnings: &mut warnings };
     let run = opener.open(Some(document))?;
+    let mut faults = Vec::new();
+    run.world.measures(&Interrupt::new(), &mut faults);
+    warnings.extend(faults.into_iter().map(Diagnostic::into_warning));
+    let failed_examples = if is_model { run.world.rule().failed_examples() } else { 0 };
     let summary = life_source::terminal_safe(&format!("{kind}, {}", describe_world(&run))).into_owned();
     let warnings = warnings.into_iter().map(Notice::from).collect();
-    Ok(Checked { summary, about: About::clone(&run.origins.about), warnings, failed_examples: 0 })
+    Ok(Checked { summary, about: About::clone(&run.origins.about), warnings, failed_examples })
 }
 
 fn describe_world(Run { world, origins }: &Run) -> String {
-    let (universe, agents) = (world.universe(), world.population().len() as u128);
-    let topology = universe.topology();
+    let (universe, topology) = (world.universe(), world.topology());
     let parts = [
-        Some(counted(universe.population(), "cell")),
+        world.rule().has_states().then(|| counted(universe.population(), "cell")),
         universe.bounds().map(|bounds| format!("{}x{}", bounds.width, bounds.height)),
-        (agents > 0).then(|| counted(agents, "agent")),
+        some(world.population().len(), "agent"),
+        some(world.rule().fields().len(), "field"),
+        some(world.measure_names().count(), "measure"),
         Some(format!("rule {}", origins.rule_label(world.rule()))),
         (topology != Topology::UNBOUNDED).then(|| format!("grid {}", grid_suffix(&topology).trim_start_matches(':'))),
         (world.generation() > 0).then(|| format!("generation {}", world.generation())),

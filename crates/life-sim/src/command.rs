@@ -25,7 +25,7 @@ pub enum Command {
     },
     /// Moves a cell on to the next state, or from the last to state 0.
     NextState(Point),
-    /// Gives every cell in a rectangle a state; 0 clears it.
+    /// Gives every cell in a rectangle a state; 0 clears it, fields included.
     Fill(Rect, State),
     /// Clears every cell outside a rectangle.
     ClearOutside(Rect),
@@ -42,7 +42,7 @@ pub enum Command {
     },
     /// Lays live cells over the world, where they are.
     Paste(Cells),
-    /// Starts a new run with no cells and no agents.
+    /// Starts a new run with no cells and no agents. A field takes its value beyond a closed edge, or else 0.
     Clear,
     /// Starts a new run from random cells. Agents stay.
     Randomize {
@@ -51,13 +51,13 @@ pub enum Command {
         /// The seed of the fill and of the run.
         seed: u64,
     },
-    /// Starts a new run from the start that the rule suggests.
+    /// Starts a new run from the world and the start that the model or the rule suggests.
     ShowRule,
     /// Returns to the run's first cells and agents, keeping today's rule, species, border and seed.
     Reset,
-    /// Opens a pattern or a snapshot.
+    /// Opens a pattern, a snapshot or a model.
     Open(PathBuf),
-    /// Switches to a rulestring, a rule's name or a rule file, keeping the cells.
+    /// Switches to a rulestring, a rule's name or a rule file, keeping the cells. That leaves any model.
     SetRule(String),
     /// Sets a parameter of the rule, or of a species as `sheep.NAME`.
     Set(String, f64),
@@ -115,6 +115,41 @@ pub enum Command {
     Undo,
     /// Returns to the moment before the last undo.
     Redo,
+    /// Paints a line in a field, with no gaps.
+    PaintField {
+        /// The field's name.
+        field: String,
+        /// One end.
+        from: Point,
+        /// The other end.
+        to: Point,
+        /// The diameter of the round brush.
+        brush: u32,
+        /// The paint.
+        value: f32,
+    },
+    /// Gives a field a value at each of some points. Those outside the world are skipped.
+    SetField {
+        /// The field's name.
+        field: String,
+        /// The points and their values.
+        values: Vec<(Point, f32)>,
+    },
+    /// Gives a field one value in a rectangle.
+    FillField {
+        /// The field's name.
+        field: String,
+        /// Where.
+        area: Rect,
+        /// The value.
+        value: f32,
+    },
+    /// Starts a new run at the present size and with the present parameters: from the rule's start and the model's
+    /// setup, and with as many agents as the last run began with.
+    Setup {
+        /// The new run's seed, if not the present one.
+        seed: Option<u64>,
+    },
 }
 
 /// What an edit does to the run.
@@ -135,13 +170,14 @@ impl Command {
     pub(crate) const fn edit(&self) -> Option<(&'static str, Effect)> {
         Some(match self {
             Self::SetCells(..) | Self::Stroke { .. } | Self::NextState(_) => ("drawing", Effect::Contents),
+            Self::PaintField { .. } | Self::SetField { .. } => ("drawing", Effect::Contents),
             Self::Fill(_, 0) | Self::ClearOutside(_) => ("clear", Effect::Contents),
-            Self::Fill(..) | Self::FloodFill(..) => ("fill", Effect::Contents),
+            Self::Fill(..) | Self::FloodFill(..) | Self::FillField { .. } => ("fill", Effect::Contents),
             Self::RandomFill { .. } => ("random fill", Effect::Contents),
             Self::Paste(_) => ("paste", Effect::Contents),
             Self::Clear => ("clear", Effect::NewRun),
             Self::Randomize { .. } => ("random fill", Effect::NewRun),
-            Self::ShowRule => ("new start", Effect::NewRun),
+            Self::ShowRule | Self::Setup { .. } => ("new start", Effect::NewRun),
             Self::Reset => ("reset", Effect::NewRun),
             Self::Open(_) => ("open", Effect::NewRun),
             Self::SetRule(_) => ("rule change", Effect::Definitions),

@@ -1,39 +1,30 @@
-//! A pattern or a snapshot, told apart by content.
+//! A pattern, a snapshot or a model, told apart by content.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use life_core::Pattern;
+use life_core::{FieldValues, Rect};
 use life_formats::{AgentList, PatternFile, memory_for_files};
+use life_model::Model;
 use life_source::{Diagnostic, Source, Syntax, TextStream};
 
 use crate::kind::Kind;
 use crate::library::Library;
 use crate::notice::failure;
-use crate::run::{About, Checkpoint};
+use crate::run::Checkpoint;
 use crate::snapshot::Skimmed;
-use crate::store::Store;
 
 /// Enough of a file to tell RON from a pattern.
 const HEAD_BYTES: usize = 2048;
 
-/// What a pattern or a snapshot holds, for thumbnails and for stamping.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Preview {
-    /// The cells.
-    pub pattern: Pattern,
-    /// The name, the author and the comments.
-    pub about: About,
-    /// The rule, as the file names it.
-    pub rule: Option<String>,
-    /// Whether it is a snapshot.
-    pub is_snapshot: bool,
-}
+/// A file that starts as a world does, and is larger than this, is not searched for signs of a definition.
+pub(crate) const MAX_DOUBTFUL_BYTES: usize = 8 << 20;
 
 pub(crate) enum Content {
     Pattern(PatternFile),
     Snapshot(Checkpoint),
+    /// With the file to follow for it.
+    Model(Model, Option<PathBuf>),
 }
 
 pub(crate) struct Document {
@@ -96,18 +87,41 @@ impl Raw {
 
     pub(crate) fn parse(mut self, library: &Library) -> Result<Document, Diagnostic> {
         let name = self.text.name().to_owned();
-        let content = match self.kind_by_head() {
-            Kind::Pattern | Kind::AgentList | Kind::Unknown(Syntax::Json) => {
+        let by_head = self.kind_by_head();
+        let whole = if by_head == Kind::Unknown(Syntax::Json) { self.source_within(MAX_DOUBTFUL_BYTES)? } else { None };
+        let content = match (whole.filter(|source| self.kind_of(source) == Kind::Model), by_head) {
+            (Some(source), _) => self.model(&source, library)?,
+            (None, Kind::Pattern | Kind::AgentList | Kind::Unknown(Syntax::Json)) => {
                 Content::Pattern(life_formats::read_from(&mut self.text, self.memory)?)
             }
-            _ => {
+            (None, _) => {
                 let skimmed = Skimmed::read(&mut self.text, self.memory)?;
-                refuse_definition(self.kind_of(skimmed.source()), &name)?;
-                Content::Snapshot(skimmed.into_checkpoint(library)?)
+                match self.kind_of(skimmed.source()) {
+                    Kind::Model => self.model(skimmed.source(), library)?,
+                    kind => {
+                        refuse_definition(kind, &name)?;
+                        Content::Snapshot(skimmed.into_checkpoint(library)?)
+                    }
+                }
             }
         };
         let folder = self.path.as_deref().and_then(Path::parent).map(Path::to_owned);
         Ok(Document { name, folder, content })
+    }
+
+    fn model(&self, source: &Source, library: &Library) -> Result<Content, Diagnostic> {
+        let file = self.path.as_deref().and_then(|path| library.followable(library.files().absolute(path)));
+        Ok(Content::Model(Model::parse(source)?, file))
+    }
+
+    /// A field's values, from CSV or a picture, centred on the origin.
+    pub(crate) fn field(name: &str, path: &Path, library: &Library) -> Result<FieldValues, Diagnostic> {
+        let (label, bytes) = match path == Path::new("-") {
+            true => ("standard input".to_owned(), library.files().standard_input()),
+            false => (library.label(path), bytes_at(path, library)?),
+        };
+        let grid = life_formats::read_field(&label, &life_formats::load(&label, bytes)?)?;
+        Ok(FieldValues::new(name, Rect::centred(grid.width.into(), grid.height.into()), grid.values))
     }
 }
 
@@ -127,26 +141,4 @@ fn refuse_definition(kind: Kind, name: &str) -> Result<(), Diagnostic> {
         _ => return Ok(()),
     };
     Err(failure(format!("this is {what}, not a pattern or a snapshot")).in_file(name).with_help(help))
-}
-
-impl Library {
-    /// Reads a pattern or a snapshot without making a world of it.
-    pub fn preview(&self, path: &Path) -> Result<Preview, Diagnostic> {
-        let budget = Store::load(self, &mut Vec::new()).settings().engine_options()?.memory;
-        Ok(match Raw::open(path, self, budget)?.parse(self)?.content {
-            Content::Pattern(PatternFile { pattern, metadata, .. }) => {
-                Preview { pattern, about: About::of(&metadata), rule: metadata.rule, is_snapshot: false }
-            }
-            Content::Snapshot(Checkpoint { world, origins }) => {
-                let (cells, rule) = (world.cells().clone(), origins.rule_label(world.rule()));
-                drop(world);
-                Preview {
-                    pattern: cells.into_pattern(),
-                    about: About::clone(&origins.about),
-                    rule: Some(rule),
-                    is_snapshot: true,
-                }
-            }
-        })
-    }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use life_agents::Species;
 use life_formats::AgentList;
+use life_model::Model;
 use life_rules::is_rule_file;
 use life_source::{Source, Syntax};
 
@@ -12,6 +13,7 @@ use crate::settings::Settings;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Rule,
+    Model,
     Species,
     Settings,
     Snapshot,
@@ -27,7 +29,11 @@ impl Kind {
     pub(crate) fn of(source: &Source, path: &Path) -> Self {
         let has = |field| source.peek(field).is_some();
         let is_in = |folder: &str| path.parent().is_some_and(|parent| parent.ends_with(folder));
+        let is_begun_model = || is_in("models") && has("rule") && !has("states") && !has("fields");
         match syntax_of(source) {
+            Some(_) if !has("generation") && !has("seed") && (Model::is_model_file(source) || is_begun_model()) => {
+                Self::Model
+            }
             _ if is_rule_file(source) => Self::Rule,
             None if AgentList::recognises(source.text().as_bytes()) => Self::AgentList,
             None => Self::Pattern,
@@ -36,6 +42,7 @@ impl Kind {
             Some(_) if Settings::is_settings_file(source) => Self::Settings,
             Some(Syntax::Ron) if has("generation") || has("seed") && has("cells") => Self::Snapshot,
             Some(_) if is_in("rules") => Self::Rule,
+            Some(_) if is_in("models") => Self::Model,
             // A name is all that a species needs.
             Some(_) if is_in("agents") || Species::parse(source).is_ok() => Self::Species,
             Some(_) if is_in("config") || path.file_stem().is_some_and(|stem| stem == "settings") => Self::Settings,
@@ -47,6 +54,7 @@ impl Kind {
     pub(crate) const fn description(self) -> &'static str {
         match self {
             Self::Rule => "a rule file",
+            Self::Model => "a model file",
             Self::Species => "a species file",
             Self::Settings => "a settings file",
             Self::Snapshot => "a snapshot",
@@ -78,6 +86,11 @@ mod tests {
             ("r.rule", "@RULE Mine\n@TABLE\n", Kind::Rule),
             ("r", "B36/S23\n", Kind::Rule),
             ("rules/r.ron", r#"(name: "begun")"#, Kind::Rule),
+            ("m.ron", r#"(rule: "B3/S23", size: (8, 8))"#, Kind::Model),
+            ("m.json", r#"{"rule": {"states": 2}}"#, Kind::Model),
+            ("m.ron", r#"(name: "cut short", notes: "Once"#, Kind::Model),
+            ("models/m.ron", r#"(rule: "B3/S23")"#, Kind::Model),
+            ("models/r.ron", "(states: 2)", Kind::Rule),
             ("s.ron", r#"(name: "mite")"#, Kind::Species),
             ("s.json", r#"{"name": "mite", "description": "small"}"#, Kind::Species),
             ("agents/s.ron", "(nmae: 1)", Kind::Species),

@@ -34,6 +34,7 @@ mod library;
 mod notice;
 mod open;
 mod output;
+mod preview;
 mod run;
 mod series;
 mod session;
@@ -47,9 +48,10 @@ pub use life_agents as agents;
 pub use life_agents::{Agent, Heading, Population, Species};
 pub use life_core::{
     Backend, Border, Cells, Edges, EngineChoice, EngineOptions, Interrupt, MAX_COORDINATE, MAX_SIDE, Pattern, Point,
-    Raster, Rect, State, Topology, Transform, Universe, Viewport,
+    Raster, Rect, State, Topology, Transform, Universe, Viewport, WorldError,
 };
 pub use life_formats as formats;
+pub use life_model::{Measure, Model};
 pub use life_rules as rules;
 pub use life_rules::Compiled;
 pub use life_source as source;
@@ -58,16 +60,17 @@ pub use life_source::Diagnostic;
 pub use border::BorderChoice;
 pub use check::{Checked, check};
 pub use command::Command;
-pub use document::Preview;
 pub use library::{Entry, Library};
 pub use notice::{Level, Notice};
 pub use open::{WorldOptions, fresh_seed};
 pub use output::{OutputFile, OutputKind};
+pub use preview::Preview;
 pub use run::{About, Checkpoint};
-pub use series::{Column, Series};
+pub use series::{Column, Curve, Series};
 pub use session::{AgentMark, AgentView, Event, Frame, Listing, Request, Status, View};
 pub use settings::{BackendChoice, Coloring, Settings, Speed, Theme};
 pub use simulation::{
-    AgentReport, Explanation, GifOptions, MAX_GIF_FRAMES, Simulation, StatsFile, check_output, spreadsheet_text,
+    AgentReport, Explanation, GifOptions, MAX_GIF_FRAMES, Simulation, StatsFile, StepFault, check_output, number_text,
+    spreadsheet_text,
 };
 pub use worker::{Worker, WorkerOptions};

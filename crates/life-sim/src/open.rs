@@ -1,18 +1,19 @@
 //! From the world options of the command line to a world.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use life_core::{Border, EngineChoice, EngineOptions, Rect, Topology};
 use life_formats::PatternFile;
-use life_model::{FrozenWorld, StateMatch};
+use life_model::{FrozenWorld, Model, StateMatch, World};
 use life_rules::{Compiled, is_rulestring, split_grid};
 use life_source::Diagnostic;
 
 use crate::border::{self, BorderChoice, DEFAULT_SIZE};
 use crate::document::{Content, Document};
 use crate::library::{FoundRule, Library};
+use crate::notice::failure;
 use crate::run::{About, Checkpoint, Origins, Run};
 
 /// The rule of the demonstration, and of a new world for which none is named.
@@ -22,13 +23,13 @@ const DEFAULT_RULE: &str = "conway";
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct WorldOptions {
-    /// A pattern or a snapshot; `-` is standard input.
+    /// A pattern, a snapshot or a model; `-` is standard input.
     pub file: Option<PathBuf>,
     /// A rulestring, a rule's name or a rule file. It overrides the file's rule.
     pub rule: Option<String>,
     /// More folders in which to look for named rules.
     pub rule_dirs: Vec<PathBuf>,
-    /// A width and a height. The world loops unless `border` says otherwise.
+    /// A width and a height. The world loops unless `border` or a model says otherwise.
     pub size: Option<(u32, u32)>,
     /// Overrides the border that the file implies.
     pub border: Option<BorderChoice>,
@@ -50,8 +51,14 @@ pub struct WorldOptions {
     pub engine: Option<EngineChoice>,
     /// The most threads to use.
     pub threads: Option<usize>,
-    /// The folder that holds `config/`, `rules/`, `agents/` and `saves/`.
+    /// The folder that holds `config/`, `rules/`, `models/`, `agents/` and `saves/`.
     pub home: Option<PathBuf>,
+    /// Fields, each with a CSV file or a picture that is laid over its centre after any setup.
+    pub fields: Vec<(String, PathBuf)>,
+    /// More measures, each a name and a formula.
+    pub measures: Vec<(String, String)>,
+    /// More conditions, any of which stops the run.
+    pub stop: Vec<String>,
 }
 
 /// A seed chosen at random, short enough to type.
@@ -71,18 +78,28 @@ pub(crate) struct Opener<'a> {
 
 impl Opener<'_> {
     pub(crate) fn open(mut self, document: Option<Document>) -> Result<Run, Diagnostic> {
-        let folder = document.as_ref().and_then(|document| document.folder.as_deref());
-        let chosen = self.options.rule.as_deref().map(|text| self.library.load_rule(text, folder)).transpose()?;
         let Some(Document { name, folder, content }) = document else {
-            let start = self.new_world(chosen)?;
-            return self.finish(start);
+            let chosen = self.options.rule.as_deref().map(|text| self.library.load_rule(text, None)).transpose()?;
+            self.warnings.extend(chosen.as_ref().and_then(|(found, _)| dropped_start(&found.rule, self.options)));
+            let (found, grid) = chosen.map_or_else(|| self.library.load_rule(DEFAULT_RULE, None), Ok)?;
+            return self.new_world(found.rule, grid, None, Origins::of_rule(found.file));
         };
-        let start = match content {
-            Content::Pattern(file) => self.pattern_world(file, chosen, folder, &name),
-            Content::Snapshot(saved) => self.snapshot_world(saved, chosen),
+        let (library, rule, beside) = (self.library, self.options.rule.as_deref(), folder.as_deref());
+        let chosen = || rule.map(|text| library.load_rule(text, beside)).transpose();
+        let run = match content {
+            Content::Pattern(file) => {
+                self.pattern_world(file, chosen()?, beside, &name).and_then(|start| self.finish(start))
+            }
+            Content::Snapshot(saved) => self.snapshot_world(saved, chosen()?).and_then(|start| self.finish(start)),
+            Content::Model(model, file) => {
+                let (text, grid) = rule.map(|text| library.find_rule(text, beside)).transpose()?.unzip();
+                let found = library.rule_of(&model, text, beside)?;
+                let mut origins = Origins::of_rule(found.file);
+                (origins.model_file, origins.about) = (file, Arc::new(About::of_model(&model)));
+                self.new_world(found.rule, grid.flatten(), Some(&model), origins)
+            }
         };
-        let in_file = |error: Diagnostic| if error.file().is_none() { error.in_file(&name) } else { error };
-        start.and_then(|start| self.finish(start)).map_err(in_file)
+        run.map_err(|error| if error.file().is_none() { error.in_file(&name) } else { error })
     }
 
     fn finish(&mut self, start: Checkpoint) -> Result<Run, Diagnostic> {
@@ -90,29 +107,56 @@ impl Opener<'_> {
         drop(start);
         self.warnings.extend_from_slice(run.world.rule().warnings());
         if let Some(density) = self.options.random {
-            let area = border::whole_area(run.world.topology(), self.options.size.unwrap_or(DEFAULT_SIZE));
-            run.world.add_random_cells(area, density)?;
+            run.world.add_random_cells(self.area(run.world.topology()), density)?;
         }
         Ok(run)
     }
 
-    fn new_world(&mut self, chosen: Option<(FoundRule, Option<Topology>)>) -> Result<Checkpoint, Diagnostic> {
-        self.warnings.extend(chosen.as_ref().and_then(|(found, _)| dropped_start(&found.rule, self.options)));
-        let (FoundRule { rule, file }, grid) = chosen.map_or_else(|| self.library.load_rule(DEFAULT_RULE, None), Ok)?;
-        let suggested = grid.map_or_else(|| border::suggested_topology(&rule), Ok)?;
-        let topology = self.topology(suggested, || None)?;
-        let mut world = FrozenWorld::new(rule, topology, self.seed());
-        if self.options.size.is_none() && self.options.random.is_none() {
-            world = world.with_suggested_cells(border::whole_area(topology, DEFAULT_SIZE), self.engine.memory)?;
-        }
-        Ok(Checkpoint { world, origins: Origins::of_rule(file) })
+    fn area(&self, topology: Topology) -> Rect {
+        border::whole_area(topology, self.options.size.unwrap_or(DEFAULT_SIZE))
+    }
+
+    fn new_world(
+        &mut self,
+        rule: Compiled,
+        grid: Option<Topology>,
+        model: Option<&Model>,
+        origins: Origins,
+    ) -> Result<Run, Diagnostic> {
+        let suggested = grid.map_or_else(|| border::suggested_topology(&rule, model), Ok)?;
+        let topology = self.topology(suggested, model.is_some(), || None)?;
+        let (area, memory) = (self.area(topology), self.engine.memory);
+        let mut start = FrozenWorld::new(self.adjusted(rule), topology, self.seed());
+        let world = match self.options.random {
+            Some(_) if start.rule().format() == 1 => return self.finish(Checkpoint::new(start, origins)),
+            Some(density) => {
+                let mut world =
+                    World::new(&start.with_random_cells(area, density, memory)?, self.engine, self.warnings)?;
+                world.run_setup().map(|()| world)?
+            }
+            None => {
+                if self.options.size.is_none() || model.is_some() {
+                    start = start.with_suggested_cells(area, memory)?;
+                }
+                World::started(&start, self.engine, self.warnings)?
+            }
+        };
+        self.warnings.extend_from_slice(world.rule().warnings());
+        Ok(Run::of(world, origins))
+    }
+
+    /// The rule with the parameters that the options set, since its start may read them. Those that it cannot take
+    /// are left to the commands that follow, which set a species' or report the mistake.
+    fn adjusted(&self, rule: Compiled) -> Compiled {
+        let values = self.options.set.iter().filter(|_| rule.format() > 1);
+        values.fold(rule.clone(), |rule, (name, value)| rule.with_params([(name, *value)]).unwrap_or(rule))
     }
 
     fn pattern_world(
         &mut self,
         mut file: PatternFile,
         chosen: Option<(FoundRule, Option<Topology>)>,
-        folder: Option<PathBuf>,
+        folder: Option<&Path>,
         name: &str,
     ) -> Result<Checkpoint, Diagnostic> {
         self.warnings.append(&mut file.warnings);
@@ -123,7 +167,7 @@ impl Opener<'_> {
             (Some(chosen), _) => chosen,
             (None, Some(rule)) => {
                 let is_in_header = |error: &Diagnostic| is_rulestring(rule) && error.file() == Some("rule");
-                let found = self.library.rule_named(rule, folder.as_deref());
+                let found = self.library.rule_named(rule, folder);
                 (found.map_err(|error| if is_in_header(&error) { from_header(&error, name) } else { error })?, None)
             }
             (None, None) => {
@@ -134,12 +178,15 @@ impl Opener<'_> {
         let implied = grid.or(implied).unwrap_or(Topology::UNBOUNDED);
         let topology = match self.options.margin {
             Some(margin) => board_around(&mut file, implied, margin)?,
-            None if file.positioned => self.topology(implied, || file.pattern.bounds())?,
-            None => self.topology(implied, || file.pattern.bounds().map(|all| Rect::centred(all.width, all.height)))?,
+            None if file.positioned => self.topology(implied, false, || file.pattern.bounds())?,
+            None => {
+                self.topology(implied, false, || file.pattern.bounds().map(|all| Rect::centred(all.width, all.height)))?
+            }
         };
         let mut origins = Origins::of_rule(found.file);
         origins.about = Arc::new(About::of(&file.metadata));
-        let world = FrozenWorld::new(found.rule, topology, self.seed()).with_generation(file.metadata.generation);
+        let world = FrozenWorld::new(self.adjusted(found.rule), topology, self.seed());
+        let world = world.with_generation(file.metadata.generation);
         Ok(Checkpoint { world: world.with_cells(file.into_pattern(&topology)), origins })
     }
 
@@ -151,15 +198,25 @@ impl Opener<'_> {
         let mut implied = world.topology();
         if let Some((found, grid)) = chosen {
             world = world.with_rule(found.rule, StateMatch::ByNameOrNumber, self.engine.memory, self.warnings)?;
-            (origins.rule_file, implied) = (found.file, grid.unwrap_or(implied));
+            (origins.rule_file, origins.model_file, implied) = (found.file, None, grid.unwrap_or(implied));
         }
-        let (topology, seed) = (self.topology(implied, || world.bounds())?, self.options.seed.unwrap_or(world.seed()));
+        let topology = self.topology(implied, world.rule().model().is_some(), || world.bounds())?;
+        let seed = self.options.seed.unwrap_or(world.seed());
         Ok(Checkpoint { world: world.with_topology(topology).with_seed(seed), origins })
     }
 
-    fn topology(&mut self, implied: Topology, contents: impl FnOnce() -> Option<Rect>) -> Result<Topology, Diagnostic> {
+    fn topology(
+        &mut self,
+        implied: Topology,
+        keeps_border: bool,
+        contents: impl FnOnce() -> Option<Rect>,
+    ) -> Result<Topology, Diagnostic> {
         match (self.options.size, self.options.border) {
             (Some(size), Some(border)) => border::shaped(size, border),
+            (Some(size), None) if keeps_border && !implied.is_finite() => border::shaped(size, BorderChoice::None),
+            (Some((width, height)), None) if keeps_border => {
+                Topology::bounded(width, height, implied.border()).map_err(failure)
+            }
             (Some(size), None) => {
                 self.warnings.extend(dropped_border(implied));
                 border::shaped(size, BorderChoice::Loop)
@@ -189,8 +246,11 @@ fn dropped_border(implied: Topology) -> Option<Diagnostic> {
 fn dropped_start(rule: &Compiled, options: &WorldOptions) -> Option<Diagnostic> {
     let start = rule.start()?;
     let (is_drawn, is_random) = (!start.cells.is_empty(), start.densities.iter().skip(1).any(|&share| share > 0.0));
+    let is_computed = !start.fields.is_empty() || rule.rule().program().is_some_and(|program| program.start.is_some());
     let (option, help) = match (options.random, options.size) {
-        (Some(_), _) if is_drawn => ("--random", "without `--random` and `--size`, the world starts as the rule says"),
+        (Some(_), _) if is_drawn || is_computed => {
+            ("--random", "without `--random` and `--size`, the world starts as the rule says")
+        }
         (None, Some(_)) if is_drawn || is_random => {
             ("--size", "add `--random DENSITY`, or leave out `--size` to start as the rule says")
         }

@@ -35,7 +35,7 @@ pub enum OutputKind {
 /// A file that takes its place on [`commit`](Self::commit), and leaves no trace if it is dropped before that.
 ///
 /// A RON, JSON or `.rule` file, by its name or by its content, is replaced only by its own kind of output. So a slip
-/// on the command line cannot destroy a rule, a species, settings or a snapshot.
+/// on the command line cannot destroy a rule, a model, a species, settings or a snapshot.
 #[derive(Debug)]
 pub struct OutputFile {
     path: PathBuf,
@@ -120,7 +120,8 @@ fn obstacle(files: &dyn Files, path: &Path, output: OutputKind) -> io::Result<Op
     };
     let source = Source::from_bytes("", &head);
     let kind = Kind::of(&source, path);
-    let is_guarded = has_guarded_name || matches!(kind, Kind::Rule | Kind::Species | Kind::Settings | Kind::Snapshot);
+    let is_guarded =
+        has_guarded_name || matches!(kind, Kind::Rule | Kind::Model | Kind::Species | Kind::Settings | Kind::Snapshot);
     if !is_guarded || source.text().trim().is_empty() || output.could_have_written(kind, &head) {
         return Ok(None);
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use life_agents::Species;
 use life_core::EngineOptions;
 use life_formats::Metadata;
-use life_model::{FrozenWorld, World};
+use life_model::{FrozenWorld, Model, World};
 use life_rules::{Compiled, name_key};
 use life_source::Diagnostic;
 
@@ -27,12 +27,19 @@ impl About {
     pub(crate) fn of(metadata: &Metadata) -> Self {
         Self { name: metadata.name.clone(), author: metadata.author.clone(), comments: metadata.comments.clone() }
     }
+
+    pub(crate) fn of_model(model: &Model) -> Self {
+        let comments = model.description().lines().map(|line| line.trim().to_owned()).collect();
+        Self { name: Some(model.name().to_owned()), author: None, comments }
+    }
 }
 
 /// The files behind a world. None of it affects the world's future.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Origins {
+    /// `None` too if the rule is written out in a model.
     pub(crate) rule_file: Option<PathBuf>,
+    pub(crate) model_file: Option<PathBuf>,
     /// By the species' name.
     species_files: BTreeMap<String, PathBuf>,
     pub(crate) about: Arc<About>,
@@ -41,6 +48,11 @@ pub(crate) struct Origins {
 impl Origins {
     pub(crate) fn of_rule(rule_file: Option<PathBuf>) -> Self {
         Self { rule_file, ..Self::default() }
+    }
+
+    /// The file in which the rule is written.
+    pub(crate) fn file_of_rule(&self) -> Option<&Path> {
+        self.rule_file.as_deref().or(self.model_file.as_deref())
     }
 
     pub(crate) fn species_file(&self, species: &Species) -> Option<&Path> {
@@ -69,6 +81,12 @@ pub struct Checkpoint {
     pub(crate) origins: Origins,
 }
 
+impl Checkpoint {
+    pub(crate) fn new(world: FrozenWorld, origins: Origins) -> Self {
+        Self { world, origins }
+    }
+}
+
 pub(crate) struct Run {
     pub(crate) world: World,
     pub(crate) origins: Origins,
@@ -81,6 +99,10 @@ impl Run {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         Ok(Self { world: World::new(&checkpoint.world, options, warnings)?, origins: checkpoint.origins.clone() })
+    }
+
+    pub(crate) fn of(world: World, origins: Origins) -> Self {
+        Self { world, origins }
     }
 
     pub(crate) fn checkpoint(&self) -> Checkpoint {

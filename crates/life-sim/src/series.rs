@@ -1,4 +1,4 @@
-//! Counts of each state and species over time.
+//! Counts of each state and species, and measures, over time.
 
 /// The most counts that are kept for charts. Past it, the older half of the samples is thinned.
 const MAX_RECORDED_COUNTS: usize = 1 << 19;
@@ -27,66 +27,110 @@ pub struct Series {
     pub generations: Vec<u64>,
     /// For each column, its count at each sample.
     pub values: Vec<Vec<f64>>,
+    /// Each measure. Costly ones are sampled less often than the counts.
+    pub measures: Vec<Curve>,
+}
+
+/// One measure over time.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Curve {
+    /// Its name.
+    pub name: String,
+    /// Generations, rising, each with the value then. Those at which it had none are left out.
+    pub points: Vec<(u64, f64)>,
 }
 
 /// The samples of the present run.
 #[derive(Default)]
 pub(crate) struct Recorder {
-    samples: Vec<(u64, Vec<u128>)>,
+    pub(crate) counts: Samples<(String, bool), u128>,
+    pub(crate) measures: Samples<String, Option<f64>>,
     columns: Vec<Column>,
 }
 
 impl Recorder {
-    pub(crate) fn lacks(&self, generation: u64) -> bool {
-        self.samples.last().is_none_or(|(last, _)| *last < generation)
+    /// Forgets this generation and all later ones.
+    pub(crate) fn cut(&mut self, generation: u64) {
+        self.counts.cut(generation);
+        self.measures.cut(generation);
     }
 
-    pub(crate) fn record(&mut self, generation: u64, counts: Vec<u128>) {
-        if self.samples.len() * counts.len() >= MAX_RECORDED_COUNTS {
-            let (older, mut index) = (self.samples.len() / 2, 0);
-            self.samples.retain(|_| {
+    /// Changes what is counted and measured, at a generation.
+    pub(crate) fn set_columns(&mut self, columns: Vec<Column>, measures: Vec<String>, generation: u64) {
+        self.counts.set_keys(columns.iter().map(|it| (it.name.clone(), it.is_species)).collect(), generation);
+        self.measures.set_keys(measures, generation);
+        self.columns = columns;
+    }
+
+    pub(crate) fn chart(&self, generation: u64) -> Series {
+        let (counts, measures) = (self.counts.shown(generation), self.measures.shown(generation));
+        let column = |index: usize| counts.iter().map(|(_, counts)| counts[index] as f64).collect();
+        let curve = |(index, name): (usize, &String)| Curve {
+            name: name.clone(),
+            points: measures.iter().filter_map(|(generation, values)| Some((*generation, values[index]?))).collect(),
+        };
+        Series {
+            columns: self.columns.clone(),
+            generations: counts.iter().map(|(generation, _)| *generation).collect(),
+            values: (0..self.columns.len()).map(column).collect(),
+            measures: self.measures.keys.iter().enumerate().map(curve).collect(),
+        }
+    }
+}
+
+/// Rows in order of generation, each with a value for every key.
+#[derive(Default)]
+pub(crate) struct Samples<K, V> {
+    keys: Vec<K>,
+    rows: Vec<(u64, Vec<V>)>,
+}
+
+impl<K: PartialEq, V: Copy + Default> Samples<K, V> {
+    pub(crate) fn lacks(&self, generation: u64) -> bool {
+        self.rows.last().is_none_or(|(last, _)| *last < generation)
+    }
+
+    pub(crate) fn record(&mut self, generation: u64, values: Vec<V>) {
+        if self.rows.len() * values.len() >= MAX_RECORDED_COUNTS {
+            let (older, mut index) = (self.rows.len() / 2, 0);
+            self.rows.retain(|_| {
                 index += 1;
                 index > older || index % 2 == 1
             });
         }
-        self.samples.push((generation, counts));
+        self.rows.push((generation, values));
     }
 
-    /// Forgets this generation and all later ones.
-    pub(crate) fn cut(&mut self, generation: u64) {
-        self.samples.truncate(self.samples.partition_point(|(sampled, _)| *sampled < generation));
+    fn cut(&mut self, generation: u64) {
+        self.rows.truncate(self.rows.partition_point(|(sampled, _)| *sampled < generation));
     }
 
-    /// Changes the columns at a generation. Each carries its past over by name; a new one's past is 0.
-    pub(crate) fn set_columns(&mut self, columns: Vec<Column>, generation: u64) {
-        let earlier = |new: &Column| {
-            self.columns.iter().position(|old| (&old.name, old.is_species) == (&new.name, new.is_species))
-        };
-        let sources: Vec<_> = columns.iter().map(earlier).collect();
-        if !sources.iter().copied().eq((0..self.columns.len()).map(Some)) {
-            self.cut(generation);
-            for (_, counts) in &mut self.samples {
-                *counts = sources.iter().map(|source| source.map_or(0, |index| counts[index])).collect();
+    /// Each key carries its past over; a new one's past is the default.
+    fn set_keys(&mut self, keys: Vec<K>, generation: u64) {
+        if keys != self.keys {
+            let sources: Vec<_> = keys.iter().map(|new| self.keys.iter().position(|old| old == new)).collect();
+            self.cut(if keys.is_empty() { 0 } else { generation });
+            for (_, values) in &mut self.rows {
+                *values = sources.iter().map(|source| source.map(|index| values[index]).unwrap_or_default()).collect();
             }
+            self.keys = keys;
         }
-        self.columns = columns;
     }
 
-    pub(crate) fn until(&self, generation: u64) -> &[(u64, Vec<u128>)] {
-        &self.samples[..self.samples.partition_point(|(sampled, _)| *sampled <= generation)]
+    pub(crate) fn until(&self, generation: u64) -> &[(u64, Vec<V>)] {
+        &self.rows[..self.rows.partition_point(|(sampled, _)| *sampled <= generation)]
     }
 
-    pub(crate) fn chart(&self, generation: u64) -> Series {
+    pub(crate) fn at(&self, generation: u64) -> Option<&[V]> {
+        self.until(generation).last().filter(|(sampled, _)| *sampled == generation).map(|(_, values)| &values[..])
+    }
+
+    fn shown(&self, generation: u64) -> Vec<&(u64, Vec<V>)> {
         let all = self.until(generation);
         // A power of two changes seldom, so the chart does not shimmer as it grows.
         let stride = all.len().div_ceil(MAX_CHART_SAMPLES - 1).next_power_of_two();
         let (earlier, latest) = all.split_at(all.len().saturating_sub(1));
-        let shown: Vec<_> = earlier.iter().step_by(stride).chain(latest).collect();
-        let column = |index: usize| shown.iter().map(|(_, counts)| counts[index] as f64).collect();
-        Series {
-            columns: self.columns.clone(),
-            generations: shown.iter().map(|(generation, _)| *generation).collect(),
-            values: (0..self.columns.len()).map(column).collect(),
-        }
+        earlier.iter().step_by(stride).chain(latest).collect()
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use life_lab::{Doubt, Identity, Kind, Limits};
+use life_sim::WorldError;
 use serde_json::{Value, json};
 
 use super::LimitArgs;
@@ -47,6 +48,9 @@ pub(super) fn main(args: &Args) -> Result<(), Failure> {
     let identity =
         life_lab::identify(cells.rule(), cells.topology(), &cells.pattern(), limits, &interrupt::on_ctrl_c());
     let identity = identity.map_err(super::world_failure)?;
+    if let Kind::Unknown(Doubt::Failed(WorldError::Fault(fault))) = &identity.kind {
+        return Err(simulation.rule().scope().explain(fault).into());
+    }
     let text = if args.json { to_json(&identity, &simulation.rule_label()).to_string() } else { identity.to_string() };
     Ok(writeln!(io::stdout(), "{text}")?)
 }

@@ -14,6 +14,7 @@ use crate::{interrupt, progress, report, window};
 
 const EXAMPLES: &str = "\
 Examples:
+  life sweep ising --vary temperature=1.5:3:0.1 --gen 500 --out ising.csv --outcome final_magnetisation
   life sweep --size 64x64 --vary density=0.1:0.9:0.1 --vary rule=B3/S23,B36/S23 \\
              --seeds 20 --gen 5000 --out soups.csv --outcome settled_at
   life sweep --rule meadow --size 100x100 --random 0.5 --spawn sheep=1000 --spawn wolf=500 \\
@@ -26,7 +27,7 @@ Add --open RUN to the command to watch one row's run in the window.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A pattern or a snapshot that every run starts from
+    /// A pattern, a snapshot or a model that every run starts from
     file: Option<PathBuf>,
     /// The length of each run
     #[arg(long = "gen", value_name = "N", value_parser = parse_count)]

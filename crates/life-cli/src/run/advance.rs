@@ -5,7 +5,8 @@ use life_sim::{Interrupt, Simulation, StatsFile};
 use crate::failure::Failure;
 use crate::progress;
 
-/// Steps to generation `goal` unless interrupted. `rows` gets the first generation, every so many after it, and the last.
+/// Steps to generation `goal` unless interrupted or stopped.
+/// `rows` gets the first generation, every so many after it, and the last.
 pub(super) fn to(
     simulation: &mut Simulation,
     goal: u64,
@@ -15,7 +16,7 @@ pub(super) fn to(
     progress::following(interrupt, simulation.generation()..goal, || {
         let Some((stats, every)) = rows else { return Ok(simulation.step(goal - simulation.generation(), interrupt)?) };
         stats.record(simulation)?;
-        while simulation.generation() < goal && !interrupt.is_raised() {
+        while simulation.generation() < goal && !interrupt.is_raised() && !simulation.has_stopped() {
             let before = simulation.generation();
             let stepped = simulation.step(every.min(goal - before), interrupt);
             if simulation.generation() > before {
@@ -23,6 +24,6 @@ pub(super) fn to(
             }
             stepped?;
         }
-        Ok(())
+        stats.fault().map_or(Ok(()), |fault| Err(fault.clone().into()))
     })
 }

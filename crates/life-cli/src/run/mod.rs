@@ -8,7 +8,7 @@ mod tally;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use life_sim::{Diagnostic, OutputFile, Simulation, StatsFile};
+use life_sim::{Diagnostic, Interrupt, OutputFile, Simulation, StatsFile};
 
 use crate::failure::Failure;
 use crate::numbers::{parse_count, parse_positive};
@@ -21,6 +21,8 @@ use tally::Tally;
 const EXAMPLES: &str = "\
 Examples:
   life run acorn --gen 1e9 --json
+  life run ising --set temperature=1.5 --gen 500 --json
+  life run --rule forest-fire --gen 1e4 --measure 'fires=count(fire)' --stop 'fires > 100'
   life run old.lif --gen 0 --out new.rle            convert
   life run pulsar --gen 30 --out pulsar.gif         animate
   life run --size 64x64 --random 0.4 --gen 500 --out - | life term -
@@ -33,14 +35,14 @@ While a GIF is being written, it ends the GIF there.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A pattern or a snapshot, or a name from `life list`; - is standard input
+    /// A pattern, a snapshot or a model, or a name from `life list`; - is standard input
     file: Option<PathBuf>,
     /// Advance N more generations; 0 just converts. Also 1e9 and 2^40
     #[arg(long = "gen", value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     generations: u64,
     #[command(flatten)]
     output: OutputArgs,
-    /// Write a row of counts for each state and species as the run goes
+    /// Write a row of counts and measures as the run goes
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
     /// Generations between rows of --stats, and between frames of a GIF
@@ -61,7 +63,7 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     args.outputs().for_each(|path| simulation.library().prepare(path));
     // Before any temporary file exists, which Ctrl+C would otherwise leave behind.
     let interrupt = interrupt::on_ctrl_c();
-    args.output.check_targets()?;
+    args.output.check_targets(&simulation)?;
     let start = args.output.has_animation().then(|| simulation.checkpoint());
     let mut stats =
         args.stats.as_deref().map(|path| StatsFile::create(output::device(path), &simulation)).transpose()?;
@@ -77,7 +79,12 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     }
     args.output.write_end(&simulation, &mut tally);
     let reached = simulation.generation();
-    let summary = (!args.outputs().any(output::is_stdout)).then(|| Summary::of(&simulation).text(args.json));
+    let summary = (!args.outputs().any(output::is_stdout)).then(|| {
+        // Not the run's interrupt, which may be what ended it.
+        let (measures, faults) = simulation.measures(&Interrupt::new());
+        faults.into_iter().for_each(|fault| tally.note(Err(fault.into())));
+        Summary::of(&simulation, &measures).text(args.json)
+    });
     if let Some(start) = start {
         if reached < goal && interrupt::requested() {
             interrupt::carry_on();
@@ -119,8 +126,14 @@ fn check_usage(args: &Args) -> Result<(), Failure> {
     if let Some(list) = args.world.agents.as_deref().filter(|list| others.any(|path| is_same_file(path, list))) {
         return clash(list);
     }
+    // Only a field may replace one.
+    let others = || args.outputs().filter(|&path| args.output.fields().all(|field| field != path));
+    if let Some((_, field)) = args.world.field.iter().find(|(_, field)| others().any(|path| is_same_file(path, field)))
+    {
+        return clash(field);
+    }
     // A world may replace the one that it came from. A table or a list may not.
-    let mut tables = args.stats.as_deref().into_iter().chain(args.output.agent_list());
+    let mut tables = args.stats.as_deref().into_iter().chain(args.output.agent_list()).chain(args.output.fields());
     args.file.as_deref().filter(|input| tables.any(|table| is_same_file(table, input))).map_or(Ok(()), clash)
 }
 

@@ -10,6 +10,7 @@ use life_sim::{Checkpoint, GifOptions, Interrupt, MAX_GIF_FRAMES, OutputFile, Ou
 
 use super::tally::Tally;
 use crate::failure::Failure;
+use crate::world::parse_field;
 use crate::{progress, report};
 
 #[derive(clap::Args)]
@@ -24,6 +25,9 @@ pub(super) struct OutputArgs {
     /// Write the sheep and wolves as a classic agent list
     #[arg(long, value_name = "FILE")]
     out_agents: Option<PathBuf>,
+    /// Write a field as CSV, which --field reads (repeatable)
+    #[arg(long, value_name = "NAME=FILE", value_parser = parse_field)]
+    out_field: Vec<(String, PathBuf)>,
     /// The longer side of a GIF, in pixels
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=4096))]
     gif_size: Option<u32>,
@@ -52,7 +56,11 @@ impl OutputArgs {
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.out.iter().chain(&self.out_agents).map(PathBuf::as_path)
+        self.out.iter().chain(&self.out_agents).map(PathBuf::as_path).chain(self.fields())
+    }
+
+    pub(super) fn fields(&self) -> impl Iterator<Item = &Path> {
+        self.out_field.iter().map(|(_, path)| path.as_path())
     }
 
     pub(super) fn has_animation(&self) -> bool {
@@ -80,7 +88,11 @@ impl OutputArgs {
     }
 
     /// Finds what would fail at the end of a long run before it starts.
-    pub(super) fn check_targets(&self) -> Result<(), Failure> {
+    pub(super) fn check_targets(&self, simulation: &Simulation) -> Result<(), Failure> {
+        self.out_field.iter().try_for_each(|(name, _)| simulation.check_field(name))?;
+        for path in self.fields().filter(|path| !is_stdout(path)) {
+            OutputFile::check(path, OutputKind::Table)?;
+        }
         for path in self.out.iter().filter(|path| !is_stdout(path)) {
             match &self.format {
                 Some(format) => OutputFile::check(path, OutputKind::of_extension(format)?)?,
@@ -95,6 +107,9 @@ impl OutputArgs {
     pub(super) fn write_end(&self, end: &Simulation, tally: &mut Tally) {
         for path in self.out.iter().filter(|path| !self.is_animation(path)) {
             tally.note_file(path, self.write_world(path, end));
+        }
+        for (name, path) in &self.out_field {
+            tally.note_file(path, end.save_field(name, device(path)).map_err(Failure::from));
         }
         if let Some(path) = &self.out_agents {
             tally.note_file(path, end.save_agents(device(path)).map(report::say_all).map_err(Failure::from));

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use life_sim::{Rect, Simulation};
+use life_sim::{Measure, Rect, Simulation};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::report::one_line;
 
@@ -18,6 +19,11 @@ pub(super) struct Summary<'a> {
     bounds: Option<Bounds>,
     agents: BTreeMap<String, usize>,
     agent_steps: u128,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    measures: Map<String, Value>,
+    /// Only if the run has a stop condition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<bool>,
     #[serde(skip)]
     simulation: &'a Simulation,
 }
@@ -31,7 +37,7 @@ struct Bounds {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn of(simulation: &'a Simulation) -> Self {
+    pub(super) fn of(simulation: &'a Simulation, measures: &[Measure]) -> Self {
         let universe = simulation.universe();
         Self {
             generation: simulation.generation(),
@@ -46,6 +52,8 @@ impl<'a> Summary<'a> {
                 .zip(simulation.agent_counts())
                 .collect(),
             agent_steps: simulation.agent_steps(),
+            measures: measures.iter().map(|it| (it.name.clone(), it.value.map_or(Value::Null, number))).collect(),
+            stopped: simulation.stop_condition().map(|_| simulation.has_stopped()),
             simulation,
         }
     }
@@ -64,11 +72,20 @@ impl<'a> Summary<'a> {
             ("rule", Some(self.rule.clone())),
             ("seed", Some(self.seed.to_string())),
             ("generation", Some(self.generation.to_string())),
-            ("population", Some(self.population.to_string())),
+            ("stopped", self.simulation.stop_condition().filter(|_| self.simulation.has_stopped())),
+            ("population", self.simulation.rule().has_states().then(|| self.population.to_string())),
             ("bounds", bounds),
         ];
         let agents = self.agents.iter().map(|(name, count)| (name.as_str(), Some(count.to_string())));
-        let lines = facts.into_iter().chain(agents);
+        let text = |value: &Value| if value.is_null() { "none".to_owned() } else { value.to_string() };
+        let measures = self.measures.iter().map(|(name, value)| (name.as_str(), Some(text(value))));
+        let lines = facts.into_iter().chain(agents).chain(measures);
         lines.filter_map(|(label, value)| Some(format!("{:<11} {}\n", one_line(label), one_line(value?)))).collect()
     }
+}
+
+/// A count is written as one, with no `.0`.
+fn number(value: f64) -> Value {
+    let is_count = value.fract() == 0.0 && value.abs() < 2_f64.powi(53);
+    if is_count { (value as i64).into() } else { value.into() }
 }

@@ -12,7 +12,8 @@ fn init_writes_files_that_pass_check_and_never_overwrites() {
 
     std::fs::remove_file(sandbox.path("mine/rules/highlife.ron")).unwrap();
     assert!(sandbox.life("init mine").succeeds().contains("Wrote 1 file "));
-    let own = life_builtins::all().filter(|file| !file.path().starts_with("schemas/"));
+    let own =
+        life_builtins::all().filter(|file| !file.path().starts_with("schemas/") && !file.path().contains("LICENSE"));
     let files: Vec<String> = own.map(|file| format!("mine/{}", file.path())).collect();
     let report = sandbox.life(&format!("check --strict {}", files.join(" "))).succeeds();
     assert!(files.iter().all(|file| report.contains(file)));
@@ -29,9 +30,12 @@ fn check_goes_on_after_a_bad_file() {
 #[test]
 fn everything_listed_runs_by_its_name() {
     let sandbox = Sandbox::new();
-    for (kind, known, usage) in
-        [("rules", "conway", "--rule "), ("species", "wolf", "--size 9x9 --species "), ("patterns", "glider", "")]
-    {
+    for (kind, known, usage) in [
+        ("rules", "conway", "--rule "),
+        ("species", "wolf", "--size 9x9 --species "),
+        ("patterns", "glider", ""),
+        ("models", "ising", "--size 32x32 "),
+    ] {
         let names = sandbox.life(&format!("list {kind} --names")).succeeds();
         assert!(names.lines().any(|name| name == known), "{names}");
         for name in names.lines() {

@@ -91,7 +91,7 @@ fn a_cut_or_newer_snapshot_is_refused_and_nothing_is_overwritten() {
         sandbox.write("cut.ron", &whole[..length]);
         sandbox.life("run cut.ron --gen 1 --out glider.rle").fails(1, "cut.ron");
     }
-    sandbox.write("future.ron", whole.replacen(": 1,", ": 2, novelty: true,", 1));
+    sandbox.write("future.ron", whole.replacen(": 1,", ": 3, novelty: true,", 1));
     sandbox.life("run future.ron --gen 1 --out glider.rle").fails(1, "newer");
     assert_eq!(sandbox.read("glider.rle"), GLIDER);
 }

@@ -6,6 +6,7 @@ mod faults;
 mod lab;
 #[cfg(target_os = "linux")]
 mod limits;
+mod measures;
 #[cfg(target_os = "linux")]
 mod memory;
 mod misreads;

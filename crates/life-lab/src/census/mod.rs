@@ -11,7 +11,7 @@ use crate::checksum::Checksum;
 use crate::crew::{self, Tasks};
 use crate::probe::Halt;
 use crate::shard::{Job, Label};
-use crate::{Limits, Shard, Table};
+use crate::{Doubt, Limits, Shard, Table};
 pub(crate) use tally::merge;
 pub use tally::{Tally, TallyEntry};
 
@@ -25,7 +25,7 @@ const BATCH: u64 = 64;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Census {
-    /// The rule, which must not use chance.
+    /// The rule, which must not use chance, fields, passes or position.
     pub rule: Compiled,
     /// The number of soups.
     pub soups: u64,
@@ -62,9 +62,12 @@ impl Census {
 
     /// Runs the soups, telling `progress` how many are done. An interrupt leaves the tally of those.
     pub fn run(&self, interrupt: &Interrupt, mut progress: impl FnMut(u64)) -> Result<Tally, Diagnostic> {
-        if !self.rule.rule().dependencies().is_uniform() {
-            let chancy = Diagnostic::error("this rule uses chance, so its soups never settle for good");
-            return Err(chancy.with_help("a sweep can run it with many seeds"));
+        if let Some(doubt) = Doubt::under(self.rule.rule()) {
+            let cause = match doubt {
+                Doubt::Chance => "this rule uses chance, so its soups never settle for good".to_owned(),
+                _ => format!("there can be no census: {doubt}"),
+            };
+            return Err(Diagnostic::error(cause).with_help("a sweep can run it with many seeds"));
         }
         let mut tally = Tally::default();
         let work = |numbers: Tasks, hand_in: &dyn Fn(Result<Tally, Diagnostic>) -> bool| {
@@ -82,7 +85,7 @@ impl Census {
 
     fn work(&self, numbers: Tasks, interrupt: &Interrupt, hand_in: &dyn Fn(Tally) -> bool) -> Result<(), Diagnostic> {
         let mut settler = Settler::new(self.rule.rule(), self.limits, interrupt).map_err(|error| match error {
-            WorldError::EndlessBackground => {
+            WorldError::EndlessBackground | WorldError::NeedsBounds => {
                 Diagnostic::error("this rule brings empty space to life, so it has no separate objects")
             }
             error => Diagnostic::error(error.to_string()),
@@ -94,6 +97,7 @@ impl Census {
                     batch.add_soup(number, ash.objects().map(|object| (object.code.as_str(), object.name)))
                 }
                 Ok(None) => batch.add_soup(number, [(tally::PAST_GENERATIONS, None)]),
+                Err(Halt::World(WorldError::Fault(fault))) => return Err(self.rule.scope().explain(&fault)),
                 Err(Halt::Overgrown | Halt::World(_)) => batch.add_soup(number, [(tally::PAST_GROWTH, None)]),
                 Err(Halt::Interrupted) => break,
             }

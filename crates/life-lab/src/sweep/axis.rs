@@ -17,11 +17,14 @@ pub(super) const BORDERS: [(&str, BorderChoice); 3] =
 /// What a sweep varies, written `NAME=A,B,C` or `NAME=FROM:TO:STEP`.
 ///
 /// The name is `rule`, `density`, `size`, `border`, `spawn.SPECIES`, or a parameter as `--set` names
-/// it. A parameter that shares one of those names is `set.NAME`.
+/// it. A parameter that shares one of those names is `set.NAME`, but a model's `density` is meant before the random fill,
+/// which is also called `random`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
     pub(super) name: String,
     pub(super) values: Vec<Value>,
+    /// Whether it was written `density`, which is also a likely name for a model's parameter.
+    pub(super) is_ambiguous: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -106,10 +109,11 @@ impl FromStr for Axis {
                 Ok(numbers(list)?.into_iter().map(|value| Value::Parameter(parameter.to_owned(), value)).collect())
             }
         };
+        let is_ambiguous = name == "density";
         let name = if name == "random" { "density" } else { name };
         match values? {
             values if values.is_empty() => Err("expected at least one value after `=`".into()),
-            values => Ok(Self { name: name.to_owned(), values }),
+            values => Ok(Self { name: name.to_owned(), values, is_ambiguous }),
         }
     }
 }

@@ -26,6 +26,9 @@ pub(super) fn line(options: &WorldOptions) -> String {
     add("--agents", options.agents.as_deref().map(path).into_iter().collect());
     add("--spawn", options.spawn.iter().map(|(name, count)| format!("{name}={count}")).collect());
     add("--set", options.set.iter().map(|(name, value)| format!("{name}={value}")).collect());
+    add("--field", options.fields.iter().map(|(name, file)| format!("{name}={}", path(file))).collect());
+    add("--measure", options.measures.iter().map(|(name, formula)| format!("{name}={formula}")).collect());
+    add("--stop", options.stop.clone());
     add("--seed", options.seed.iter().map(u64::to_string).collect());
     words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }

@@ -48,7 +48,8 @@ pub struct Sweep {
 pub struct Plan {
     sweep: Sweep,
     quantities: Vec<Quantity>,
-    /// Of the rule and species files, for each rule.
+    can_stop: bool,
+    /// Of the model, rule and species files, for each rule.
     definitions: Vec<Checksum>,
     checksum: String,
     notices: Vec<Notice>,
@@ -67,18 +68,36 @@ impl Sweep {
         if !(1..=MAX_RUNS).contains(&runs) {
             return Err(Diagnostic::error(format!("a sweep has from 1 run to the limit of {MAX_RUNS}, not {runs}")));
         }
-        if [&self.world.file, &self.world.agents].into_iter().any(|file| file.as_deref() == Some(Path::new("-"))) {
+        let fields = self.world.fields.iter().map(|(_, file)| file);
+        if self.world.file.iter().chain(&self.world.agents).chain(fields).any(|file| file == Path::new("-")) {
             return Err(Diagnostic::error("each run reads its files anew, so they cannot be standard input"));
         }
+        self.prefer_parameter();
         let mut plan = Plan {
             sweep: self,
             quantities: Vec::new(),
+            can_stop: false,
             definitions: Vec::new(),
             checksum: String::new(),
             notices: Vec::new(),
         };
         plan.try_values()?;
         Ok(plan)
+    }
+
+    /// A model's parameters go by their bare names, even `density`.
+    fn prefer_parameter(&mut self) {
+        let Some(axis) = self.axes.iter_mut().find(|axis| axis.is_ambiguous && self.world.file.is_some()) else {
+            return;
+        };
+        let has_it = |it: Simulation| it.model().is_some() && it.rule().params().iter().any(|it| it.name == axis.name);
+        if Simulation::open(&self.world).is_ok_and(has_it) {
+            for value in &mut axis.values {
+                if let Value::Density(number) = *value {
+                    *value = Value::Parameter(axis.name.clone(), number);
+                }
+            }
+        }
     }
 }
 
@@ -111,13 +130,14 @@ impl Plan {
             if matches!(change, None | Some((_, Value::Rule(_)))) {
                 self.definitions.push(definitions(&simulation));
                 add_start(checksum.add(definitions(&simulation)), &simulation);
+                self.can_stop |= simulation.stop_condition().is_some();
                 extend_unique(&mut self.quantities, outcome::quantities(&simulation));
             }
             extend_unique(&mut self.notices, simulation.take_notices());
             let hidden = self.sweep.axes.iter().filter_map(|axis| axis.hidden_parameter(simulation.rule().params()));
             extend_unique(&mut self.notices, hidden.map(Notice::from).collect());
         }
-        self.quantities.sort_by_key(|quantity| matches!(quantity, Quantity::Species(_)));
+        self.quantities.sort_by_key(|it| (matches!(it, Quantity::Measure(_)), matches!(it, Quantity::Species(_))));
         self.checksum = checksum.to_string();
         Ok(())
     }
@@ -165,7 +185,7 @@ impl Plan {
             rows: Shard::size(Some(shard), total),
             plan,
         });
-        Table { label, columns: row::columns(&self.sweep.axes, &self.quantities), rows: Vec::new() }
+        Table { label, columns: row::columns(&self.sweep.axes, &self.quantities, self.can_stop), rows: Vec::new() }
     }
 
     /// Does the runs that the journal lacks, until interrupted. `on_row` gets each row's line of CSV as it finishes,
@@ -211,7 +231,7 @@ impl Plan {
         let mut row = vec![run.to_string()];
         row.extend(self.values_of(run).map(Value::field));
         row.extend(options.seed.map(|seed| seed.to_string()));
-        row.extend(row::measures(&self.quantities, outcome.as_ref()));
+        row.extend(row::measures(&self.quantities, self.can_stop, outcome.as_ref()));
         row.extend([error, text_field(&command::line(&options)), self.checksum.clone()]);
         Ok(Some(row))
     }
@@ -229,13 +249,14 @@ fn extend_unique<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
 fn without_paths(options: &WorldOptions) -> WorldOptions {
     let mut options = options.clone();
     (options.file, options.rule, options.agents, options.home) = Default::default();
-    (options.rule_dirs, options.species) = Default::default();
+    (options.rule_dirs, options.species, options.fields) = Default::default();
     options
 }
 
 fn definitions(simulation: &Simulation) -> Checksum {
     let mut checksum = Checksum::new();
     checksum.add(simulation.rule().source().text());
+    simulation.model().iter().for_each(|model| _ = checksum.add(model.source().text()));
     *simulation.population().species().fold(&mut checksum, |sum, species| sum.add(species.source().text()))
 }
 
@@ -246,6 +267,11 @@ fn add_start(checksum: &mut Checksum, simulation: &Simulation) {
         .add(life_sim::rules::grid_suffix(&universe.topology()))
         .add(universe.generation());
     checksum.add(universe.population()).add(life_formats::to_text(&universe.pattern()).unwrap_or_default());
+    let extent = universe.topology().extent();
+    for field in 0..simulation.rule().fields().len() {
+        let values = (extent.y..extent.bottom()).flat_map(|y| universe.field_row(field, y));
+        values.for_each(|value| _ = checksum.add(value.to_bits()));
+    }
     for parameter in population.species().flat_map(|species| species.params()) {
         checksum.add(parameter.value);
     }

@@ -5,18 +5,39 @@ use std::path::{Path, PathBuf};
 use life_agents::Species;
 use life_core::Topology;
 use life_rules::{Compiled, is_rulestring, name_key, split_grid};
-use life_source::Diagnostic;
+use life_source::{Diagnostic, Source};
 
 use super::names::best_match;
-use super::{Entry, Library, RULE_EXTENSIONS, SPECIES_EXTENSIONS, has_extension};
+use super::{Entry, Library, RULE_EXTENSIONS, SPECIES_EXTENSIONS, has_entry, has_extension};
 use crate::files::FileType;
 use crate::kind::Kind;
 use crate::notice::failure;
+
+const OPEN_A_MODEL: &str = "open it as FILE, without `--rule`";
 
 /// A rule, and the file to follow for it.
 pub(crate) struct FoundRule {
     pub(crate) rule: Compiled,
     pub(crate) file: Option<PathBuf>,
+}
+
+/// A rule that has been found and not yet compiled, since it may need a model's parameters.
+pub(crate) struct RuleText {
+    pub(crate) source: Source,
+    pub(crate) file: Option<PathBuf>,
+    /// The rule, if finding it meant compiling it.
+    compiled: Option<Compiled>,
+}
+
+impl RuleText {
+    pub(crate) const fn new(source: Source, file: Option<PathBuf>) -> Self {
+        Self { source, file, compiled: None }
+    }
+
+    fn compile(self) -> Result<FoundRule, Diagnostic> {
+        let rule = self.compiled.map_or_else(|| Compiled::from_source(&self.source), Ok)?;
+        Ok(FoundRule { rule, file: self.file })
+    }
 }
 
 impl Library {
@@ -31,14 +52,24 @@ impl Library {
         text: &str,
         beside: Option<&Path>,
     ) -> Result<(FoundRule, Option<Topology>), Diagnostic> {
-        if let Some(file) = self.named_file(text, RULE_EXTENSIONS) {
+        let (found, grid) = self.find_rule(text, beside)?;
+        Ok((found.compile()?, grid))
+    }
+
+    /// As [`Self::load_rule`], as far as the rule's text.
+    pub(crate) fn find_rule(
+        &self,
+        text: &str,
+        beside: Option<&Path>,
+    ) -> Result<(RuleText, Option<Topology>), Diagnostic> {
+        if let Some(file) = self.named_file(text, "rules", RULE_EXTENSIONS) {
             return Ok((self.rule_in(file)?, None));
         }
         let (name, grid) = split_grid(text)?;
-        let found = match self.named_file(name, RULE_EXTENSIONS) {
+        let found = match self.named_file(name, "rules", RULE_EXTENSIONS) {
             Some(file) => self.rule_in(file),
             // A file without the usual extension is taken only if it is no rule's name.
-            None => self.rule_named(name, beside).or_else(|unknown| {
+            None => self.find_rule_named(name, beside).or_else(|unknown| {
                 let file = Path::new(name);
                 let is_readable = self.files.file_type(file).is_some_and(|kind| kind != FileType::Folder);
                 if is_readable { self.rule_in(self.files.absolute(file)) } else { Err(unknown) }
@@ -47,17 +78,29 @@ impl Library {
         Ok((found?, grid))
     }
 
-    fn rule_in(&self, file: PathBuf) -> Result<FoundRule, Diagnostic> {
-        let rule = Compiled::from_source(&self.read_source(&file)?)?;
-        // A pipe cannot be read again, so there is nothing to follow.
-        Ok(FoundRule { rule, file: Some(file).filter(|file| self.files.file_type(file) != Some(FileType::Stream)) })
+    fn rule_in(&self, file: PathBuf) -> Result<RuleText, Diagnostic> {
+        let source = self.read_source(&file)?;
+        if Kind::of(&source, Path::new("")) == Kind::Model && source.peek("rule").is_some() {
+            return Err(failure("this is a model, not a rule").in_file(source.name()).with_help(OPEN_A_MODEL));
+        }
+        Ok(RuleText::new(source, self.followable(file)))
     }
 
-    /// The rule for a rulestring or a name. The name is only ever compared with the listings of the rule
-    /// folders, never made into a path, so one that comes from a stranger's file cannot lead anywhere else.
+    /// A pipe cannot be read again, so there is nothing to follow.
+    pub(crate) fn followable(&self, file: PathBuf) -> Option<PathBuf> {
+        Some(file).filter(|file| self.files.file_type(file) != Some(FileType::Stream))
+    }
+
+    /// The rule for a rulestring or a name.
     pub(crate) fn rule_named(&self, name: &str, beside: Option<&Path>) -> Result<FoundRule, Diagnostic> {
+        self.find_rule_named(name, beside)?.compile()
+    }
+
+    /// The name is only ever compared with the listings of the rule folders, never made into a path, so one that
+    /// comes from a stranger's file cannot lead anywhere else.
+    pub(super) fn find_rule_named(&self, name: &str, beside: Option<&Path>) -> Result<RuleText, Diagnostic> {
         let faulty = match is_rulestring(name).then(|| Compiled::from_rulestring(name)) {
-            Some(Ok(rule)) => return Ok(FoundRule { rule, file: None }),
+            Some(Ok(rule)) => return Ok(RuleText { source: rule.source().clone(), file: None, compiled: Some(rule) }),
             other => other.and_then(Result::err),
         };
         // Beside a pattern, a file of the right name may well be a snapshot or a species.
@@ -83,6 +126,7 @@ impl Library {
 
     fn unknown_rule(&self, name: &str) -> Diagnostic {
         let help = match life_source::closest(name, self.rules().into_iter().map(|entry| entry.name)) {
+            _ if has_entry(&self.models(), name) => format!("`{name}` is a model; {OPEN_A_MODEL}"),
             Some(near) => format!("did you mean `{near}`?"),
             None => "put its file in rules/ or name its folder with `--rule-dir`; `life list rules` shows the rest"
                 .to_owned(),
@@ -96,7 +140,7 @@ impl Library {
     }
 
     pub(crate) fn load_species(&self, text: &str) -> Result<(Species, PathBuf), Diagnostic> {
-        let file = match self.named_file(text, SPECIES_EXTENSIONS) {
+        let file = match self.named_file(text, "agents", SPECIES_EXTENSIONS) {
             None => best_match(text, self.species_entries())?.map(|entry| entry.path),
             file => file,
         };
@@ -109,12 +153,11 @@ impl Library {
     }
 
     /// The file that `text` names, if it has one of these extensions. It need not exist.
-    fn named_file(&self, text: &str, extensions: &[&str]) -> Option<PathBuf> {
+    pub(super) fn named_file(&self, text: &str, folder: &str, extensions: &[&str]) -> Option<PathBuf> {
         let path = Path::new(text);
         if !has_extension(path, extensions) {
             return None;
         }
-        let folder = if extensions == RULE_EXTENSIONS { "rules" } else { "agents" };
         let places = [self.files.absolute(path), self.at_home(text), self.home.join(folder).join(path)];
         Some(places.iter().find(|place| self.has(place)).unwrap_or(&places[0]).clone())
     }
@@ -123,13 +166,18 @@ impl Library {
         self.files.exists(path) || self.built_in(path).is_some()
     }
 
+    /// All that FILE can name.
+    fn worlds(&self) -> Vec<Entry> {
+        [self.patterns(&[]), self.models()].concat()
+    }
+
     /// Adds advice to the error for a missing file, if its name is near one in the library.
     pub(crate) fn suggest_pattern(&self, path: &Path, error: Diagnostic) -> Diagnostic {
         if self.files.exists(path) || path.components().count() != 1 {
             return error;
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        match life_source::closest(&name, self.patterns(&[]).into_iter().map(|entry| entry.name)) {
+        match life_source::closest(&name, self.worlds().into_iter().map(|entry| entry.name)) {
             Some(near) => error.with_help(format!("did you mean `{near}`, from the library? `life list` shows it all")),
             None => error,
         }
@@ -138,13 +186,15 @@ impl Library {
     /// The path as given or, if nothing is there, what it names under home: `saves/wolf-sheep.ron`, or `glider`.
     pub(crate) fn locate(&self, path: &Path) -> Result<PathBuf, Diagnostic> {
         let name = path.to_string_lossy();
-        if self.files.exists(path) {
+        // A folder of results is often named after its model.
+        let is_folder = |path: &Path| self.files.file_type(path) == Some(FileType::Folder);
+        if self.files.exists(path) && !is_folder(path) {
             return Ok(path.to_owned());
-        } else if self.has(&self.at_home(&name)) {
+        } else if self.has(&self.at_home(&name)) && !is_folder(&self.at_home(&name)) {
             return Ok(self.at_home(&name));
         }
         let is_bare = path.extension().is_none() && path.components().count() == 1;
-        let mut entries = if is_bare { self.patterns(&[]) } else { Vec::new() };
+        let mut entries = if is_bare { self.worlds() } else { Vec::new() };
         entries.sort_by_key(|entry| entry.built_in);
         Ok(best_match(&name, entries.into_iter())?.map_or_else(|| path.to_owned(), |entry| entry.path))
     }

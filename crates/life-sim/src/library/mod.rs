@@ -1,6 +1,7 @@
 //! Where files are: the home folder, the rule folders and the built-ins.
 
 mod find;
+mod models;
 mod names;
 
 use std::io::{ErrorKind, Write};
@@ -12,13 +13,14 @@ use life_source::{Diagnostic, Source, WriteError};
 
 use crate::files::{Disk, FileType, Files};
 use crate::notice::failure;
-pub(crate) use find::FoundRule;
+pub(crate) use find::{FoundRule, RuleText};
 
 /// The species on the two lines of a classic agent list.
 pub(crate) const LISTED_SPECIES: [&str; 2] = ["sheep", "wolf"];
 
 const RULE_EXTENSIONS: &[&str] = &["ron", "json", "rule", "table", "tree"];
 const SPECIES_EXTENSIONS: &[&str] = &["ron", "json"];
+const MODEL_EXTENSIONS: &[&str] = &["ron", "json"];
 /// Boards usually have no extension.
 const PATTERN_EXTENSIONS: &[&str] = &["ron", "rle", "cells", "lif", "life", "mc", "mcl", "gz", "csv", "board", ""];
 /// How far below a pattern folder files are looked for.
@@ -68,7 +70,7 @@ impl Library {
         &*self.files
     }
 
-    /// The folder that holds `config/`, `rules/`, `agents/` and `saves/`. None of them need exist.
+    /// The folder that holds `config/`, `rules/`, `models/`, `agents/` and `saves/`. None of them need exist.
     pub fn home(&self) -> &Path {
         &self.home
     }
@@ -87,9 +89,13 @@ impl Library {
         self.saves().join(".autosave")
     }
 
-    /// The folders whose files [`rules`](Self::rules) and [`species`](Self::species) list.
+    /// The folders whose files [`rules`](Self::rules), [`models`](Self::models) and [`species`](Self::species) list.
     pub(crate) fn listed_folders(&self) -> Vec<PathBuf> {
-        self.rule_dirs.iter().cloned().chain(["rules", "agents"].map(|folder| self.home.join(folder))).collect()
+        self.rule_dirs
+            .iter()
+            .cloned()
+            .chain(["rules", "models", "agents"].map(|folder| self.home.join(folder)))
+            .collect()
     }
 
     /// Every rule that can be asked for by name, in order of name.
@@ -186,22 +192,33 @@ impl Library {
     }
 
     fn owns(&self, folder: &Path) -> bool {
-        ["config", "rules", "agents", "saves"].iter().any(|own| folder.starts_with(self.home.join(own)))
+        ["config", "rules", "models", "agents", "saves"].iter().any(|own| folder.starts_with(self.home.join(own)))
     }
 
     /// Writes an editable copy of a rule into `rules/`, and never over another file.
     pub(crate) fn copy_rule(&self, rule: &Compiled, name: &str) -> Result<PathBuf, Diagnostic> {
+        let is_taken = |stem: &str| life_rules::is_rulestring(stem) || has_entry(&self.rules(), stem);
+        self.write_copy("rule", name, rule.editable_copy(name.trim()), is_taken)
+    }
+
+    /// Writes a new file into the folder for things of its kind.
+    fn write_copy(
+        &self,
+        kind: &str,
+        name: &str,
+        (extension, text): (&str, String),
+        is_taken: impl Fn(&str) -> bool,
+    ) -> Result<PathBuf, Diagnostic> {
         let words: Vec<_> = name.split(|letter: char| !letter.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
         let stem = words.join("-").to_lowercase();
         if !(1..=MAX_NAME_CHARS).contains(&stem.chars().count()) {
-            return Err(failure(format!("a rule's name needs from 1 to {MAX_NAME_CHARS} letters or digits")));
+            return Err(failure(format!("a {kind}'s name needs from 1 to {MAX_NAME_CHARS} letters or digits")));
         }
-        let taken = || failure(format!("there is already a rule named `{stem}`")).with_help("choose another name");
-        if life_rules::is_rulestring(&stem) || self.rules().iter().any(|rule| name_key(&rule.name) == name_key(&stem)) {
+        let taken = || failure(format!("there is already a {kind} named `{stem}`")).with_help("choose another name");
+        if is_taken(&stem) {
             return Err(taken());
         }
-        let (extension, text) = rule.editable_copy(name.trim());
-        let path = self.home.join("rules").join(format!("{stem}.{extension}"));
+        let path = self.home.join(format!("{kind}s")).join(format!("{stem}.{extension}"));
         self.prepare(&path);
         let mut file = self.files.create(&path).map_err(failure)?;
         file.write_all(text.as_bytes()).map_err(|cause| failure(WriteError::new(&path, cause)))?;
@@ -228,6 +245,10 @@ impl Library {
             }
         }
     }
+}
+
+fn has_entry(entries: &[Entry], name: &str) -> bool {
+    entries.iter().any(|entry| name_key(&entry.name) == name_key(name))
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -46,8 +46,7 @@ impl Session {
     }
 
     pub(super) fn new_rule(&mut self, name: &str) -> Result<(), Diagnostic> {
-        let path = self.simulation.library().copy_rule(self.simulation.rule(), name)?;
-        self.simulation.switch_to_copy(&path)?;
+        let path = self.simulation.switch_to_copy(name)?;
         (self.previous, self.reloaded) = (None, None);
         // Whoever hears of the file may edit it at once.
         self.watch.follow(&self.simulation);
@@ -67,7 +66,7 @@ impl Session {
     /// Tells the front end what the library offers, if that has changed.
     pub(super) fn list(&mut self) {
         let (library, recent) = (self.simulation.library(), self.simulation.store.recent().to_vec());
-        let listing = Listing { rules: library.rules(), species: library.species(), recent };
+        let listing = Listing { rules: library.rules(), models: library.models(), species: library.species(), recent };
         if self.listing.as_ref() != Some(&listing) {
             self.listing = Some(listing.clone());
             self.outbox.emit(Event::Listing(listing));

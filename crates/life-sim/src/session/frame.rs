@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use life_agents::{Heading, Population, Species};
 use life_core::{Point, Raster, Rect, Topology, Viewport};
-use life_model::World;
+use life_model::{Measure, Model, World};
 use life_rules::Compiled;
 use life_source::Diagnostic;
 
@@ -16,7 +16,7 @@ use crate::history::Direction;
 use crate::run::About;
 use crate::series::Series;
 use crate::settings::Speed;
-use crate::simulation::{AgentReport, Explanation};
+use crate::simulation::{AgentReport, Explanation, StepFault};
 
 /// The most agents in view that are listed one by one.
 const MAX_MARKS: usize = 20_000;
@@ -39,6 +39,8 @@ pub enum Status {
     Periodic(u64),
     /// It is on its way to this generation.
     GoingTo(u64),
+    /// Its stop condition holds.
+    Stopped,
 }
 
 impl fmt::Display for Status {
@@ -47,6 +49,7 @@ impl fmt::Display for Status {
             Self::Running => f.write_str("running"),
             Self::Paused => f.write_str("paused"),
             Self::Extinct => f.write_str("extinct"),
+            Self::Stopped => f.write_str("stopped"),
             Self::Still => f.write_str("still"),
             Self::Periodic(period) => write!(f, "period {period}"),
             Self::GoingTo(generation) => write!(f, "going to {generation}"),
@@ -111,6 +114,16 @@ pub struct Frame {
     pub rule_label: String,
     /// The file that it follows. For a built-in, that file does not exist yet.
     pub rule_file: Option<PathBuf>,
+    /// The model that is running.
+    pub model: Option<Model>,
+    /// The file that the model follows. For a built-in, that file does not exist yet.
+    pub model_file: Option<PathBuf>,
+    /// The measures. While the world moves, they may be of a slightly earlier generation.
+    pub measures: Vec<Measure>,
+    /// What makes the run stop, as one formula.
+    pub stop: Option<String>,
+    /// The fault of a formula that keeps the world from its next generation.
+    pub fault: Option<StepFault>,
     /// Every species in the run.
     pub species: Vec<Species>,
     /// The number of agents of each.
@@ -139,6 +152,7 @@ pub struct Frame {
 
 impl Session {
     pub(super) fn draw(&mut self) -> Frame {
+        let measures = self.simulation.shown_measures(self.playback.due(&self.simulation).is_some());
         let series = self.view.chart.then(|| self.simulation.series());
         let (simulation, universe) = (&self.simulation, self.simulation.universe());
         let is_drawable = |view: &Viewport| view.pixels.area() <= MAX_PIXELS && view.shrink <= Viewport::MAX_SHRINK;
@@ -161,6 +175,11 @@ impl Session {
             rule: simulation.rule().clone(),
             rule_label: simulation.rule_label(),
             rule_file: simulation.rule_file().map(Path::to_owned),
+            model: simulation.model().cloned(),
+            model_file: simulation.model_file().map(Path::to_owned),
+            measures,
+            stop: simulation.stop_condition(),
+            fault: simulation.fault().cloned(),
             species: simulation.species(),
             agent_counts: simulation.agent_counts(),
             about: simulation.shared_about(),

@@ -32,9 +32,9 @@ pub enum Request {
     Save(PathBuf),
     /// Writes the sheep and the wolves as a classic agent list.
     SaveAgents(PathBuf),
-    /// Writes the counts of the run so far as CSV.
+    /// Writes the counts and measures of the run so far as CSV.
     SaveSeries(PathBuf),
-    /// Copies the rule to a new file of this name in `rules/`, and follows that file.
+    /// Copies the rule to a new file of this name in `rules/`, or a model to one in `models/`, and follows it.
     NewRule(String),
     /// Changes the settings, and remembers them for later sessions.
     Settings(Settings),
@@ -44,6 +44,8 @@ pub enum Request {
     Recover(PathBuf),
     /// Deletes an autosave that was offered by [`Event::Recoverable`].
     Discard(PathBuf),
+    /// Writes the field of this name as CSV.
+    SaveField(String, PathBuf),
 }
 
 impl From<Command> for Request {
@@ -98,12 +100,14 @@ pub enum Event {
     Recoverable(PathBuf),
 }
 
-/// The rules, species and recent files to choose from.
+/// The rules, models, species and recent files to choose from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Listing {
     /// As [`Library::rules`](crate::Library::rules).
     pub rules: Vec<Entry>,
+    /// As [`Library::models`](crate::Library::models).
+    pub models: Vec<Entry>,
     /// As [`Library::species`](crate::Library::species).
     pub species: Vec<Entry>,
     /// The files last opened or saved, newest first.

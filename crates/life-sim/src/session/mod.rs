@@ -22,7 +22,7 @@ use life_source::Diagnostic;
 
 use crate::clock::Time;
 use crate::command::{Command, Effect};
-use crate::notice::failure;
+use crate::notice::{Notice, failure};
 use crate::settings::Speed;
 use crate::simulation::Simulation;
 pub use frame::{AgentMark, AgentView, Frame, Status};
@@ -146,6 +146,9 @@ impl Session {
             Request::SaveSeries(path) => {
                 self.simulation.save_series(&path).map(|()| self.announce(Vec::new(), path))?
             }
+            Request::SaveField(name, path) => {
+                self.simulation.save_field(&name, &path).map(|()| self.announce(Vec::new(), path))?
+            }
             Request::NewRule(name) => self.new_rule(&name)?,
             Request::Settings(settings) => self.choose_settings(settings)?,
             Request::Recover(path) => self.open_unsaved(path)?,
@@ -177,7 +180,7 @@ impl Session {
         let effect = command.edit().map(|(_, effect)| effect);
         let is_new_world = matches!(command, Command::Open(_) | Command::ShowRule);
         // Looking through the rules is not work that anyone would want to be asked about.
-        let is_work = !is_new_world && !matches!(command, Command::SetRule(_) | Command::Reset);
+        let is_work = !is_new_world && !matches!(command, Command::SetRule(_) | Command::Reset | Command::Setup { .. });
         if joins { self.simulation.extend(command) } else { self.simulation.apply(command) }?;
         // After undo or redo the world stays put, so that the user can see where it has gone.
         if self.playback.goal().is_some() || effect.is_none() {
@@ -211,10 +214,22 @@ impl Session {
 
     fn advance(&mut self, interrupt: &Interrupt) {
         let stepped = self.playback.advance(&mut self.simulation, interrupt);
-        self.report(stepped.map_err(|error| {
-            let paused = failure(format!("paused at generation {}: {}", self.simulation.generation(), error.message()));
-            error.help().into_iter().fold(paused, Diagnostic::with_help)
-        }));
+        let generation = self.simulation.generation();
+        if let Some(condition) = self.simulation.stop_condition().filter(|_| self.simulation.has_stopped()) {
+            self.outbox.notify(Notice::info(format!("stopped at generation {generation}, since `{condition}` holds")));
+        }
+        if let Err(error) = stepped {
+            let mut notice = Notice::from(error);
+            notice.text = format!("paused at generation {generation}: {}", notice.text);
+            notice.diagnostic = notice.diagnostic.map(|error| match error.line() {
+                Some(_) => error,
+                None => {
+                    let paused = failure(format!("paused at generation {generation}: {}", error.message()));
+                    error.help().into_iter().fold(paused, Diagnostic::with_help)
+                }
+            });
+            self.outbox.notify(notice);
+        }
         self.forward_notices();
         self.redraw_at.get_or_insert(self.rest_until);
     }

@@ -98,6 +98,7 @@ impl Playback {
         let has_run = self.is_running() || generation > *simulation.timeline().start();
         match (self.mode, period) {
             (Mode::GoingTo(goal), _) => Status::GoingTo(goal),
+            _ if simulation.has_stopped() => Status::Stopped,
             _ if has_run && world.is_extinct() => Status::Extinct,
             _ if world.is_still() || period == Some(1) => Status::Still,
             (_, Some(period)) => Status::Periodic(period),
@@ -121,7 +122,7 @@ impl Playback {
         }
     }
 
-    /// Takes one step of a length that leaves the session responsive. An error pauses the world.
+    /// Takes one step of a length that leaves the session responsive. An error or a stop condition pauses the world.
     pub(super) fn advance(&mut self, simulation: &mut Simulation, interrupt: &Interrupt) -> Result<(), Diagnostic> {
         let (from, start, speed) = (simulation.generation(), self.clock.now(), self.effective_speed(simulation));
         let generations = match self.mode {
@@ -134,7 +135,10 @@ impl Playback {
         self.pacer.pay(done);
         self.stride.learn(done, self.clock.since(start), self.goal().is_some() || speed == Speed::Accelerating);
         self.meter.add(done, self.clock.now());
-        if stepped.is_err() || self.goal().is_some_and(|goal| goal <= simulation.generation()) {
+        if stepped.is_err()
+            || simulation.has_stopped()
+            || self.goal().is_some_and(|goal| goal <= simulation.generation())
+        {
             self.pause();
         }
         if stepped.is_ok() && done > 0 && self.goal().is_none() {

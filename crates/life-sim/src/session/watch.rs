@@ -13,7 +13,7 @@ use crate::notice::{Notice, failure};
 use crate::simulation::Simulation;
 
 pub(super) enum Update {
-    /// A rule's or a species' file.
+    /// The file of a model, a rule or a species.
     Definition(PathBuf, Result<Source, Diagnostic>),
     /// The settings file; `None` if it is gone.
     Settings(Result<Option<Source>, Diagnostic>),

@@ -1,14 +1,18 @@
 //! Switching the rule, setting parameters, and taking in new versions of files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use life_agents::Species;
-use life_model::StateMatch;
+use life_model::{Model, StateMatch};
 use life_rules::Compiled;
 use life_source::{Diagnostic, Source};
 
 use super::Simulation;
+use crate::border::suggested_topology;
 use crate::command::Effect;
+use crate::library::RuleText;
+use crate::run::About;
 
 impl Simulation {
     pub(super) fn set_rule(&mut self, text: &str) -> Result<(), Diagnostic> {
@@ -16,7 +20,7 @@ impl Simulation {
         self.warnings.extend_from_slice(found.rule.warnings());
         let topology = grid.unwrap_or(self.universe().topology());
         self.run.world.set_rule(found.rule, topology, StateMatch::ByNameOrNumber, &mut self.warnings)?;
-        self.run.origins.rule_file = found.file;
+        (self.run.origins.rule_file, self.run.origins.model_file) = (found.file, None);
         Ok(())
     }
 
@@ -31,17 +35,27 @@ impl Simulation {
         }
     }
 
-    /// Follows a copy of the rule's file instead, with the parameters as they are.
-    pub(crate) fn switch_to_copy(&mut self, file: &Path) -> Result<(), Diagnostic> {
-        let source = self.library.read_source(file)?;
+    /// Copies the file in which the rule is written, under a new name, and follows the copy with the parameters as
+    /// they are. Under a model, that is always the model's file, since a model names its rule.
+    pub(crate) fn switch_to_copy(&mut self, name: &str) -> Result<PathBuf, Diagnostic> {
+        let file = match self.model() {
+            Some(model) => self.library.copy_model(model, name)?,
+            None => self.library.copy_rule(self.rule(), name)?,
+        };
+        let source = self.library.read_source(&file)?;
         self.edit("rule change", Effect::Definitions, false, |this| {
-            this.update_rule(&source, StateMatch::ByNameOrNumber)?;
-            this.run.origins.rule_file = Some(file.to_owned());
+            if this.model().is_some() {
+                return this.update_model(&file, &source);
+            }
+            this.update_rule(Compiled::from_source(&source)?, StateMatch::ByNameOrNumber)?;
+            this.run.origins.rule_file = Some(file.clone());
             Ok(())
-        })
+        })?;
+        Ok(file)
     }
 
-    /// Takes in a new version of the rule's file or a species', and says whether the run had an older one.
+    /// Takes in a new version of the file of the model, the rule or a species, and says whether the run had an older
+    /// one.
     pub(crate) fn reload(&mut self, path: &Path, source: &Source, joins: bool) -> Result<bool, Diagnostic> {
         if self.definitions().find(|(file, _)| *file == path).is_none_or(|(_, running)| running.text() == source.text())
         {
@@ -51,18 +65,43 @@ impl Simulation {
             Some(index) => {
                 self.edit("species reload", Effect::Definitions, joins, |this| this.update_species(index, path, source))
             }
-            None => self
-                .edit("rule reload", Effect::Definitions, joins, |this| this.update_rule(source, StateMatch::ByName)),
+            None if self.model_file() == Some(path) => {
+                self.edit("model reload", Effect::Definitions, joins, |this| this.update_model(path, source))
+            }
+            None => self.edit("rule reload", Effect::Definitions, joins, |this| {
+                let in_model = this.model().map(|model| Compiled::from_model(model.source(), Some(source)));
+                this.update_rule(in_model.unwrap_or_else(|| Compiled::from_source(source))?, StateMatch::ByName)
+            }),
         };
         reloaded
             .map(|()| true)
             .map_err(|error| if error.file().is_none() { error.in_file(source.name()) } else { error })
     }
 
-    fn update_rule(&mut self, source: &Source, matching: StateMatch) -> Result<(), Diagnostic> {
-        let rule = Compiled::from_source(source)?;
+    fn update_rule(&mut self, rule: Compiled, matching: StateMatch) -> Result<(), Diagnostic> {
         self.warnings.extend_from_slice(rule.warnings());
         self.run.world.update_rule(rule, matching, &mut self.warnings)
+    }
+
+    /// A rule from another file stays as it runs, unless the model now names a different one. The world follows the
+    /// model's size and border only if those were edited.
+    fn update_model(&mut self, file: &Path, source: &Source) -> Result<(), Diagnostic> {
+        let (old, new) = (self.model().cloned(), Model::parse(source)?);
+        let is_same_rule = old.as_ref().is_some_and(|old| old.rule_name() == new.rule_name());
+        let running = || RuleText::new(self.rule().source().clone(), self.run.origins.rule_file.clone());
+        let kept = (is_same_rule && !self.rule().is_inline()).then(running);
+        let found = self.library.rule_of(&new, kept, file.parent())?;
+        let (before, after) =
+            (suggested_topology(self.rule(), old.as_ref())?, suggested_topology(&found.rule, Some(&new))?);
+        let topology = if before == after { self.universe().topology() } else { after };
+        let matching = if is_same_rule { StateMatch::ByName } else { StateMatch::ByNameOrNumber };
+        self.warnings.extend_from_slice(found.rule.warnings());
+        let rule = self.run.world.with_settings_kept(found.rule);
+        self.run.world.set_rule(rule, topology, matching, &mut self.warnings)?;
+        let origins = &mut self.run.origins;
+        (origins.rule_file, origins.model_file) = (found.file, Some(file.to_owned()));
+        origins.about = Arc::new(About::of_model(&new));
+        Ok(())
     }
 
     fn update_species(&mut self, index: usize, file: &Path, source: &Source) -> Result<(), Diagnostic> {
@@ -74,9 +113,13 @@ impl Simulation {
         Ok(())
     }
 
-    /// The file of the rule and of each species, with the text that runs.
+    /// The file of each species, of the rule and of the model, with the text that runs.
     pub(crate) fn definitions(&self) -> impl Iterator<Item = (&Path, &Source)> {
         let species = self.population().species().map(|kind| (self.run.origins.species_file(kind), kind.source()));
-        species.chain([(self.rule_file(), self.rule().source())]).filter_map(|(file, source)| Some((file?, source)))
+        let model = self.model().map(|model| (self.model_file(), model.source()));
+        species
+            .chain([(self.rule_file(), self.rule().source())])
+            .chain(model)
+            .filter_map(|(file, source)| Some((file?, source)))
     }
 }

@@ -1,14 +1,12 @@
 //! What each command does.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use life_core::{Border, Interrupt, Point, State, Topology};
-use life_model::FrozenWorld;
 use life_source::Diagnostic;
 
 use super::Simulation;
-use crate::border::{self, BorderChoice, DEFAULT_SIZE};
+use crate::border::{self, BorderChoice};
 use crate::command::Command;
 use crate::document::Raw;
 use crate::history::Direction;
@@ -28,7 +26,13 @@ impl Simulation {
             Command::FloodFill(at, state) => world.flood_fill(at, state)?,
             Command::RandomFill { area, density, seed } => world.random_fill(area, density, seed)?,
             Command::Paste(cells) => world.paste(&cells, &mut self.warnings)?,
-            Command::Clear => self.start_again(&self.run.world.freeze_empty())?,
+            Command::PaintField { field, from, to, brush, value } => {
+                world.stroke_field(&field, from, to, brush, value)?
+            }
+            Command::SetField { field, values } => world.set_field(&field, &values)?,
+            Command::FillField { field, area, value } => world.fill_field(&field, area, value)?,
+            Command::Setup { seed } => self.set_up(seed)?,
+            Command::Clear => self.clear()?,
             Command::Randomize { density, seed } => self.randomize(density, seed)?,
             Command::ShowRule => self.show_rule()?,
             Command::Reset => self.reset()?,
@@ -62,32 +66,15 @@ impl Simulation {
         self.run.world.set_cells(&[at], next as State)
     }
 
-    /// Begins a run that owes nothing to the file that was opened.
-    fn start_again(&mut self, start: &FrozenWorld) -> Result<(), Diagnostic> {
-        self.run.world.restore(start, &mut self.warnings)?;
-        self.run.origins.about = Arc::default();
-        Ok(())
-    }
-
-    fn randomize(&mut self, density: f64, seed: u64) -> Result<(), Diagnostic> {
-        let area = border::whole_area(self.universe().topology(), self.last_size);
-        let empty = self.run.world.freeze_empty().with_seed(seed).with_population(self.population().clone());
-        self.start_again(&empty.with_random_cells(area, density, self.universe().options().memory)?)
-    }
-
-    fn show_rule(&mut self) -> Result<(), Diagnostic> {
-        let topology = border::suggested_topology(self.rule())?;
-        let (empty, area) = (self.run.world.freeze_empty(), border::whole_area(topology, DEFAULT_SIZE));
-        self.start_again(&empty.with_topology(topology).with_suggested_cells(area, self.universe().options().memory)?)
-    }
-
     fn open_file(&mut self, path: &Path) -> Result<(), Diagnostic> {
         let document = Raw::open(path, &self.library, self.universe().options().memory)?.parse(&self.library)?;
+        let board_rule = || FoundRule { rule: self.rule().clone(), file: self.run.origins.rule_file.clone() };
+        let board_rule = self.model().is_none().then(board_rule);
         let opener = Opener {
             options: &WorldOptions::default(),
             library: &self.library,
             engine: self.universe().options(),
-            board_rule: Some(FoundRule { rule: self.rule().clone(), file: self.run.origins.rule_file.clone() }),
+            board_rule,
             warnings: &mut self.warnings,
         };
         self.run = opener.open(Some(document))?;

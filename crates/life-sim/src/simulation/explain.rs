@@ -35,6 +35,8 @@ pub struct Explanation {
     pub source: Option<String>,
     /// The first few agents on the cell.
     pub agents: Vec<AgentReport>,
+    /// The name of each field, and its value in the cell.
+    pub fields: Vec<(String, f32)>,
 }
 
 /// An agent, and what it will do next.
@@ -79,6 +81,7 @@ impl Simulation {
         let here = self.population().within(Rect::spanning(at, at)).take(MAX_EXPLAINED_AGENTS);
         let inside = universe.topology().extent().contains(at);
         let line = decision.line.filter(|_| inside);
+        let fields = rule.fields().iter().enumerate().filter(|_| inside);
         Explanation {
             at,
             state: universe.get(at),
@@ -89,6 +92,7 @@ impl Simulation {
             line,
             source: text_of(rule.source(), line),
             agents: here.filter_map(|agent| self.explain_agent(agent.id)).collect(),
+            fields: fields.map(|(index, field)| (field.name.clone(), universe.field(index, at))).collect(),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::output::{OutputFile, OutputKind};
 use crate::snapshot::SnapshotEncoder;
 
 /// What writes the bytes of a file.
-type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+pub(super) type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Output {
@@ -128,7 +128,7 @@ impl Simulation {
         Ok((others > 0).then(|| Notice::warning(left_out)).into_iter().collect())
     }
 
-    fn write(&self, path: &Path, kind: OutputKind, content: Content) -> Result<(), Diagnostic> {
+    pub(super) fn write(&self, path: &Path, kind: OutputKind, content: Content) -> Result<(), Diagnostic> {
         self.library.prepare(path);
         let file = OutputFile::create_in(self.library.files(), path, kind).map_err(failure)?;
         file.save_with(|out| life_formats::write_for(path, out, content)).map_err(failure)
@@ -159,7 +159,8 @@ impl Simulation {
             Output::Snapshot => {
                 let rest = self.run.world.freeze_empty().with_population(self.population().clone());
                 let rest = rest.with_generation(self.generation());
-                let encoder = SnapshotEncoder::new((&rest, cells), &self.run.origins, &self.library, budget)?;
+                let row = |field, y| self.universe().field_row(field, y);
+                let encoder = SnapshotEncoder::new((&rest, cells, &row), &self.run.origins, &self.library, budget)?;
                 return Ok((deliver(&|out| encoder.write_to(out)), Vec::from_iter(unreadable(encoder.can_be_read()))));
             }
             Output::Png => self.still_picture()?.to_png(),
@@ -176,7 +177,15 @@ impl Simulation {
         if !self.population().is_empty() {
             left_out.push(counted(self.population().len() as u128, "agent"));
         }
-        if self.rule().rulestring().is_none() && self.rule().params().iter().any(|param| param.value != param.default) {
+        let fields: Vec<_> = self.rule().fields().iter().map(|field| format!("`{}`", field.name)).collect();
+        if !fields.is_empty() {
+            left_out.push(format!("the field{} {}", if fields.len() == 1 { "" } else { "s" }, fields.join(" and ")));
+        }
+        if self.model().is_some() {
+            left_out.push("the model".to_owned());
+        } else if self.rule().rulestring().is_none()
+            && self.rule().params().iter().any(|param| param.value != param.default)
+        {
             left_out.push("the values of the rule's parameters".to_owned());
         } else if !self.is_rule_found_again(folder) {
             left_out.push(format!(

@@ -5,7 +5,9 @@ mod definitions;
 mod edit;
 mod explain;
 mod export;
+mod measures;
 mod pictures;
+mod start;
 mod stats;
 mod time;
 
@@ -14,7 +16,7 @@ use std::sync::Arc;
 
 use life_agents::{Population, Species};
 use life_core::{EngineChoice, EngineOptions, Rect, Universe};
-use life_model::{Totals, World};
+use life_model::{Model, Totals, World};
 use life_rules::Compiled;
 use life_source::Diagnostic;
 
@@ -24,7 +26,7 @@ use crate::command::{Command, Effect};
 use crate::document::{Content, Raw};
 use crate::files::FileType;
 use crate::history::{Direction, History};
-use crate::library::{LISTED_SPECIES, Library};
+use crate::library::Library;
 use crate::notice::Notice;
 use crate::open::{Opener, WorldOptions};
 use crate::run::{About, Checkpoint, Run};
@@ -34,8 +36,11 @@ use crate::store::Store;
 pub use explain::{AgentReport, Explanation};
 pub(crate) use export::can_be_opened;
 pub use export::check_output;
+use measures::Readings;
 pub use pictures::{GifOptions, MAX_GIF_FRAMES};
-pub use stats::{StatsFile, spreadsheet_text};
+pub use stats::{StatsFile, number_text, spreadsheet_text};
+use time::Halt;
+pub use time::StepFault;
 
 /// Cells, a rule, agents and a seed. Its future depends on nothing else.
 pub struct Simulation {
@@ -49,6 +54,9 @@ pub struct Simulation {
     history: Option<History>,
     recorder: Recorder,
     sampling: Throttle,
+    readings: Readings,
+    /// What ended the last step early, until the world changes.
+    halt: Option<Halt>,
     warnings: Vec<Diagnostic>,
     /// The standing complaints about agents that have been reported.
     complaints: Vec<String>,
@@ -106,6 +114,8 @@ impl Simulation {
             history: None,
             recorder: Recorder::default(),
             sampling: Throttle::default(),
+            readings: Readings::default(),
+            halt: None,
             warnings: Vec::new(),
             complaints: Vec::new(),
             totals: Totals::default(),
@@ -114,29 +124,6 @@ impl Simulation {
             revision: 0,
             is_restored: false,
         }
-    }
-
-    /// Species come first, since their order is part of the run, and parameters before the agents that they affect.
-    fn populate(&mut self, options: &WorldOptions) -> Result<(), Diagnostic> {
-        for name in &options.species {
-            self.apply(Command::AddSpecies(name.clone()))?;
-        }
-        let listed = LISTED_SPECIES.into_iter().filter(|_| options.agents.is_some());
-        for name in options.spawn.iter().map(|(name, _)| name.as_str()).chain(listed) {
-            self.with_species(name, World::add_species)?;
-        }
-        for (name, value) in &options.set {
-            self.apply(Command::Set(name.clone(), *value))?;
-        }
-        if let Some(list) = &options.agents {
-            self.apply(Command::ImportAgents(list.clone()))?;
-        }
-        let area = options.size.map(|size| border::whole_area(self.universe().topology(), size));
-        for (species, count) in options.spawn.iter().cloned() {
-            self.apply(Command::Scatter { species, count, area })?;
-        }
-        self.changed();
-        Ok(())
     }
 
     /// Carries out a command. If it fails, nothing has changed.
@@ -181,9 +168,10 @@ impl Simulation {
     /// Brings everything that depends on the world up to date with it.
     fn changed(&mut self) {
         self.revision += 1;
+        self.halt = None;
         self.last_size = border::size_of(self.universe().topology()).unwrap_or(self.last_size);
         if self.history.is_some() {
-            self.recorder.set_columns(self.columns(), self.generation());
+            self.recorder.set_columns(self.columns(), self.measure_names(), self.generation());
         }
         let standing: Vec<_> = self.population().notices().map(str::to_owned).collect();
         self.warnings.extend(standing.iter().filter(|text| !self.complaints.contains(text)).map(Diagnostic::warning));
@@ -266,9 +254,20 @@ impl Simulation {
         life_source::terminal_safe(&self.run.origins.rule_label(self.rule())).into_owned()
     }
 
-    /// The file that the rule came from. For a built-in, where a file would replace it.
+    /// The file that the rule came from. For a built-in, where a file would replace it. A rule that is written
+    /// out in a model has none.
     pub fn rule_file(&self) -> Option<&Path> {
         self.run.origins.rule_file.as_deref()
+    }
+
+    /// The model that is running.
+    pub fn model(&self) -> Option<&Model> {
+        self.world().model()
+    }
+
+    /// The file that the model came from. For a built-in, where a file would replace it.
+    pub fn model_file(&self) -> Option<&Path> {
+        self.run.origins.model_file.as_deref()
     }
 
     /// Every species in the run, extinct or not.

@@ -1,66 +1,111 @@
-//! Counts over time, as CSV.
+//! Counts and measures over time, and fields, as CSV.
 
 use std::io::{self, Write};
 use std::path::Path;
 
+use life_core::Interrupt;
 use life_source::{Diagnostic, WriteError};
 
 use super::Simulation;
 use crate::notice::failure;
 use crate::output::{OutputFile, OutputKind};
-use crate::series::Column;
 
 /// A CSV file with a row of counts for each recorded generation. It takes its place on [`finish`](Self::finish).
 #[derive(Debug)]
-pub struct StatsFile(OutputFile);
+pub struct StatsFile {
+    file: OutputFile,
+    /// The counts that are left out: those of the states, under a rule of fields alone.
+    skipped: usize,
+    fault: Option<Diagnostic>,
+}
 
 impl StatsFile {
-    /// Starts the file with a header: `generation`, each state and each species.
+    /// Starts the file with a header: `generation`, each state, each species and each measure.
     pub fn create(path: &Path, simulation: &Simulation) -> Result<Self, WriteError> {
         let mut file = OutputFile::create_in(simulation.library.files(), path, OutputKind::Table)?;
-        write_header(&mut file, &simulation.columns()).map_err(|cause| file.error(cause))?;
-        Ok(Self(file))
+        let skipped = if simulation.rule().has_states() { 0 } else { simulation.rule().states().len() };
+        write_header(&mut file, simulation, skipped).map_err(|cause| file.error(cause))?;
+        Ok(Self { file, skipped, fault: None })
     }
 
-    /// Adds a row for the present generation.
+    /// Adds a row for the present generation. A measure that has no value is left blank.
     pub fn record(&mut self, simulation: &Simulation) -> Result<(), WriteError> {
-        self.write_row(simulation.generation(), &simulation.counts())
+        let (measures, faults) = simulation.measures(&Interrupt::new());
+        self.fault = self.fault.take().or(faults.into_iter().next());
+        let values: Vec<_> = measures.iter().map(|measure| measure.value).collect();
+        self.write_row(simulation.generation(), &simulation.counts(), &values)
+    }
+
+    /// The first fault of a measure in the rows so far.
+    pub const fn fault(&self) -> Option<&Diagnostic> {
+        self.fault.as_ref()
     }
 
     /// Completes the file.
     pub fn finish(self) -> Result<(), WriteError> {
-        self.0.commit()
+        self.file.commit()
     }
 
-    fn write_row(&mut self, generation: u64, counts: &[u128]) -> Result<(), WriteError> {
-        write!(self.0, "{generation}")
-            .and_then(|()| counts.iter().try_for_each(|count| write!(self.0, ",{count}")))
-            .and_then(|()| writeln!(self.0))
-            .map_err(|cause| self.0.error(cause))
+    fn write_row(&mut self, generation: u64, counts: &[u128], measures: &[Option<f64>]) -> Result<(), WriteError> {
+        let (file, mut counts) = (&mut self.file, counts.iter().skip(self.skipped));
+        let text = |value: &Option<f64>| value.map(number_text).unwrap_or_default();
+        write!(file, "{generation}")
+            .and_then(|()| counts.try_for_each(|count| write!(file, ",{count}")))
+            .and_then(|()| measures.iter().try_for_each(|value| write!(file, ",{}", text(value))))
+            .and_then(|()| writeln!(file))
+            .map_err(|cause| file.error(cause))
     }
 }
 
 impl Simulation {
-    /// Writes the counts of the run so far.
+    /// Writes the counts and measures of the run so far.
     pub(crate) fn save_series(&mut self, path: &Path) -> Result<(), Diagnostic> {
         self.sample();
+        self.measure_now();
         self.library.prepare(path);
         let mut file = StatsFile::create(path, self).map_err(failure)?;
-        let mut samples = self.recorder.until(self.generation()).iter();
-        samples.try_for_each(|(generation, counts)| file.write_row(*generation, counts)).map_err(failure)?;
+        let blank = vec![None; self.world().measure_names().count()];
+        for (generation, counts) in self.recorder.counts.until(self.generation()) {
+            let measures = self.recorder.measures.at(*generation).unwrap_or(&blank);
+            file.write_row(*generation, counts, measures).map_err(failure)?;
+        }
         file.finish().map_err(failure)
+    }
+
+    /// Refuses a name that is not a field's.
+    pub fn check_field(&self, name: &str) -> Result<(), Diagnostic> {
+        self.world().field_index(name).map(drop)
+    }
+
+    /// Writes a field as CSV, a line for each row of the world, gzipped after `.gz`.
+    pub fn save_field(&self, name: &str, path: &Path) -> Result<(), Diagnostic> {
+        let (index, extent) = (self.world().field_index(name)?, self.universe().topology().extent());
+        self.write(path, OutputKind::Table, &|out| {
+            let mut rows = (extent.y..extent.bottom()).map(|y| self.universe().field_row(index, y));
+            rows.try_for_each(|row| life_formats::write_field(&mut *out, row.len(), row))
+        })
     }
 }
 
-fn write_header(file: &mut impl Write, columns: &[Column]) -> io::Result<()> {
-    let mut names = vec!["generation".to_owned()];
-    for column in columns {
-        let mut name = spreadsheet_text(&column.name);
+/// The shortest text that reads back as the same number, with an exponent if it is very large or very small.
+pub fn number_text(number: f64) -> String {
+    if number == 0.0 || (1e-6..1e16).contains(&number.abs()) { number.to_string() } else { format!("{number:e}") }
+}
+
+fn write_header(file: &mut impl Write, simulation: &Simulation, skipped: usize) -> io::Result<()> {
+    let counted = simulation.columns().into_iter().skip(skipped);
+    let counted = counted.map(|column| (column.name, if column.is_species { " (species)" } else { " (state)" }));
+    let measured = simulation.measure_names().into_iter().map(|name| (name, " (measure)"));
+    let (mut names, count) = (vec!["generation".to_owned()], simulation.world().measure_names().count());
+    // A measure keeps its name, since it was chosen for this.
+    for (name, kind) in measured.chain(counted) {
+        let mut name = spreadsheet_text(&name);
         while names.contains(&name) {
-            name += if column.is_species { " (species)" } else { " (state)" };
+            name += kind;
         }
         names.push(name);
     }
+    names[1..].rotate_left(count);
     let mut header = csv::Writer::from_writer(Vec::new());
     header.write_record(names)?;
     file.write_all(&header.into_inner().map_err(csv::IntoInnerError::into_error)?)

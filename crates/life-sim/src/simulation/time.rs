@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use life_agents::{MAX_AGENTS, Species};
-use life_core::Interrupt;
+use life_core::{Interrupt, Point};
 use life_model::StateMatch;
 use life_source::Diagnostic;
 
@@ -19,6 +19,22 @@ use crate::series::Series;
 
 /// The largest world that is counted after every step for charts, and with agents or chance at every generation.
 const MAX_CLOSELY_COUNTED_CELLS: u128 = 512 * 512;
+
+/// What went wrong in the generation that a world could not take.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepFault {
+    /// The cause, with the place of the formula.
+    pub error: Diagnostic,
+    /// The cell whose turn it was, if it was any's.
+    pub cell: Option<Point>,
+}
+
+/// Why a world goes no further as it stands.
+pub(super) enum Halt {
+    Stop,
+    Fault(StepFault),
+}
 
 impl Simulation {
     /// From now on, keeps what undo, reset, rewinding and charts need, within the settings' budget.
@@ -39,7 +55,8 @@ impl Simulation {
         self.history.as_ref().map_or(0, History::memory)
     }
 
-    /// Advances by `generations`. An interrupt or an error stops it early, at a whole generation.
+    /// Advances by `generations`. An interrupt, an error or a [stop condition](Self::has_stopped) stops it early, at
+    /// a whole generation.
     ///
     /// After rewinding, it repeats the edits that were made on the way, and so arrives at the same world.
     pub fn step(&mut self, generations: u64, interrupt: &Interrupt) -> Result<(), Diagnostic> {
@@ -49,10 +66,25 @@ impl Simulation {
         }
         self.settle();
         self.sample_if_affordable();
-        while self.generation() < end && !interrupt.is_raised() {
+        while self.generation() < end && !interrupt.is_raised() && !self.has_stopped() {
             self.step_recorded(end, interrupt)?;
         }
         Ok(())
+    }
+
+    /// Whether the last step ended early because a stop condition holds. No step moves until the world is changed.
+    pub const fn has_stopped(&self) -> bool {
+        matches!(self.halt, Some(Halt::Stop))
+    }
+
+    /// What makes the run stop, as one formula on one line.
+    pub fn stop_condition(&self) -> Option<String> {
+        self.world().stop_condition()
+    }
+
+    /// The fault of a formula that ended the last step, until the world is changed.
+    pub const fn fault(&self) -> Option<&StepFault> {
+        if let Some(Halt::Fault(fault)) = &self.halt { Some(fault) } else { None }
     }
 
     /// Steps towards `end`, as far as the next generation at which history has something to do.
@@ -82,7 +114,7 @@ impl Simulation {
     }
 
     fn is_closely_counted(&self) -> bool {
-        self.is_small() && !self.world().can_repeat() && self.recorder.lacks(self.generation() + 1)
+        self.is_small() && !self.world().can_repeat() && self.recorder.counts.lacks(self.generation() + 1)
     }
 
     fn is_small(&self) -> bool {
@@ -90,8 +122,13 @@ impl Simulation {
     }
 
     fn advance(&mut self, end: u64, interrupt: &Interrupt) -> Result<(), Diagnostic> {
-        let refused = self.totals.refused_births;
+        let (refused, stops) = (self.totals.refused_births, self.totals.stops);
         let stepped = self.run.world.step(end - self.generation(), interrupt, &mut self.totals);
+        let cell = self.totals.faulty_cell.take();
+        self.halt = match &stepped {
+            Err(error) if error.line().is_some() => Some(Halt::Fault(StepFault { error: error.clone(), cell })),
+            _ => (self.totals.stops > stops).then_some(Halt::Stop),
+        };
         if self.totals.refused_births > refused {
             self.complain(format!("the limit of {MAX_AGENTS} agents is reached, so births wait for room"));
         }
@@ -168,7 +205,7 @@ impl Simulation {
 
     /// Takes the cells, the agents and the generation of a checkpoint, and keeps today's definitions.
     fn return_to(&mut self, Checkpoint { world, origins }: &Checkpoint) -> Result<(), Diagnostic> {
-        let is_same_file = origins.rule_file.is_some() && origins.rule_file == self.run.origins.rule_file;
+        let is_same_file = origins.file_of_rule().is_some_and(|file| Some(file) == self.run.origins.file_of_rule());
         let matching = if is_same_file { StateMatch::ByName } else { StateMatch::ByNameOrNumber };
         let files: Vec<_> = self.population().species().map(|species| self.run.origins.species_file(species)).collect();
         let renamed =
@@ -199,20 +236,21 @@ impl Simulation {
     }
 
     pub(super) fn sample(&mut self) {
-        if self.recorder.lacks(self.generation()) {
+        if self.recorder.counts.lacks(self.generation()) {
             let start = self.clock.now();
-            self.recorder.record(self.generation(), self.counts());
+            self.recorder.counts.record(self.generation(), self.counts());
             self.sampling = Throttle::after(start, self.clock.now());
         }
     }
 
     fn sample_if_affordable(&mut self) {
+        self.measure_if_affordable();
         if self.is_small() || self.sampling.is_rested(self.clock.now()) {
             self.sample();
         }
     }
 
-    /// The counts of the run so far, for a chart.
+    /// The counts and measures of the run so far, for a chart.
     pub(crate) fn series(&mut self) -> Series {
         self.sample();
         self.recorder.chart(self.generation())

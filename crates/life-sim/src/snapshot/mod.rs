@@ -1,9 +1,12 @@
 //! A whole world as one RON file. `docs/snapshots.md` describes the format.
 
+mod field;
 mod read;
 mod write;
 
+pub(crate) use field::row_of;
 pub(crate) use read::Skimmed;
 pub(crate) use write::SnapshotEncoder;
 
-const VERSION: u32 = 1;
+/// The newest version of the format. A world that an earlier one can hold is written in that.
+const VERSION: u32 = 2;

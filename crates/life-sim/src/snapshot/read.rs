@@ -7,17 +7,18 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use life_agents::{Heading, MAX_AGENTS, Population, PopulationError, SavedAgent, SavedPopulation, Species};
-use life_core::Topology;
+use life_core::{Frozen, Topology};
 use life_formats::PatternFile;
-use life_model::FrozenWorld;
+use life_model::{FrozenWorld, Model};
 use life_rules::{Compiled, split_grid};
 use life_source::{Diagnostic, Place, Skimmer, Source, TextStream, terminal_safe};
 use serde::Deserialize;
 use serde::de::value::{self, StrDeserializer};
 
 use super::VERSION;
+use super::field::{self, SavedField};
 use crate::border::{self, BorderChoice};
-use crate::library::{FoundRule, Library};
+use crate::library::Library;
 use crate::notice::failure;
 use crate::run::{About, Checkpoint, Origins};
 
@@ -33,10 +34,13 @@ struct Snapshot {
     author: Option<String>,
     #[serde(default)]
     comments: Vec<String>,
+    model: Option<Definition>,
     rule: Definition,
     #[serde(default)]
     species: Vec<Definition>,
     cells: String,
+    #[serde(default)]
+    fields: Vec<SavedField>,
     #[serde(default)]
     agents: SavedPopulation,
 }
@@ -56,28 +60,35 @@ struct Definition {
     file: Option<String>,
     #[serde(default)]
     parameters: BTreeMap<String, f64>,
-    text: String,
+    /// Only a rule that is written out in the model has none.
+    text: Option<String>,
 }
 
-/// A text that has been read through as a snapshot. Its cells and its rows of agents were decoded as they passed.
+/// A text that has been read through as a snapshot. Its cells, fields and rows of agents were decoded as they passed.
 pub(crate) struct Skimmed {
     /// The rest of the text.
     source: Source,
     /// An error here waits until the rest has been found sound.
     cells: Option<Result<PatternFile, Diagnostic>>,
+    /// By the field's place in the list. Errors wait too.
+    fields: BTreeMap<usize, Result<Vec<f32>, Diagnostic>>,
     /// By the herd's place in the list.
     agents: BTreeMap<usize, Vec<SavedAgent>>,
     memory: usize,
 }
 
 impl Skimmed {
-    /// Allows the cells `memory` bytes, and the agents too.
+    /// Allows the cells `memory` bytes, and the fields and the agents as much again.
     pub(crate) fn read(text: &mut TextStream, memory: usize) -> Result<Self, Diagnostic> {
         let (name, most_agents) = (text.name().to_owned(), MAX_AGENTS.min(memory / size_of::<SavedAgent>()));
         let (mut skimmer, mut cells, mut agents, mut count) = (Skimmer::new(text), None, BTreeMap::new(), 0);
+        let (mut fields, mut room) = (BTreeMap::new(), memory);
         while skimmer.next_value()? {
             if skimmer.is_at(&["cells"]) && cells.is_none() {
                 cells = skimmer.take_raw_string(|text| read_cells(text, memory))?;
+            } else if skimmer.is_at(&["fields", "", "values"]) {
+                let values = skimmer.take_raw_string(|text| field::read(text, &mut room))?;
+                fields.extend(values.map(|values| (skimmer.index(1), values)));
             } else if skimmer.is_at(&["agents", "herds", "", "agents", ""]) {
                 let herd: &mut Vec<_> = agents.entry(skimmer.index(2)).or_default();
                 skimmer.take_lines(|line| {
@@ -94,7 +105,7 @@ impl Skimmed {
                 }
             }
         }
-        Ok(Self { source: skimmer.finish(), cells, agents, memory })
+        Ok(Self { source: skimmer.finish(), cells, fields, agents, memory })
     }
 
     pub(crate) const fn source(&self) -> &Source {
@@ -102,14 +113,13 @@ impl Skimmed {
     }
 
     pub(crate) fn into_checkpoint(self, library: &Library) -> Result<Checkpoint, Diagnostic> {
-        let Self { ref source, cells, mut agents, memory } = self;
+        let Self { ref source, cells, fields, mut agents, memory } = self;
         source.check_version(VERSION)?;
         let mut snapshot: Snapshot = source.parse().map_err(|error| suspect_truncation(source, error))?;
         let root = source.root();
         let topology = snapshot.border.topology().map_err(within(root.field("border"), "the border"))?;
-        let FoundRule { rule, file } =
-            snapshot.rule.rule(library).map_err(within(root.field("rule"), "the embedded rule"))?;
-        let (mut population, mut origins) = (Population::new(), Origins::of_rule(file));
+        let (rule, mut origins) = snapshot.rule_and_model(library, &root)?;
+        let mut population = Population::new();
         for (index, definition) in snapshot.species.iter().enumerate() {
             let added = definition.species(library).and_then(|(species, file)| {
                 origins.set_species_file(species.name(), file);
@@ -125,11 +135,13 @@ impl Skimmed {
         restored.map_err(|error| root.field("agents").key().error(error.to_string()))?;
         let cells = cells.unwrap_or_else(|| read_cells(snapshot.cells.as_bytes(), memory));
         let cells = cells.map_err(within(root.field("cells"), "the cells"))?;
+        let fields = field::checked(&snapshot.fields, fields, (&rule, topology), memory, &root.field("fields"))?;
         let safe = |text: String| terminal_safe(&text).into_owned();
         let comments = snapshot.comments.into_iter().map(safe).collect();
         origins.about = Arc::new(About { name: snapshot.name.map(safe), author: snapshot.author.map(safe), comments });
         let world = FrozenWorld::new(rule, topology, snapshot.seed).with_generation(snapshot.generation);
-        Ok(Checkpoint { world: world.with_cells(cells.into_pattern(&topology)).with_population(population), origins })
+        let cells = Frozen::from(cells.into_pattern(&topology)).with_fields(fields);
+        Ok(Checkpoint::new(world.with_cells(cells).with_population(population), origins))
     }
 }
 
@@ -157,7 +169,7 @@ fn suspect_truncation(source: &Source, error: Diagnostic) -> Diagnostic {
 }
 
 /// Restates an error in some embedded text as one in the snapshot.
-fn within(place: Place<'_>, what: &'static str) -> impl FnOnce(Diagnostic) -> Diagnostic {
+pub(super) fn within(place: Place<'_>, what: &'static str) -> impl FnOnce(Diagnostic) -> Diagnostic + Clone {
     move |inner| {
         let line = inner.line().map(|line| format!(", on line {line} of its text")).unwrap_or_default();
         let outer = place.error(format!("in {what}{line}: {}", inner.message()));
@@ -176,22 +188,43 @@ impl Shape {
     }
 }
 
+impl Snapshot {
+    fn rule_and_model(&self, library: &Library, root: &Place) -> Result<(Compiled, Origins), Diagnostic> {
+        let (in_rule, in_model) =
+            (within(root.field("rule"), "the embedded rule"), within(root.field("model"), "the embedded model"));
+        let own = self.rule.source(library, "rule");
+        let (compiled, model) = match &self.model {
+            None => (own.clone().and_then(|rule| Compiled::from_source(&rule)), None),
+            Some(model) => {
+                let model = model.source(library, "model").and_then(|source| Model::parse(&source));
+                let model = model.map_err(in_model.clone())?;
+                let named = if model.rule_name().is_none() { Ok(own.ok()) } else { own.map(Some) };
+                (named.and_then(|named| Compiled::from_model(model.source(), named.as_ref())), Some(model))
+            }
+        };
+        let is_in_model =
+            |error: &Diagnostic| model.as_ref().is_some_and(|it| error.file() == Some(it.source().name()));
+        let rule = compiled.and_then(|rule| rule.with_params(self.rule.parameters.clone()));
+        let rule = rule.map_err(|error| if is_in_model(&error) { in_model(error) } else { in_rule(error) })?;
+        let mut origins = Origins::of_rule(self.rule.file(library).filter(|_| !rule.is_inline()));
+        origins.model_file = self.model.as_ref().and_then(|model| model.file(library));
+        Ok((rule, origins))
+    }
+}
+
 impl Definition {
-    fn source(&self, library: &Library) -> (Source, Option<PathBuf>) {
-        let file = self.file.as_deref().map(|name| library.at_home(name));
-        (Source::new(file.as_deref().map_or_else(|| "rule".to_owned(), |file| library.label(file)), &self.text), file)
+    fn file(&self, library: &Library) -> Option<PathBuf> {
+        self.file.as_deref().map(|name| library.at_home(name))
     }
 
-    fn rule(&self, library: &Library) -> Result<FoundRule, Diagnostic> {
-        let (source, file) = self.source(library);
-        let rule = Compiled::from_source(&source)?.with_params(self.parameters.clone())?;
-        Ok(FoundRule { rule, file })
+    fn source(&self, library: &Library, kind: &str) -> Result<Source, Diagnostic> {
+        let name = self.file(library).map_or_else(|| kind.to_owned(), |file| library.label(&file));
+        Ok(Source::new(name, self.text.as_ref().ok_or_else(|| failure("the field `text` is missing"))?))
     }
 
     fn species(&self, library: &Library) -> Result<(Species, Option<PathBuf>), Diagnostic> {
-        let (source, file) = self.source(library);
-        let mut species = Species::parse(&source)?;
+        let mut species = Species::parse(&self.source(library, "species")?)?;
         self.parameters.iter().try_for_each(|(name, value)| species.set(name, *value))?;
-        Ok((species, file))
+        Ok((species, self.file(library)))
     }
 }

@@ -13,7 +13,7 @@ use life_model::FrozenWorld;
 use life_rules::Param;
 use life_source::{Diagnostic, Source};
 
-use super::VERSION;
+use super::{VERSION, field};
 use crate::border;
 use crate::library::Library;
 use crate::notice::failure;
@@ -21,24 +21,28 @@ use crate::run::{About, Origins};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
+/// The values of the field with an index, in the row at a height.
+type Rows<'a> = &'a dyn Fn(usize, i64) -> &'a [f32];
+
 /// A snapshot that is ready to be written, so that only the output can fail.
 pub(crate) struct SnapshotEncoder<'a> {
     world: &'a FrozenWorld,
     cells: Encoder<'a>,
+    rows: Rows<'a>,
     origins: &'a Origins,
     library: &'a Library,
 }
 
 impl<'a> SnapshotEncoder<'a> {
-    /// A snapshot of `world` with `cells` for its own, which lets those of a running world be written where they lie.
+    /// A snapshot of `world` with these cells and fields, which lets a running world's be written where they lie.
     pub(crate) fn new(
-        (world, cells): (&'a FrozenWorld, PatternRef<'a>),
+        (world, cells, rows): (&'a FrozenWorld, PatternRef<'a>, Rows<'a>),
         origins: &'a Origins,
         library: &'a Library,
         budget: usize,
     ) -> Result<Self, Diagnostic> {
         let cells = Encoder::compact(cells, memory_for_files(budget)).map_err(failure)?;
-        Ok(Self { world, cells, origins, library })
+        Ok(Self { world, cells, rows, origins, library })
     }
 
     /// As [`Encoder::can_be_read`].
@@ -59,20 +63,26 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn snapshot(&mut self, SnapshotEncoder { world, cells, origins, .. }: &SnapshotEncoder) -> io::Result<()> {
+    fn snapshot(&mut self, SnapshotEncoder { world, cells, rows, origins, .. }: &SnapshotEncoder) -> io::Result<()> {
         let (generation, seed, population) = (world.generation(), world.seed(), world.population());
         writeln!(self.out, "// A snapshot of a world. Open it with `life FILE`.\n(")?;
-        writeln!(self.out, "  version: {VERSION},\n  generation: {generation},\n  seed: {seed},")?;
+        let (rule, version) = (world.rule(), if world.rule().format() == 1 { 1 } else { VERSION });
+        writeln!(self.out, "  version: {version},\n  generation: {generation},\n  seed: {seed},")?;
         writeln!(self.out, "  border: {},", shape(world.topology()))?;
         self.about(&origins.about)?;
+        if let Some(model) = rule.model() {
+            write!(self.out, "  model: ")?;
+            self.definition(origins.model_file.as_deref(), &[], Some(model))?;
+            writeln!(self.out, ",")?;
+        }
         write!(self.out, "  rule: ")?;
-        self.definition(origins.rule_file.as_deref(), world.rule().params(), world.rule().source())?;
+        self.definition(origins.rule_file.as_deref(), rule.params(), (!rule.is_inline()).then(|| rule.source()))?;
         writeln!(self.out, ",")?;
         if population.species().len() > 0 {
             write!(self.out, "  species: [")?;
             for (index, species) in population.species().enumerate() {
                 write!(self.out, "{}", if index == 0 { "" } else { ", " })?;
-                self.definition(origins.species_file(species), species.params(), species.source())?;
+                self.definition(origins.species_file(species), species.params(), Some(species.source()))?;
             }
             writeln!(self.out, "],")?;
         }
@@ -80,8 +90,23 @@ impl Writer<'_> {
         write!(self.out, "  cells: r#\"")?;
         cells.write_to(&mut self.out)?;
         writeln!(self.out, "\"#,")?;
+        self.fields(world, *rows)?;
         self.agents(population)?;
         writeln!(self.out, ")")
+    }
+
+    fn fields(&mut self, world: &FrozenWorld, rows: Rows) -> io::Result<()> {
+        if world.rule().fields().is_empty() {
+            return Ok(());
+        }
+        let extent = world.topology().extent();
+        writeln!(self.out, "  // Row by row, as 32-bit floats in base64. `N*` repeats a value.\n  fields: [")?;
+        for (index, info) in world.rule().fields().iter().enumerate() {
+            writeln!(self.out, "    (name: {}, values: r#\"", Quoted(&info.name))?;
+            field::write(&mut self.out, (extent.y..extent.bottom()).flat_map(|y| rows(index, y)).copied())?;
+            writeln!(self.out, "\"#),")?;
+        }
+        writeln!(self.out, "  ],")
     }
 
     fn about(&mut self, About { name, author, comments }: &About) -> io::Result<()> {
@@ -96,7 +121,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn definition(&mut self, file: Option<&Path>, params: &[Param], source: &Source) -> io::Result<()> {
+    fn definition(&mut self, file: Option<&Path>, params: &[Param], source: Option<&Source>) -> io::Result<()> {
         writeln!(self.out, "(")?;
         if let Some(file) = file {
             writeln!(self.out, "    file: {},", Quoted(&self.library.portable_name(file)))?;
@@ -108,7 +133,8 @@ impl Writer<'_> {
             }
             writeln!(self.out, "    }},")?;
         }
-        write!(self.out, "    text: {},\n  )", Raw(source.text()))
+        source.iter().try_for_each(|source| writeln!(self.out, "    text: {},", Raw(source.text())))?;
+        write!(self.out, "  )")
     }
 
     fn agents(&mut self, population: &Population) -> io::Result<()> {

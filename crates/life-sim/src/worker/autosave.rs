@@ -18,7 +18,7 @@ use crate::open::fresh_seed;
 use crate::output::{OutputFile, OutputKind};
 use crate::session::{Event, Outbox};
 use crate::simulation::Simulation;
-use crate::snapshot::SnapshotEncoder;
+use crate::snapshot::{SnapshotEncoder, row_of};
 
 /// The most autosaves of earlier sessions that are offered at one start.
 const MAX_OFFERED: usize = 5;
@@ -81,7 +81,9 @@ impl Autosave {
             (simulation.checkpoint(), simulation.library().clone(), self.path(simulation));
         let budget = simulation.universe().options().memory;
         move || {
-            let world = (&checkpoint.world, checkpoint.world.cells().states());
+            let cells = checkpoint.world.cells();
+            let row = |field: usize, y| row_of(&cells.fields()[field], y);
+            let world = (&checkpoint.world, cells.states(), &row as _);
             let snapshot = SnapshotEncoder::new(world, &checkpoint.origins, &library, budget)?;
             let file = OutputFile::create(&path, OutputKind::Snapshot).map_err(failure)?;
             file.save_with(|out| snapshot.write_to(out)).map_err(failure)

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. Each may use only those before it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "notice",
     "clock",
     "files",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 19] = [
     "snapshot",
     "document",
     "open",
+    "preview",
     "check",
     "series",
     "history",

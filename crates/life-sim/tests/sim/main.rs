@@ -6,6 +6,7 @@ mod history;
 mod invariants;
 mod layers;
 mod library;
+mod models;
 mod opening;
 mod output;
 mod reload;

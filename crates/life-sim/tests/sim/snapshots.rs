@@ -104,7 +104,7 @@ fn a_damaged_snapshot_says_where_and_why() {
     let home = Home::new();
     let text = state(&home.open("rule=forest-fire size=8x8 random=0.5 spawn=sheep=1 seed=1"));
     for (sound, damaged, cause) in [
-        ("version: 1", "version: 2, novelty: 1", "newer version of life"),
+        ("version: 1", "version: 3, novelty: 1", "newer version of life"),
         ("Loop(8, 8)", "Loop(0, 8)", "in the border"),
         ("seed:", "sede:", "did you mean `seed`?"),
         ("to: \"fire\"", "to: \"fier\"", "in the embedded rule, on line"),

@@ -1,0 +1,60 @@
+//! Finding models, and the rules that they name.
+
+use std::path::{Path, PathBuf};
+
+use life_model::Model;
+use life_rules::Compiled;
+use life_source::{Diagnostic, Syntax};
+
+use super::names::{best_match, reachable};
+use super::{Entry, FoundRule, Library, MODEL_EXTENSIONS, RuleText, has_entry, has_extension};
+use crate::kind::Kind;
+use crate::notice::failure;
+
+impl Library {
+    /// Every model that can be asked for by name, in order of name.
+    pub fn models(&self) -> Vec<Entry> {
+        // A model's own rule may lie beside it.
+        let is_model = |entry: &Entry| {
+            !self.read_source(&entry.path).is_ok_and(|source| Kind::of(&source, &entry.path) == Kind::Rule)
+        };
+        let own = self.files_in(&self.home.join("models"), MODEL_EXTENSIONS).into_iter().filter(is_model);
+        reachable(own.chain(self.built_ins("models").filter(|entry| has_extension(&entry.path, MODEL_EXTENSIONS))))
+    }
+
+    /// The model for a name or a file.
+    pub fn model(&self, text: &str) -> Result<Model, Diagnostic> {
+        let file = match self.named_file(text, "models", MODEL_EXTENSIONS) {
+            None => best_match(text, self.models().into_iter())?.map(|entry| entry.path),
+            file => file,
+        };
+        let names = || self.models().into_iter().map(|entry| entry.name);
+        let file = file.ok_or_else(|| failure(format!("unknown model `{text}`")).suggest(text, names()))?;
+        Model::parse(&self.read_source(&file)?)
+    }
+
+    /// Compiles a model's rule, or `chosen` in its place. A name is also looked for in the folder `beside`.
+    pub(crate) fn rule_of(
+        &self,
+        model: &Model,
+        chosen: Option<RuleText>,
+        beside: Option<&Path>,
+    ) -> Result<FoundRule, Diagnostic> {
+        let placed = |error: Diagnostic| {
+            let restated = model.source().root().field("rule").error(error.message());
+            error.help().into_iter().fold(restated, Diagnostic::with_help)
+        };
+        let text = match (chosen, model.rule_name()) {
+            (None, Some(name)) => Some(self.find_rule_named(name, beside).map_err(placed)?),
+            (chosen, _) => chosen,
+        };
+        let rule = Compiled::from_model(model.source(), text.as_ref().map(|text| &text.source))?;
+        Ok(FoundRule { rule, file: text.and_then(|text| text.file) })
+    }
+
+    /// Writes an editable copy of a model into `models/`, and never over another file.
+    pub(crate) fn copy_model(&self, model: &Model, name: &str) -> Result<PathBuf, Diagnostic> {
+        let extension = if model.source().syntax() == Some(Syntax::Json) { "json" } else { "ron" };
+        self.write_copy("model", name, (extension, model.renamed(name.trim())), |stem| has_entry(&self.models(), stem))
+    }
+}

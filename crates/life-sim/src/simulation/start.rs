@@ -1,0 +1,95 @@
+//! The ways in which a run begins.
+
+use std::sync::Arc;
+
+use life_model::{FrozenWorld, World};
+use life_source::Diagnostic;
+
+use super::Simulation;
+use crate::border::{self, DEFAULT_SIZE};
+use crate::command::Command;
+use crate::document::Raw;
+use crate::history::History;
+use crate::library::LISTED_SPECIES;
+use crate::open::WorldOptions;
+use crate::run::About;
+
+impl Simulation {
+    /// Species come first, since their order is part of the run, and parameters before the agents that they affect.
+    pub(super) fn populate(&mut self, options: &WorldOptions) -> Result<(), Diagnostic> {
+        for name in &options.species {
+            self.apply(Command::AddSpecies(name.clone()))?;
+        }
+        let listed = LISTED_SPECIES.into_iter().filter(|_| options.agents.is_some());
+        for name in options.spawn.iter().map(|(name, _)| name.as_str()).chain(listed) {
+            self.with_species(name, World::add_species)?;
+        }
+        for (name, value) in &options.set {
+            self.apply(Command::Set(name.clone(), *value))?;
+        }
+        if let Some(list) = &options.agents {
+            self.apply(Command::ImportAgents(list.clone()))?;
+        }
+        let area = options.size.map(|size| border::whole_area(self.universe().topology(), size));
+        for (species, count) in options.spawn.iter().cloned() {
+            self.apply(Command::Scatter { species, count, area })?;
+        }
+        let world = &mut self.run.world;
+        for (name, path) in &options.fields {
+            world.field_index(name)?;
+            world.paste_field(&Raw::field(name, path, &self.library)?, &mut self.warnings)?;
+        }
+        options.measures.iter().try_for_each(|(name, formula)| world.add_measure(name, formula, "--measure"))?;
+        options.stop.iter().try_for_each(|formula| world.add_stop(formula, "--stop"))?;
+        self.changed();
+        Ok(())
+    }
+
+    pub(super) fn clear(&mut self) -> Result<(), Diagnostic> {
+        self.start_again(&self.run.world.freeze_empty(), World::restore)?;
+        self.run.world.clear_fields(self.run.world.topology().extent());
+        Ok(())
+    }
+
+    pub(super) fn randomize(&mut self, density: f64, seed: u64) -> Result<(), Diagnostic> {
+        let area = border::whole_area(self.universe().topology(), self.last_size);
+        let empty = self.run.world.freeze_empty().with_seed(seed).with_population(self.population().clone());
+        self.start_again(&empty.with_random_cells(area, density, self.universe().options().memory)?, World::restore)
+    }
+
+    pub(super) fn show_rule(&mut self) -> Result<(), Diagnostic> {
+        let topology = border::suggested_topology(self.rule(), self.model())?;
+        let (empty, area) = (self.run.world.freeze_empty(), border::whole_area(topology, DEFAULT_SIZE));
+        let start = empty.with_topology(topology).with_suggested_cells(area, self.universe().options().memory)?;
+        self.start_again(&start, World::start_from)
+    }
+
+    pub(super) fn set_up(&mut self, seed: Option<u64>) -> Result<(), Diagnostic> {
+        let (area, options) =
+            (border::whole_area(self.universe().topology(), self.last_size), self.universe().options());
+        let empty = self.run.world.freeze_empty().with_seed(seed.unwrap_or(self.seed()));
+        let start = empty.with_suggested_cells(area, options.memory)?;
+        let beginning = self.history.as_ref().and_then(History::beginning);
+        let first = beginning.as_ref().map_or(self.population(), |it| it.checkpoint.world.population()).clone();
+        self.start_again(&start, |world, start, warnings| {
+            let mut fresh = World::started(start, options, warnings)?;
+            for species in start.population().species() {
+                let count = first.index_of(species.name()).map_or(0, |index| first.count(index));
+                fresh.scatter(species.clone(), count, area)?;
+            }
+            *world = fresh;
+            Ok(())
+        })
+    }
+
+    /// Begins a run that owes nothing to the file that was opened, unless that is its model.
+    fn start_again(
+        &mut self,
+        start: &FrozenWorld,
+        load: impl FnOnce(&mut World, &FrozenWorld, &mut Vec<Diagnostic>) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        load(&mut self.run.world, start, &mut self.warnings)?;
+        self.run.origins.about = Arc::new(self.model().map(About::of_model).unwrap_or_default());
+        Ok(())
+    }
+}
