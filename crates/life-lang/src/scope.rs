@@ -58,7 +58,7 @@ impl Scope {
     /// A scope, once its `let`s are found to be sound.
     pub fn new(names: Names) -> Result<Self> {
         if let Some((_, text)) = names.lets.get(MAX_LETS) {
-            return Err(text.error(&(0..0), format!("there are more `let`s than the limit of {MAX_LETS}")));
+            return Err(text.error(&(0..0), format!("this passes the limit of {MAX_LETS} `let`s")));
         }
         let mut scope = Self {
             texts: Arc::new(names.lets.iter().map(|(_, text)| text.clone()).collect()),

@@ -1,20 +1,20 @@
 //! Where the characters of a RON or JSON string stand between its quotation marks.
 
-/// For each byte of the string that `literal` spells, and for its end, the offset in `literal`.
-/// `None` if it spells no string.
-pub(crate) fn offsets(literal: &str) -> Option<Vec<usize>> {
+/// For each byte of the string that `literal` spells, and for its end, the offset in `literal`. Those after the byte
+/// `last` may be left out. `None` if it spells no string.
+pub(crate) fn offsets(literal: &str, last: usize) -> Option<Vec<usize>> {
     if let Some(fenced) = literal.strip_prefix('r') {
         let opening = literal.len() - fenced.trim_start_matches('#').strip_prefix('"')?.len();
-        return Some((opening..=literal.len() - (opening - 1)).collect());
+        return Some((opening..=literal.len() - (opening - 1)).take(last.saturating_add(1)).collect());
     }
     let mut rest = literal.strip_prefix('"')?.strip_suffix('"')?;
-    let mut offsets = Vec::with_capacity(literal.len());
-    while let Some(letter) = rest.chars().next() {
+    let mut offsets = Vec::new();
+    while let Some(letter) = rest.chars().next().filter(|_| offsets.len() <= last) {
         let (written, meant) = if letter == '\\' { escape(rest)? } else { (letter.len_utf8(), letter.len_utf8()) };
         offsets.extend(std::iter::repeat_n(literal.len() - 1 - rest.len(), meant));
         rest = rest.get(written..)?;
     }
-    offsets.push(literal.len() - 1);
+    offsets.push(literal.len() - 1 - rest.len());
     Some(offsets)
 }
 

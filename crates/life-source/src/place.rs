@@ -120,7 +120,7 @@ impl Place<'_> {
             if is_list { node.children.iter().map(|line| line.span.clone()).collect() } else { vec![self.span()] };
         let mut skipped = 0;
         for line in lines {
-            let offsets = literal::offsets(&text[line.clone()])?;
+            let offsets = literal::offsets(&text[line.clone()], bytes.end.max(bytes.start) - skipped)?;
             if let Some(start) = offsets.get(bytes.start - skipped) {
                 let end = offsets.get(bytes.end.saturating_sub(skipped)).or(offsets.last())?;
                 return Some(line.start + start..line.start + end);

@@ -1,6 +1,6 @@
 //! Errors about names, with a guess at what was meant.
 
-use life_source::{Diagnostic, closest};
+use life_source::Diagnostic;
 
 use super::Checker;
 use super::function::{FUNCTIONS, Function};
@@ -47,9 +47,9 @@ impl Checker<'_> {
         };
         let known = locals.chain(named).chain(built_in).filter(|(name, meaning)| is_spellable(name) && suits(meaning));
         let known: Vec<_> = known.map(|(name, _)| name).collect();
-        match closest(word, KEYWORDS).filter(|_| !is_dotted && closest(word, &known).is_none()) {
-            Some(keyword) => error.suggest(word, [keyword]),
-            None => error.suggest(word, known),
+        match KEYWORDS.iter().find(|keyword| keyword.eq_ignore_ascii_case(word)) {
+            Some(keyword) if !is_dotted => error.suggest(word, [keyword]),
+            _ => error.suggest(word, known),
         }
     }
 
