@@ -80,6 +80,11 @@ impl Interrupt {
         }
     }
 
+    pub(crate) fn is_urgent_after(&self, work: u64) -> bool {
+        self.spend(work);
+        self.is_urgent()
+    }
+
     /// The work that has been counted against the budget.
     pub fn spent(&self) -> u64 {
         self.signals.spent.load(Relaxed)

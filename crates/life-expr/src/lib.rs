@@ -12,6 +12,7 @@
 //! ```
 
 mod dice;
+mod exp;
 mod expr;
 mod fault;
 mod maths;

@@ -77,10 +77,11 @@ pub(crate) trait Real:
     fn round(self) -> Self;
     fn sqrt(self) -> Self;
     fn is_nan(self) -> bool;
+    fn exp(self) -> Self;
 }
 
 macro_rules! real {
-    ($float:ty) => {
+    ($float:ty, $exp:path) => {
         impl Real for $float {
             #[inline(always)]
             fn of(value: f64) -> Self {
@@ -97,6 +98,11 @@ macro_rules! real {
                 self.into()
             }
 
+            #[inline(always)]
+            fn exp(self) -> Self {
+                $exp(self)
+            }
+
             real!(same: abs -> Self, floor -> Self, round -> Self, sqrt -> Self, is_nan -> bool);
         }
     };
@@ -110,8 +116,8 @@ macro_rules! real {
     };
 }
 
-real!(f32);
-real!(f64);
+real!(f32, crate::exp::single);
+real!(f64, crate::exp::double);
 
 impl Unary {
     /// Its value with 64 bits.
@@ -127,7 +133,7 @@ impl Unary {
             Self::Floor => a.floor(),
             Self::Round => a.round(),
             Self::Sqrt => a.sqrt(),
-            Self::Exp => T::of(exp(a.wide())),
+            Self::Exp => a.exp(),
             Self::Ln => T::of(libm::log(a.wide())),
             Self::Sin => T::of(sine(a.wide(), 0)),
             Self::Cos => T::of(sine(a.wide(), 1)),
@@ -256,50 +262,9 @@ fn sine(degrees: f64, quarters: i64) -> f64 {
     value + 0.0
 }
 
-/// e^x as 2^k e^r, with r at most half of ln 2 and e^r from its series. It has no branch, so it runs on vectors.
-/// Results that would be subnormal are 0.
-#[inline(always)]
-fn exp(x: f64) -> f64 {
-    // Adding this rounds to a whole number, and leaves that in the lowest bits.
-    const SHIFT: f64 = (3u64 << 51) as f64;
-    // The first 32 bits of ln 2, whose multiples are exact, and the rest.
-    const LN_2: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
-    const SERIES: [f64; 14] = {
-        let (mut terms, mut factorial, mut index) = ([1.0; 14], 1.0, 1);
-        while index < terms.len() {
-            factorial *= index as f64;
-            terms[index] = 1.0 / factorial;
-            index += 1;
-        }
-        terms
-    };
-    let shifted = x * std::f64::consts::LOG2_E + SHIFT;
-    let k = shifted - SHIFT;
-    let r = x - k * LN_2[0] - k * LN_2[1];
-    // In pairs and fours, so that few operations wait for each other.
-    let square = r * r;
-    let fourth = square * square;
-    let pair = |index: usize| SERIES[index] + SERIES[index + 1] * r;
-    let four = |index: usize| pair(index) + pair(index + 2) * square;
-    let series = 1.0 + (r + square * (four(2) + fourth * (four(6) + fourth * four(10))));
-    let half_scale = f64::from_bits(shifted.to_bits().wrapping_add(1022) << 52);
-    let value = if x > 710.0 { f64::INFINITY } else { (series + series) * half_scale };
-    if x < -707.0 { 0.0 } else { value }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn exp_is_within_two_steps_of_the_truth() {
-        for x in (-70_700..=70_978).map(|step| f64::from(step) / 100.0) {
-            assert!(exp(x).to_bits().abs_diff(libm::exp(x).to_bits()) <= 2, "{x}");
-        }
-        let edges = [0.0, -708.0, f64::NEG_INFINITY, 709.8, 1e300].map(exp);
-        assert_eq!(edges, [1.0, 0.0, 0.0, f64::INFINITY, f64::INFINITY]);
-        assert!(exp(f64::NAN).is_nan());
-    }
 
     #[test]
     fn whole_results_are_exact() {

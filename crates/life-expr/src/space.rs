@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::Axis;
+
 /// A place on the grid. It may lie past an edge, where the world says what is seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cell {
@@ -62,6 +64,11 @@ impl Shape {
         Some([self.sides[0]?.into(), self.sides[1]?.into()])
     }
 
+    /// Whether a cell is seen at every place.
+    pub(crate) fn has_no_outside(self) -> bool {
+        self.joins != Joins::Closed && self.size().is_some()
+    }
+
     /// The cell with this number in reading order, in a world of this size.
     #[inline]
     pub(crate) const fn nth([width, height]: [i64; 2], index: u64) -> Cell {
@@ -70,7 +77,7 @@ impl Shape {
 
     /// The offsets along each axis at which to look for the cells within a distance. None goes round a loop twice.
     pub(crate) fn window(self, radius: f64) -> [RangeInclusive<i64>; 2] {
-        let radius = (radius as i64).min(1 << 40);
+        let radius = (radius as i64).clamp(-1, 1 << 40);
         self.sides.map(|side| match (side.map(i64::from), self.joins) {
             (Some(side), Joins::Loop) => (-radius).max(-(side / 2))..=radius.min((side - 1) / 2),
             (Some(side), _) => (-radius).max(-side)..=radius.min(side),
@@ -141,6 +148,37 @@ pub struct Rows<'a> {
 impl Rows<'_> {
     /// How many values must follow the last row's margin, because vectors are read whole.
     pub const SLACK: usize = 512;
+}
+
+/// Where a cell is: in the world, unless it lies past a closed edge.
+#[inline]
+pub(crate) fn place(space: &dyn Space, cell: Cell) -> Cell {
+    space.resolve(cell).unwrap_or(cell)
+}
+
+#[inline]
+pub(crate) const fn along(axis: Axis, cell: Cell) -> f64 {
+    match axis {
+        Axis::X => cell.x as f64,
+        Axis::Y => cell.y as f64,
+    }
+}
+
+/// The offset from one cell to another: as it was reached if that is short, or else round a loop if that is.
+pub(crate) fn way(space: &dyn Space, from: Cell, to: Cell) -> Cell {
+    let shape = space.shape();
+    let shorten = |from: Cell, to: Cell| {
+        let short = |offset: i64, side: Option<u32>| match side.map(i64::from) {
+            Some(side) if shape.joins != Joins::Closed => (offset + side / 2).rem_euclid(side) - side / 2,
+            _ => offset,
+        };
+        let way = Cell { x: short(to.x - from.x, shape.sides[0]), y: short(to.y - from.y, shape.sides[1]) };
+        (place(space, from.moved(way.x, way.y)) == place(space, to)).then_some(way)
+    };
+    shorten(from, to).unwrap_or_else(|| {
+        let (from, to) = (place(space, from), place(space, to));
+        Cell { x: to.x - from.x, y: to.y - from.y }
+    })
 }
 
 /// An endless plane on which every cell has one state.

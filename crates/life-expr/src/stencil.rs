@@ -1,5 +1,7 @@
 //! Neighbourhoods whose weights need not be whole, and the order in which they are summed.
 
+use crate::TINY;
+
 /// A neighbour: its offset and its weight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tap {
@@ -39,10 +41,13 @@ pub(crate) trait Summation {
 }
 
 impl Stencil {
-    /// Takes `(dx, dy, weight)` for each neighbour, none twice. Those with a weight of 0 are left out.
+    /// Takes `(dx, dy, weight)` for each neighbour, none twice. A weight that is no more than [`TINY`] times the
+    /// largest is left out, because its products could be subnormal, which is slow.
     pub fn new(neighbours: impl IntoIterator<Item = (i32, i32, f64)>) -> Self {
         let taps = neighbours.into_iter().map(|(dx, dy, weight)| Tap { dx, dy, weight });
-        let mut taps: Vec<_> = taps.filter(|tap| tap.weight != 0.0).collect();
+        let mut taps: Vec<_> = taps.collect();
+        let largest = taps.iter().fold(0.0, |largest, tap| tap.weight.abs().max(largest));
+        taps.retain(|tap| tap.weight.abs() > largest * f64::from(TINY));
         taps.sort_by_key(|tap| (tap.dy, tap.dx));
         let mut order: Vec<_> = (0..taps.len()).collect();
         order.sort_by_key(|&index| (taps[index].dx.unsigned_abs(), taps[index].dx, taps[index].dy.unsigned_abs()));

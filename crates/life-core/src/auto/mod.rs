@@ -271,10 +271,8 @@ impl Engines {
                     self.ledger.give_up_on_tree();
                 }
             }
-            InUse::Tree(tree) => {
-                if self.ledger.review_tree(remaining, || MOVE_WORK * tree.blocks() as f64) {
-                    self.move_to_tiles(guest_memory);
-                }
+            InUse::Tree(tree) if self.ledger.review_tree(remaining, || MOVE_WORK * tree.blocks() as f64) => {
+                self.move_to_tiles(guest_memory);
             }
             _ => {}
         }

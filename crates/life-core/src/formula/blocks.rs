@@ -88,7 +88,11 @@ impl Blocks {
                     }
                 }
             }
-            if (context.is_interrupted)() { Err(Fault::new(Cause::Interrupted, Span::default(), None)) } else { Ok(()) }
+            if (context.is_interrupted)(4 * area.width) {
+                Err(Fault::new(Cause::Interrupted, Span::default(), None))
+            } else {
+                Ok(())
+            }
         });
         planes.states.replace(states);
         planes.fields.iter_mut().zip(fields).for_each(|(field, next)| field.replace(next));

@@ -30,8 +30,8 @@ use crate::{Border, Dice, Interrupt, Point, Topology, WorldError};
 pub(crate) const START: u64 = u64::MAX;
 pub(crate) const SETUP: u64 = u64::MAX - 1;
 
-/// Says whether to give up the generation that is under way.
-type IsInterrupted<'a> = &'a (dyn Fn() -> bool + Sync);
+/// Says whether to give up the generation that is under way, given the rough nanoseconds since it was last asked.
+type IsInterrupted<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
 /// What the expressions of one pass read.
 pub(crate) fn context<'a>(
@@ -73,7 +73,7 @@ fn advance(
     mut step: impl FnMut(&Clock, IsInterrupted) -> Result<u64, WorldError>,
 ) -> Result<(), WorldError> {
     while clock.generation < until && !interrupt.is_raised() {
-        match step(clock, &|| interrupt.is_urgent()) {
+        match step(clock, &|_| interrupt.is_urgent()) {
             Ok(work) => interrupt.spend(work.max(1)),
             Err(WorldError::Fault(Fault { cause: Cause::Interrupted, .. })) => break,
             Err(error) => return Err(error),

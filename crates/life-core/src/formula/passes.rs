@@ -6,11 +6,14 @@ use life_expr::{Cause, Clause, Context, Evaluator, Fault, Registers, Span, State
 
 use super::blocks::Blocks;
 use super::frame::Frame;
-use super::together::{TERM_COST, Together};
+use super::together::Together;
 use super::{IsInterrupted, Planes, START, context};
 use crate::engine::Clock;
 use crate::threads::Crew;
 use crate::{Pass, Program, StateSet, WorldError};
+
+/// Rough nanoseconds for a turn of a pass that goes one by one.
+const TURN_COST: u64 = 400;
 
 /// What has been worked out for a pass.
 enum Prepared {
@@ -78,7 +81,7 @@ impl Passes {
                 Prepared::Blocks(blocks)
             }
             Pass::OneByOne(statements) => {
-                self.work += (50.0 * TERM_COST * context.turns) as u64;
+                self.work += TURN_COST * context.turns as u64;
                 one_by_one(statements, planes, context).map_err(WorldError::Fault)?;
                 Prepared::Nothing
             }
@@ -112,7 +115,7 @@ impl Passes {
             Some(index) => update.fields.push((index, start)),
             None => update.clauses.push(Clause { when: None, to: start }),
         }
-        let context = pass_context(&program, planes, &Clock { seed, generation: 0 }, START, &|| false);
+        let context = pass_context(&program, planes, &Clock { seed, generation: 0 }, START, &|_| false);
         let tape = Tape::new(&update, context, planes);
         self.together(Together { update: &update, tape: tape.as_ref(), context }, planes)?;
         planes.commit();
@@ -146,7 +149,7 @@ fn one_by_one(statements: &[Statement], planes: &mut Planes, context: Context) -
     planes.preserve();
     let (size, mut evaluator) = (planes.frame.size().map(|side| side as u32), Evaluator::new(context));
     (0..context.turns as u64).try_for_each(|turn| {
-        if turn.is_multiple_of(64) && (context.is_interrupted)() {
+        if turn.is_multiple_of(64) && (context.is_interrupted)(64 * TURN_COST) {
             return Err(Fault::new(Cause::Interrupted, Span::default(), None));
         }
         evaluator.run(planes, statements, Some(context.dice.turn(turn).cell(size)), turn)

@@ -9,7 +9,7 @@ use crate::threads::Crew;
 use crate::{MAX_FIELDS, State};
 
 /// Rough nanoseconds for the tree-walking evaluator to take a term.
-pub(super) const TERM_COST: f64 = 8.0;
+const TERM_COST: f64 = 8.0;
 
 /// An update, and all that it needs but the cells.
 #[derive(Clone, Copy)]
@@ -29,8 +29,12 @@ pub(super) struct Band<'a> {
 impl Together<'_> {
     /// Rough nanoseconds for all the cells.
     pub(super) fn work(&self) -> u64 {
-        let terms = || self.update.expressions().map(|expr| f64::from(expr.facts().size)).sum::<f64>();
-        (self.tape.map_or_else(|| TERM_COST * terms(), Tape::cost) * self.context.turns) as u64
+        (self.tape.map_or_else(|| self.walk_cost(), Tape::cost) * self.context.turns) as u64
+    }
+
+    /// Rough nanoseconds for one cell with no tape.
+    fn walk_cost(&self) -> f64 {
+        TERM_COST * self.update.expressions().map(|expr| f64::from(expr.facts().size)).sum::<f64>()
     }
 
     /// Steps a whole world, whose margins are filled. A fault is that of the first cell in reading order.
@@ -64,7 +68,7 @@ impl Together<'_> {
         let (width, mut evaluator) = (rows.size[0], Evaluator::new(self.context));
         let mut state_rows = band.states.map(|states| states.chunks_mut(rows.stride));
         let mut field_rows: Vec<_> = band.fields.into_iter().map(|field| field.chunks_mut(rows.stride)).collect();
-        let mut fields = Vec::new();
+        let (mut fields, cell_work) = (Vec::new(), self.walk_cost() as u64);
         for row in band.rows {
             fields.clear();
             fields.extend(field_rows.iter_mut().filter_map(Iterator::next).map(|values| &mut values[..width]));
@@ -74,7 +78,7 @@ impl Together<'_> {
                 continue;
             }
             for column in 0..width {
-                if (self.context.is_interrupted)() {
+                if (self.context.is_interrupted)(cell_work) {
                     return Err(Fault::new(Cause::Interrupted, Span::default(), None));
                 }
                 let cell = Cell { x: rows.origin.x + column as i64, y: rows.origin.y + row as i64 };

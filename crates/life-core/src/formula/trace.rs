@@ -1,7 +1,7 @@
 //! What a program does to one cell in the next generation, step by step.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use life_expr::{Cell, Context, Evaluator, Expr, Fault, Space, Span, Update, Value};
@@ -12,8 +12,8 @@ use super::{IsInterrupted, Planes, View, cell, context, point};
 use crate::engine::{Clock, Engine};
 use crate::{MAX_FIELDS, Pass, Point, Program, Rewrite, State, Topology, WorldError};
 
-/// A trace gives up after it has been asked this often whether to, which is after about a second.
-const MAX_CHECKS: u32 = 1 << 17;
+/// The rough nanoseconds after which a trace gives up.
+const MAX_WORK: u64 = 1_000_000_000;
 
 /// What the next generation does to one cell.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,8 +60,8 @@ pub enum Part {
 }
 
 pub(crate) fn trace(program: &Arc<Program>, world: View<&(dyn Engine + 'static)>, clock: &Clock, at: Point) -> Trace {
-    let checks = AtomicU32::new(0);
-    let stop = || checks.fetch_add(1, Relaxed) > MAX_CHECKS;
+    let spent = AtomicU64::new(0);
+    let stop = |work| spent.fetch_add(work, Relaxed) > MAX_WORK;
     let mut tracer = Tracer { steps: Vec::new(), pass: 0, at: cell(at) };
     let next = match (&program.passes[..], world.engine.planes()) {
         ([Pass::Together(update)], planes) => {

@@ -15,7 +15,7 @@ impl Universe {
 
     /// Runs statements once, for no cell, or changes nothing.
     pub fn run(&mut self, statements: &[Statement], params: &[f64], interrupt: &Interrupt) -> Result<(), WorldError> {
-        let (before, topology, stop) = (self.freeze(), self.topology(), || interrupt.is_urgent());
+        let (before, topology, stop) = (self.freeze(), self.topology(), |work| interrupt.is_urgent_after(work));
         let mut evaluator = Evaluator::new(context((params, self.rule().states()), &self.clock, SETUP, &stop));
         let outcome = evaluator.run(&mut View { engine: self.engines.current_mut(), topology }, statements, None, 0);
         outcome.or_else(|fault| self.restore(&before).and(Err(WorldError::Fault(fault))))
@@ -29,7 +29,7 @@ impl Universe {
         at: Option<Point>,
         interrupt: &Interrupt,
     ) -> Result<Value, Fault> {
-        let stop = || interrupt.is_urgent();
+        let stop = |work| interrupt.is_urgent_after(work);
         let mut evaluator = Evaluator::new(context((params, self.rule().states()), &self.clock, SETUP, &stop));
         let view = View { engine: self.engines.current(), topology: self.topology() };
         evaluator.evaluate(self.planes().map_or(&view, |planes| planes), expr, at.map(cell), &[])

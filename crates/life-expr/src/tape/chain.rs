@@ -11,10 +11,13 @@
 //! once, and shares the cost of choosing a step among eight vectors.
 
 use arrayvec::ArrayVec;
+use bytemuck::Pod;
 use fearless_simd::prelude::*;
 
 use super::forms::PAGE;
 use super::lookup::shuffle;
+use super::run::Sources;
+use super::schedule::Input;
 use crate::maths::Real;
 
 /// The most steps in a chain.
@@ -22,59 +25,65 @@ pub(super) const MAX_STEPS: usize = 32;
 
 const VECTORS: usize = 8;
 
-/// What is done to the running value. Pairs, products and replacements take two inputs.
-#[derive(Clone, Copy, Debug)]
-#[repr(u8)]
-pub(super) enum Step {
+/// What is done to the running value, with the step's number or with its one or two inputs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
+    Shift,
+    Scale,
+    Shrink,
+    SubtractFromNumber,
+    AtLeast,
+    AtMost,
+    Lookup,
     Add,
     Subtract,
     SubtractFrom,
     Multiply,
     Divide,
     DivideInto,
-    Shift(f64),
-    Scale(f64),
-    SubtractFromNumber(f64),
-    AddScaled(f64),
+    AddScaled,
+    Min,
+    Max,
     AddPair,
     AddProduct,
     SubtractProduct,
-    Min,
-    Max,
-    Lookup([u8; PAGE]),
     /// The second input where the first is not 0.
     ReplaceIf,
     /// The second input where the first is 0.
     KeepIf,
 }
 
-/// A step, with its number in the type of the row, and its inputs.
+/// An action, and what it needs.
+#[derive(Clone, Debug)]
+pub(super) struct Step<Row> {
+    pub(super) action: Action,
+    pub(super) number: f64,
+    pub(super) inputs: ArrayVec<Row, 2>,
+    pub(super) table: [u8; PAGE],
+}
+
+/// A step whose inputs have been found, and whose number has the type of the row. With none, it has its table.
 struct Bound<'a, T> {
-    step: &'a Step,
+    action: Action,
     number: T,
     inputs: [&'a [T]; 2],
 }
 
+/// The input that a chain starts from, and its steps.
+type Chain<'a> = (Input, &'a [Step<Input>]);
+
+type Steps<'a, T> = ArrayVec<Bound<'a, T>, MAX_STEPS>;
+
 #[inline(always)]
-fn bind<'a, T>(
-    steps: &'a [(Step, usize)],
-    number: impl Fn(f64) -> T,
-    input: impl Fn(usize) -> &'a [T],
-) -> ArrayVec<Bound<'a, T>, MAX_STEPS> {
-    let mut bound = ArrayVec::new();
-    for (step, first) in steps {
-        let (value, inputs) = match *step {
-            Step::Shift(value) | Step::Scale(value) | Step::SubtractFromNumber(value) => (value, [&[][..]; 2]),
-            Step::Lookup(_) => (0.0, [&[][..]; 2]),
-            Step::AddScaled(value) => (value, [input(*first), &[]]),
-            Step::AddPair | Step::AddProduct | Step::SubtractProduct | Step::ReplaceIf | Step::KeepIf => {
-                (0.0, [input(*first), input(first + 1)])
-            }
-            _ => (0.0, [input(*first), &[]]),
+fn bind<'a, T: Pod>(steps: &'a [Step<Input>], number: fn(f64) -> T, rows: &Sources<'a>, bound: &mut Steps<'a, T>) {
+    for step in steps {
+        let inputs = match step.inputs[..] {
+            [a] => [rows.read(a), &[]],
+            [a, b] => [rows.read(a), rows.read(b)],
+            _ => [bytemuck::try_cast_slice(&step.table).unwrap_or_default(), &[]],
         };
-        bound.push(Bound { step, number: number(value), inputs });
+        bound.push(Bound { action: step.action, number: number(step.number), inputs });
     }
-    bound
 }
 
 /// Gives each vector of a block a new value, from its old one and from the same vector of each input.
@@ -96,35 +105,51 @@ fn store<S: Simd, V: SimdBase<S>>(block: &[V; VECTORS], output: &mut [V::Element
     }
 }
 
+#[inline(always)]
+pub(super) fn singles<'a, S: Simd>(simd: S, chain: Chain<'a>, rows: &Sources<'a>, output: &mut [u64], length: usize) {
+    reals::<S, S::f32s>(simd, chain, rows, bytemuck::cast_slice_mut(output), length);
+}
+
+#[inline(always)]
+pub(super) fn doubles<'a, S: Simd>(simd: S, chain: Chain<'a>, rows: &Sources<'a>, output: &mut [u64], length: usize) {
+    reals::<S, S::f64s>(simd, chain, rows, bytemuck::cast_slice_mut(output), length);
+}
+
 /// Computes at least `length` numbers. The inputs and the output have room for a whole last block.
 #[inline(always)]
-pub(super) fn reals<'a, S: Simd, V: SimdFloat<S, Element: Real>>(
+fn reals<'a, S: Simd, V: SimdFloat<S, Element: Real + Pod>>(
     simd: S,
-    steps: &'a [(Step, usize)],
-    input: impl Fn(usize) -> &'a [V::Element],
+    (first, steps): Chain<'a>,
+    rows: &Sources<'a>,
     output: &mut [V::Element],
     length: usize,
 ) {
-    let (first, steps) = (input(0), bind(steps, <V::Element as Real>::of, input));
+    let (first, mut bound) = (rows.read::<V::Element>(first), Steps::new());
+    bind(steps, <V::Element as Real>::of, rows, &mut bound);
     for at in (0..length).step_by(VECTORS * V::LEN) {
         let mut block = [V::splat(simd, Real::of(0.0)); VECTORS];
         each!(simd, block, at, _, a in first => a);
-        for Bound { step, number, inputs } in &steps {
+        for Bound { action, number, inputs } in &bound {
             let number = || V::splat(simd, *number);
-            match step {
-                Step::Add => each!(simd, block, at, value, a in inputs[0] => value + a),
-                Step::Subtract => each!(simd, block, at, value, a in inputs[0] => value - a),
-                Step::SubtractFrom => each!(simd, block, at, value, a in inputs[0] => a - value),
-                Step::Multiply => each!(simd, block, at, value, a in inputs[0] => value * a),
-                Step::Divide => each!(simd, block, at, value, a in inputs[0] => value / a),
-                Step::DivideInto => each!(simd, block, at, value, a in inputs[0] => a / value),
-                Step::Shift(_) => each!(simd, block, at, value => value + number()),
-                Step::Scale(_) => each!(simd, block, at, value => value * number()),
-                Step::SubtractFromNumber(_) => each!(simd, block, at, value => number() - value),
-                Step::AddScaled(_) => each!(simd, block, at, value, a in inputs[0] => value + number() * a),
-                Step::AddPair => each!(simd, block, at, value, a in inputs[0], b in inputs[1] => value + (a + b)),
-                Step::AddProduct => each!(simd, block, at, value, a in inputs[0], b in inputs[1] => value + a * b),
-                Step::SubtractProduct => each!(simd, block, at, value, a in inputs[0], b in inputs[1] => value - a * b),
+            match action {
+                Action::Add => each!(simd, block, at, value, a in inputs[0] => value + a),
+                Action::Subtract => each!(simd, block, at, value, a in inputs[0] => value - a),
+                Action::SubtractFrom => each!(simd, block, at, value, a in inputs[0] => a - value),
+                Action::Multiply => each!(simd, block, at, value, a in inputs[0] => value * a),
+                Action::Divide => each!(simd, block, at, value, a in inputs[0] => value / a),
+                Action::DivideInto => each!(simd, block, at, value, a in inputs[0] => a / value),
+                Action::Shift => each!(simd, block, at, value => value + number()),
+                Action::Scale => each!(simd, block, at, value => value * number()),
+                Action::Shrink => each!(simd, block, at, value => value / number()),
+                Action::AtLeast => each!(simd, block, at, value => value.simd_le(number()).select(number(), value)),
+                Action::AtMost => each!(simd, block, at, value => value.simd_ge(number()).select(number(), value)),
+                Action::SubtractFromNumber => each!(simd, block, at, value => number() - value),
+                Action::AddScaled => each!(simd, block, at, value, a in inputs[0] => value + number() * a),
+                Action::AddPair => each!(simd, block, at, value, a in inputs[0], b in inputs[1] => value + (a + b)),
+                Action::AddProduct => each!(simd, block, at, value, a in inputs[0], b in inputs[1] => value + a * b),
+                Action::SubtractProduct => {
+                    each!(simd, block, at, value, a in inputs[0], b in inputs[1] => value - a * b)
+                }
                 _ => unreachable!("this step is for bytes"),
             }
         }
@@ -136,30 +161,31 @@ pub(super) fn reals<'a, S: Simd, V: SimdFloat<S, Element: Real>>(
 #[inline(always)]
 pub(super) fn bytes<'a, S: Simd<u8s = V>, V: SimdInt<S, Element = u8, ByteVector = V>>(
     simd: S,
-    steps: &'a [(Step, usize)],
-    input: impl Fn(usize) -> &'a [u8],
+    (first, steps): Chain<'a>,
+    rows: &Sources<'a>,
     output: &mut [u8],
     length: usize,
 ) {
-    let (first, steps, zero) = (input(0), bind(steps, |number| number as u8, input), V::splat(simd, 0));
+    let (first, mut bound, zero) = (rows.read::<u8>(first), Steps::new(), V::splat(simd, 0));
+    bind(steps, |number| number as u8, rows, &mut bound);
     for at in (0..length).step_by(VECTORS * V::LEN) {
         let mut block = [zero; VECTORS];
         each!(simd, block, at, _, a in first => a);
-        for Bound { step, number, inputs } in &steps {
-            match step {
-                Step::Add => each!(simd, block, at, value, a in inputs[0] => value + a),
-                Step::AddPair => each!(simd, block, at, value, a in inputs[0], b in inputs[1] => value + (a + b)),
-                Step::Min => each!(simd, block, at, value, a in inputs[0] => value.min(a)),
-                Step::Max => each!(simd, block, at, value, a in inputs[0] => value.max(a)),
+        for Bound { action, number, inputs } in &bound {
+            match action {
+                Action::Add => each!(simd, block, at, value, a in inputs[0] => value + a),
+                Action::AddPair => each!(simd, block, at, value, a in inputs[0], b in inputs[1] => value + (a + b)),
+                Action::Min => each!(simd, block, at, value, a in inputs[0] => value.min(a)),
+                Action::Max => each!(simd, block, at, value, a in inputs[0] => value.max(a)),
                 // No product passes 255, so two bytes can be multiplied as one word.
-                Step::Scale(_) => {
+                Action::Scale => {
                     each!(simd, block, at, value => (S::u16s::from_bytes(value) * u16::from(*number)).to_bytes());
                 }
-                Step::Lookup(page) => each!(simd, block, at, value => shuffle(simd, page, value)),
-                Step::ReplaceIf => {
+                Action::Lookup => each!(simd, block, at, value => shuffle(simd, inputs[0], value)),
+                Action::ReplaceIf => {
                     each!(simd, block, at, value, a in inputs[0], b in inputs[1] => a.simd_eq(zero).select(value, b));
                 }
-                Step::KeepIf => {
+                Action::KeepIf => {
                     each!(simd, block, at, value, a in inputs[0], b in inputs[1] => a.simd_eq(zero).select(b, value));
                 }
                 _ => unreachable!("this step is for numbers"),

@@ -122,6 +122,9 @@ impl Graph {
     }
 
     pub(super) fn unary(&mut self, function: Unary, single: bool, a: &Form) -> Form {
+        if function == Unary::Negate {
+            return self.binary(Binary::Multiply, single, a, &Form::Constant(-1.0));
+        }
         a.map(|a| function.at(single, a)).unwrap_or_else(|| {
             let a = self.real(a, single);
             Form::Real(self.add(Op::Unary(function), lane_of(single), &[a]))

@@ -8,7 +8,11 @@ use super::graph::{Op, Property};
 
 /// A byte for each byte, in pages of the sixteen that one shuffle can look up.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Table(Vec<[u8; PAGE]>);
+pub(super) struct Table {
+    pages: Vec<[u8; PAGE]>,
+    /// The pages that differ from the one before. Only those take a shuffle.
+    changes: Vec<usize>,
+}
 
 impl Table {
     /// The table that an operation needs, worked out once.
@@ -25,29 +29,31 @@ impl Table {
             }
             _ => Vec::new(),
         };
-        Self(entries.chunks(PAGE).map(Self::page).collect())
+        let pages: Vec<_> = entries.chunks(PAGE).map(Self::page).collect();
+        Self { changes: (1..pages.len()).filter(|&number| pages[number] != pages[number - 1]).collect(), pages }
     }
 
     pub(super) fn page(entries: &[u8]) -> [u8; PAGE] {
-        std::array::from_fn(|index| entries.get(index).copied().unwrap_or(0))
+        std::array::from_fn(|index| entries[index.min(entries.len() - 1)])
     }
 
     pub(super) fn entries(&self) -> &[u8] {
-        self.0.as_flattened()
+        self.pages.as_flattened()
     }
 
     #[inline(always)]
     pub(super) fn get<S: Simd>(&self, simd: S, indices: S::u8s) -> S::u8s {
-        let mut entries = shuffle(simd, &self.0[0], indices);
-        for (number, page) in self.0.iter().enumerate().skip(1) {
+        let within = indices & (PAGE as u8 - 1);
+        let mut entries = shuffle(simd, &self.pages[0], within);
+        for &number in &self.changes {
             let start = S::u8s::splat(simd, (number * PAGE) as u8);
-            entries = indices.simd_ge(start).select(shuffle(simd, page, indices - start), entries);
+            entries = indices.simd_ge(start).select(shuffle(simd, &self.pages[number], within), entries);
         }
         entries
     }
 }
 
 #[inline(always)]
-pub(super) fn shuffle<S: Simd>(simd: S, page: &[u8; PAGE], indices: S::u8s) -> S::u8s {
+pub(super) fn shuffle<S: Simd>(simd: S, page: &[u8], indices: S::u8s) -> S::u8s {
     S::u8s::block_splat(u8x16::from_slice(simd, page)).swizzle_dyn_within_blocks(indices)
 }

@@ -5,22 +5,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cells::Offset;
 use super::forms::Form;
 use super::graph::{Graph, Lane, Operand, Property};
 use crate::dice::Draw;
-use crate::walk::{along, place, way};
-use crate::{Binary, Cell, Comparison, Evaluator, Expr, Joins, Site, Space, Term, Type, Unary, Update, Uses};
+use crate::{Binary, Comparison, Evaluator, Expr, Site, Space, Term, Unary, Update, Uses};
 
 /// Limits on the terms that are visited, the nodes and the entries of tables, past which the reference is used.
 const LIMITS: [usize; 3] = [1 << 22, 1 << 15, 1 << 25];
-/// The furthest that a tape looks.
-const MAX_REACH: i32 = 1024;
-
-/// Where a cell lies from the one whose turn it is.
-pub(super) type Offset = (i32, i32);
-
-/// Things of which each cell has exactly one, each with the truth that says where.
-pub(super) type Cases<T> = Vec<(Form, T)>;
 
 /// Its methods give `None` for what a tape cannot do.
 pub(super) struct Lowering<'a, 'b> {
@@ -39,7 +31,7 @@ pub(super) struct Lowering<'a, 'b> {
     /// Whether the generation or the world's content has been built in.
     pub(super) is_for_now: bool,
     /// The value and the doubt of each named formula, for each cell that it was asked of.
-    named: FxHashMap<(usize, Offset, bool, u64), (Form, Form)>,
+    pub(super) named: FxHashMap<(usize, Offset, bool, u64), (Form, Form)>,
     terms: usize,
 }
 
@@ -107,7 +99,11 @@ impl<'a, 'b> Lowering<'a, 'b> {
     }
 
     /// The result of `lower`, and its own doubt, which counts where the condition holds.
-    fn with_doubt<T>(&mut self, holds: &Form, lower: impl FnOnce(&mut Self) -> Option<T>) -> Option<(T, Form)> {
+    pub(super) fn with_doubt<T>(
+        &mut self,
+        holds: &Form,
+        lower: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<(T, Form)> {
         let outer = std::mem::replace(&mut self.doubt, Form::FALSE);
         let value = lower(self)?;
         let own = std::mem::replace(&mut self.doubt, outer);
@@ -126,7 +122,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
         used.iter().zip(LIMITS).all(|(&used, most)| used <= most).then_some(())
     }
 
-    fn state(&mut self, at: Offset) -> Form {
+    pub(super) fn state(&mut self, at: Offset) -> Form {
         match self.is_empty {
             true => Form::FALSE,
             false => Form::bytes(self.graph.cells(Property::State, Lane::Byte, at, &[]), self.evaluator.states()),
@@ -237,127 +233,4 @@ impl<'a, 'b> Lowering<'a, 'b> {
         self.doubt_if(&is_finite.not());
         Some(number)
     }
-
-    fn about_cells(&mut self, term: &Term, single: bool) -> Option<Form> {
-        // Unless edges are twisted, the way between two offsets is the same from every cell.
-        let space = Some(self.space).filter(|space| !self.is_empty && space.shape().joins != Joins::Twisted);
-        let cell = |(dx, dy): Offset| Cell { x: dx.into(), y: dy.into() };
-        let mut read = |of: &Expr, property: Property, lane: Lane| {
-            self.of_cell(of, single, &mut |this, at| {
-                Some(Form::Real(this.graph.cells(property.clone(), lane, at, &[])))
-            })
-        };
-        match term {
-            Term::Field(of, index) => read(of, Property::Field(*index), Lane::Single),
-            Term::Position(axis, of) => read(of, Property::Position(*axis), Lane::Double),
-            Term::State(of) => self.of_cell(of, single, &mut |this, at| Some(this.state(at))),
-            Term::Offset(axis, from, to) => self.of_cell(from, single, &mut |this, from| {
-                this.of_cell(to, single, &mut |_, to| {
-                    Some(Form::Constant(along(*axis, way(space?, cell(from), cell(to)))))
-                })
-            }),
-            Term::Same(a, b) => {
-                let (a, b, mut is_same) = (self.cell(a)?, self.cell(b)?, Form::FALSE);
-                for ((is_a, a), (is_b, b)) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
-                    self.has_room()?;
-                    let are_one = match a.zip(*b) {
-                        Some((a, b)) => a == b || place(space?, cell(a)) == place(space?, cell(b)),
-                        None => a == b,
-                    };
-                    if are_one {
-                        let is_both = self.graph.and(is_a, is_b);
-                        is_same = self.graph.or(&is_same, &is_both);
-                    }
-                }
-                Some(is_same)
-            }
-            _ => None,
-        }
-    }
-
-    fn named(&mut self, at: Offset, body: &Expr) -> Option<Form> {
-        let key = (body.identity(), at, self.is_single, self.times.to_bits());
-        if let Some((value, doubt)) = self.named.get(&key).cloned() {
-            self.doubt_if(&doubt);
-            return Some(value);
-        }
-        let known = self.with_doubt(&Form::TRUE, |this| this.as_cell(at, |this| this.number(body)))?;
-        Some(self.named.entry(key).or_insert(known).0.clone())
-    }
-
-    fn as_cell<T>(&mut self, at: Offset, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = (self.here, self.rounds, std::mem::take(&mut self.locals));
-        (self.here, self.rounds) = (at, Draw::default());
-        let value = lower(self);
-        (self.here, self.rounds, self.locals) = outer;
-        value
-    }
-
-    /// Lowers something for each cell that an expression can give. Nobody is a doubt.
-    fn each_cell<T>(&mut self, of: &Expr, lower: &mut dyn FnMut(&mut Self, Offset) -> Option<T>) -> Option<Cases<T>> {
-        let mut cases = Vec::new();
-        for (holds, at) in self.cell(of)?.into_iter().filter(|(holds, _)| !holds.is_false()) {
-            self.has_room()?;
-            match at {
-                Some(at) => cases.push((holds.clone(), self.with_doubt(&holds, |this| lower(this, at))?.0)),
-                None => self.doubt_if(&holds),
-            }
-        }
-        Some(cases)
-    }
-
-    /// A number about the cell that an expression gives.
-    pub(super) fn of_cell(
-        &mut self,
-        of: &Expr,
-        single: bool,
-        lower: &mut dyn FnMut(&mut Self, Offset) -> Option<Form>,
-    ) -> Option<Form> {
-        let mut cases = self.each_cell(of, lower)?;
-        let last = cases.pop().map_or(Form::FALSE, |(_, value)| value);
-        Some(cases.iter().fold(last, |rest, (holds, value)| self.graph.select(single, holds, value, &rest)))
-    }
-
-    /// The cells that an expression can give, or nobody.
-    pub(super) fn cell(&mut self, expr: &Expr) -> Option<Cases<Option<Offset>>> {
-        let only = |at| Some(vec![(Form::TRUE, at)]);
-        let nested = match expr.term() {
-            Term::Here => return only(Some(self.here)),
-            Term::Nobody => return only(None),
-            Term::Local(slot, Type::Cell) => return only(Some(*self.locals.get(usize::from(*slot))?)),
-            Term::At(from, dx, dy) => self.each_cell(from, &mut |this, at| {
-                let (Form::Constant(dx), Form::Constant(dy)) = (this.finite(dx)?, this.finite(dy)?) else {
-                    return None;
-                };
-                only(Some(moved(at, dx.floor() as i64, dy.floor() as i64)?))
-            })?,
-            Term::Let(of, body) => self.each_cell(of, &mut |this, at| this.as_cell(at, |this| this.cell(body)))?,
-            Term::If(condition, a, b) => {
-                let holds = self.number(condition)?;
-                let branches = [(holds.not(), b), (holds, a)].into_iter().filter(|(holds, _)| !holds.is_false());
-                let mut lower = |(holds, branch)| Some((self.with_doubt(&holds, |this| this.cell(branch))?.0, holds));
-                branches.map(|branch| lower(branch).map(|(cells, holds)| (holds, cells))).collect::<Option<_>>()?
-            }
-            Term::Aggregate(aggregate) if aggregate.otherwise.is_none() => {
-                let of = aggregate.members.set.centre()?;
-                self.each_cell(of, &mut |this, at| this.best(aggregate, at))?
-            }
-            _ => return None,
-        };
-        let mut cases = Vec::new();
-        for (outer, inner) in nested {
-            for (holds, at) in inner {
-                self.has_room()?;
-                cases.push((self.graph.and(&outer, &holds), at));
-            }
-        }
-        Some(cases)
-    }
-}
-
-/// An offset and a step more, if a tape can look that far.
-pub(super) fn moved((x, y): Offset, dx: i64, dy: i64) -> Option<Offset> {
-    let along =
-        |at: i32, by: i64| i32::try_from(by).ok()?.checked_add(at).filter(|at| (-MAX_REACH..=MAX_REACH).contains(at));
-    along(x, dx).zip(along(y, dy))
 }

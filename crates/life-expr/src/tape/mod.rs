@@ -7,12 +7,14 @@
 //! ```
 //!
 //! [`lower`] turns expressions into a [`graph`] of operations on rows, in which nothing is computed twice and
-//! [`forms`] has done all that can be done beforehand. [`schedule`] fuses those into instructions, and [`run`] carries
+//! [`forms`] has done all that can be done beforehand. [`fuse`] and [`schedule`] make those into instructions, and [`run`] carries
 //! them out with the processor's vectors. Parameters are built in, so a slider makes a new tape, from the same tree.
 
 mod aligned;
+mod cells;
 mod chain;
 mod forms;
+mod fuse;
 mod graph;
 mod lookup;
 mod lower;
@@ -25,7 +27,7 @@ pub use aligned::Aligned;
 use fearless_simd::dispatch;
 use graph::{Lane, Operand};
 use lower::Lowering;
-use run::Chunk;
+use run::{Chunk, Sources};
 use schedule::{Schedule, Work};
 
 use crate::space::Filled;
@@ -43,6 +45,7 @@ pub struct Tape {
     /// Whether the last output marks the cells that may fault.
     has_doubt: bool,
     is_for_now: bool,
+    cost: f64,
     chunk: usize,
     /// The values that a register must have room for.
     room: usize,
@@ -106,7 +109,19 @@ impl Tape {
         let has_numbers = schedule.instructions.iter().any(|instruction| instruction.lane != Lane::Byte);
         let chunk = if has_numbers { CHUNK } else { 4 * CHUNK };
         let extra = schedule.instructions.iter().map(|instruction| instruction.extra).max().unwrap_or(0);
-        Some(Self { schedule, has_doubt, is_for_now: lowering.is_for_now, chunk, room: chunk + extra + Rows::SLACK })
+        let cost = |instruction: &schedule::Instruction| {
+            let steps = if let Work::Chain(steps) = &instruction.work { 1 + steps.len() } else { 4 };
+            steps as f64 * if instruction.lane == Lane::Byte { 0.02 } else { 0.08 }
+        };
+        let cost = 0.1 + schedule.instructions.iter().map(cost).sum::<f64>();
+        Some(Self {
+            schedule,
+            has_doubt,
+            is_for_now: lowering.is_for_now,
+            cost,
+            chunk,
+            room: chunk + extra + Rows::SLACK,
+        })
     }
 
     /// The width and the height of the margin that it reads.
@@ -120,12 +135,8 @@ impl Tape {
     }
 
     /// Rough nanoseconds for a cell.
-    pub fn cost(&self) -> f64 {
-        let cost = |instruction: &schedule::Instruction| {
-            let steps = if let Work::Chain(steps) = &instruction.work { 1 + steps.len() } else { 4 };
-            steps as f64 * if instruction.lane == Lane::Byte { 0.02 } else { 0.08 }
-        };
-        0.1 + self.schedule.instructions.iter().map(cost).sum::<f64>()
+    pub const fn cost(&self) -> f64 {
+        self.cost
     }
 
     /// Works out one of the rows, counted from their top, and says whether it could. If not, it was interrupted or a cell may
@@ -139,16 +150,16 @@ impl Tape {
         registers: &mut Registers,
     ) -> bool {
         let chunk = Chunk { space, rows, dice: context.dice, column: 0, row, length: 0 };
-        self.each_chunk(chunk, registers, &mut |chunk, registers| {
-            if (context.is_interrupted)() {
+        self.each_chunk(chunk, registers, &mut |chunk, sources| {
+            if (context.is_interrupted)((self.cost * chunk.length as f64) as u64) {
                 return false;
             }
             let (mut outputs, columns) = (self.schedule.outputs.iter(), chunk.column..chunk.column + chunk.length);
             if let Some((states, &output)) = next.states.as_mut().and_then(|states| Some((states, outputs.next()?))) {
-                states[columns.clone()].copy_from_slice(&chunk.read(registers, output)[..chunk.length]);
+                states[columns.clone()].copy_from_slice(&sources.read(output)[..chunk.length]);
             }
             next.fields.iter_mut().zip(outputs).all(|(field, &output)| {
-                dispatch!(rows.level, _simd => store(chunk.read(registers, output), &mut field[columns.clone()]))
+                dispatch!(rows.level, _simd => store(sources.read(output), &mut field[columns.clone()]))
             })
         })
     }
@@ -158,15 +169,15 @@ impl Tape {
         &self,
         space: &dyn Space,
         rows: &Rows,
-        take: &mut dyn FnMut(&[u8], Option<&[f64]>) -> bool,
+        take: &mut impl FnMut(&[u8], Option<&[f64]>) -> bool,
     ) -> bool {
         let (registers, outputs) = (&mut Registers::default(), &self.schedule.outputs);
         let value = outputs[..outputs.len() - usize::from(self.has_doubt)].get(1);
         let mut survey_row = |row| {
             let chunk = Chunk { space, rows, dice: Dice::default(), column: 0, row, length: 0 };
-            self.each_chunk(chunk, registers, &mut |chunk, registers| {
-                let members = &chunk.read(registers, outputs[0])[..chunk.length];
-                take(members, value.map(|&value| chunk.read(registers, value)))
+            self.each_chunk(chunk, registers, &mut |chunk, sources| {
+                let members = &sources.read(outputs[0])[..chunk.length];
+                take(members, value.map(|&value| sources.read(value)))
             })
         };
         (0..2).all(|axis| self.reach()[axis] <= rows.margin[axis]) && (0..rows.size[1]).all(&mut survey_row)
@@ -176,7 +187,7 @@ impl Tape {
         &self,
         row: Chunk,
         Registers(registers): &mut Registers,
-        take: &mut dyn FnMut(&Chunk, &[Aligned<u64>]) -> bool,
+        take: &mut dyn FnMut(&Chunk, &Sources) -> bool,
     ) -> bool {
         let room = registers.first().map_or(0, |register| register.len());
         if room < self.room || registers.len() < self.schedule.registers {
@@ -187,8 +198,9 @@ impl Tape {
         (0..width).step_by(self.chunk).all(|column| {
             let chunk = Chunk { column, length: self.chunk.min(width - column), ..row };
             chunk.run(&self.schedule.instructions, registers);
-            let doubts = doubt.map_or(&[][..], |&doubt| &chunk.read::<u8>(registers, doubt)[..chunk.length]);
-            doubts.iter().fold(0, |any, doubt| any | doubt) == 0 && take(&chunk, registers)
+            let sources = chunk.sources(registers);
+            let doubts = doubt.map_or(&[][..], |&doubt| &sources.read::<u8>(doubt)[..chunk.length]);
+            doubts.iter().fold(0, |any, doubt| any | doubt) == 0 && take(&chunk, &sources)
         })
     }
 }

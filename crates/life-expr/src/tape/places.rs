@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use super::graph::Property;
 use super::lookup::Table;
 use crate::dice::RowDice;
-use crate::walk::{along, place};
+use crate::space::{along, place};
 use crate::{Axis, Cell, Dice, Rows, Space};
 
 /// The cells whose draws are made at once.

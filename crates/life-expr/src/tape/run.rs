@@ -24,26 +24,44 @@ pub(super) struct Chunk<'a> {
 }
 
 impl<'a> Chunk<'a> {
-    /// A row of values from where an input starts. It goes on past the chunk's end.
-    #[inline(always)]
-    pub(super) fn read<T: Pod>(&self, registers: &'a [Aligned<u64>], input: Input) -> &'a [T] {
-        let index = |dy: i32| {
-            let here = self.rows.start + self.row * self.rows.stride + self.column;
-            here.wrapping_add_signed(dy as isize * self.rows.stride as isize + input.column as isize)
-        };
-        match input.place {
-            Place::States(dy) => cast_slice(&self.rows.states[index(dy)..]),
-            Place::Field(field, dy) => cast_slice(&self.rows.fields[field][index(dy)..]),
-            Place::Register(register) => &cast_slice(&registers[register])[input.column as usize..],
-        }
+    #[inline]
+    pub(super) fn sources(&self, registers: &'a [Aligned<u64>]) -> Sources<'a> {
+        let Rows { start, stride, states, ref fields, .. } = *self.rows;
+        Sources { here: start + self.row * stride + self.column, stride: stride as isize, states, fields, registers }
     }
 
     pub(super) fn run(&self, instructions: &[Instruction], registers: &mut [Aligned<u64>]) {
         for instruction in instructions {
             let mut output = std::mem::take(&mut registers[instruction.register]);
-            let task = Task { chunk: self, registers, instruction, length: self.length + instruction.extra };
-            task.run(&mut output);
+            let (sources, length) = (self.sources(registers), self.length + instruction.extra);
+            Task { chunk: self, sources, instruction, length }.run(&mut output);
             registers[instruction.register] = output;
+        }
+    }
+}
+
+/// All that can be read for a chunk.
+pub(super) struct Sources<'a> {
+    /// The index of its first cell.
+    here: usize,
+    stride: isize,
+    states: &'a [u8],
+    fields: &'a [&'a [f32]],
+    registers: &'a [Aligned<u64>],
+}
+
+impl<'a> Sources<'a> {
+    /// A row of values from where an input starts. It goes on past the chunk's end.
+    #[inline(always)]
+    pub(super) fn read<T: Pod>(&self, input: Input) -> &'a [T] {
+        let index = |dy: i32| self.here.wrapping_add_signed(dy as isize * self.stride + input.column as isize);
+        match input.place {
+            Place::Register(register) => &cast_slice(&self.registers[register])[input.column as usize..],
+            Place::Field(field, dy) if size_of::<T>() == size_of::<f32>() => {
+                cast_slice(&self.fields[field][index(dy)..])
+            }
+            Place::States(dy) if size_of::<T>() == 1 => cast_slice(&self.states[index(dy)..]),
+            _ => unreachable!("a row is read as what it holds"),
         }
     }
 }
@@ -51,7 +69,7 @@ impl<'a> Chunk<'a> {
 /// One instruction on one chunk.
 struct Task<'a> {
     chunk: &'a Chunk<'a>,
-    registers: &'a [Aligned<u64>],
+    sources: Sources<'a>,
     instruction: &'a Instruction,
     length: usize,
 }
@@ -71,40 +89,35 @@ macro_rules! for_each_of {
 impl<'a> Task<'a> {
     #[inline(always)]
     fn input<T: Pod>(&self, index: usize) -> &'a [T] {
-        self.chunk.read(self.registers, self.instruction.inputs[index])
+        self.sources.read(self.instruction.inputs[index])
     }
 
     fn run(&self, output: &mut [u64]) {
         let (level, length) = (self.chunk.rows.level, self.length);
         match (&self.instruction.work, self.instruction.lane) {
-            (Work::Chain(steps), Lane::Byte) => {
-                dispatch!(level, simd => chain::bytes(simd, steps, |n| self.input(n), cast_slice_mut(output), length));
+            (Work::Chain(steps), lane) => {
+                let (chain, rows) = ((self.instruction.inputs[0], &steps[..]), &self.sources);
+                match lane {
+                    Lane::Byte => {
+                        dispatch!(level, simd => chain::bytes(simd, chain, rows, cast_slice_mut(output), length))
+                    }
+                    Lane::Single => dispatch!(level, simd => chain::singles(simd, chain, rows, output, length)),
+                    Lane::Double => dispatch!(level, simd => chain::doubles(simd, chain, rows, output, length)),
+                }
             }
-            (Work::Chain(steps), Lane::Single) => dispatch!(level, simd => self.singles(simd, steps, output)),
-            (Work::Chain(steps), Lane::Double) => dispatch!(level, simd => self.doubles(simd, steps, output)),
-            (Work::Single(Op::Cells(property, dy), table), _) => {
+            (Work::Single(table, Op::Cells(property, dy)), _) => {
                 let Chunk { space, rows, dice, column, row, .. } = *self.chunk;
                 let corner = Cell { x: rows.origin.x + column as i64, y: rows.origin.y + row as i64 };
                 let first = corner.moved(self.instruction.first.into(), (*dy).into());
                 let indices = if self.instruction.inputs.is_empty() { &[] } else { self.input(0) };
                 Stretch { space, rows, dice, first, length }.describe(property, table, indices, output);
             }
-            (Work::Single(op, table), Lane::Byte) => {
+            (Work::Single(table, op), Lane::Byte) => {
                 dispatch!(level, simd => self.bytes(simd, op, table, cast_slice_mut(output)));
             }
-            (Work::Single(op, _), Lane::Single) => dispatch!(level, _simd => self.reals::<f32>(op, output)),
-            (Work::Single(op, _), Lane::Double) => dispatch!(level, _simd => self.reals::<f64>(op, output)),
+            (Work::Single(_, op), Lane::Single) => dispatch!(level, _simd => self.reals::<f32>(op, output)),
+            (Work::Single(_, op), Lane::Double) => dispatch!(level, _simd => self.reals::<f64>(op, output)),
         }
-    }
-
-    #[inline(always)]
-    fn singles<S: Simd>(&self, simd: S, steps: &'a [(chain::Step, usize)], output: &mut [u64]) {
-        chain::reals::<S, S::f32s>(simd, steps, |index| self.input(index), cast_slice_mut(output), self.length);
-    }
-
-    #[inline(always)]
-    fn doubles<S: Simd>(&self, simd: S, steps: &'a [(chain::Step, usize)], output: &mut [u64]) {
-        chain::reals::<S, S::f64s>(simd, steps, |index| self.input(index), cast_slice_mut(output), self.length);
     }
 
     /// These loops are plain, and the compiler makes vectors of them.

@@ -1,8 +1,9 @@
 //! Aggregates as operations on rows: a set is written out, member by member.
 
+use super::cells::{Cases, Offset, moved};
 use super::forms::Form;
 use super::graph::{Lane, Property};
-use super::lower::{Cases, Lowering, Offset, moved};
+use super::lower::Lowering;
 use crate::dice::Draw;
 use crate::maths::rounded;
 use crate::stencil::Summation;
@@ -74,8 +75,7 @@ impl Lowering<'_, '_> {
         let (round, at) = listed.places[index];
         self.rounds = listed.outer.round(round);
         self.set_member(listed.members, at);
-        let shape = self.space.shape();
-        let is_inside = match listed.sees_outside || shape.joins != Joins::Closed && shape.size().is_some() {
+        let is_inside = match listed.sees_outside || self.space.shape().has_no_outside() {
             true => Form::TRUE,
             false => Form::bytes(self.graph.cells(Property::IsInside, Lane::Byte, at, &[]), 2),
         };

@@ -3,14 +3,14 @@
 mod sets;
 mod statements;
 mod survey;
+mod terms;
 
 use rustc_hash::FxHashMap;
 pub(crate) use sets::{offsets_within, places_within};
 
 use crate::dice::Draw;
-use crate::maths::rounded;
-use crate::space::Filled;
-use crate::{Axis, Cause, Cell, Dice, Expr, Fault, Joins, Space, Span, Term, Type, Unary, Update, Uses, Value};
+use crate::space::{Filled, place};
+use crate::{Cause, Cell, Dice, Expr, Fault, Space, Span, Term, Type, Update, Uses, Value};
 
 /// A fault is rare and large, so it is boxed.
 type Outcome<T> = Result<T, Box<Fault>>;
@@ -32,14 +32,14 @@ pub struct Context<'a> {
     pub dice: Dice,
     /// How many turns the pass has, for the limit on work.
     pub turns: f64,
-    /// Asked now and then in long loops.
-    pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
+    /// Asked now and then, and told the rough nanoseconds of work since it last was.
+    pub is_interrupted: &'a (dyn Fn(u64) -> bool + Sync),
 }
 
 impl<'a> Context<'a> {
     /// One turn in generation 0, which is never interrupted.
     pub fn new(params: &'a [f64], states: usize) -> Self {
-        Self { params, states, generation: 0, dice: Dice::default(), turns: 1.0, is_interrupted: &|| false }
+        Self { params, states, generation: 0, dice: Dice::default(), turns: 1.0, is_interrupted: &|_| false }
     }
 }
 
@@ -239,131 +239,17 @@ impl<'a> Evaluator<'a> {
         self.locals.get(self.base + usize::from(slot)).copied().unwrap_or(Value::Nobody)
     }
 
-    /// A number, or 1 or 0 for a truth.
-    fn number(&mut self, space: &dyn Space, expr: &Expr) -> Outcome<f64> {
-        let single = self.has_single(expr);
-        let number = match expr.term() {
-            Term::Number(number) => return Ok(*number),
-            Term::Truth(truth) => return Ok(f64::from(*truth)),
-            Term::Unary(function, a) => return Ok(function.at(single, self.number(space, a)?)),
-            Term::Binary(function, a, b) => {
-                return Ok(function.at(single, self.number(space, a)?, self.number(space, b)?));
-            }
-            Term::Compare(test, a, b) => {
-                return Ok(test.at(single, self.number(space, a)?, self.number(space, b)?).into());
-            }
-            Term::Not(a) => return Ok((!self.truth(space, a)?).into()),
-            Term::And(a, b) => return Ok((self.truth(space, a)? && self.truth(space, b)?).into()),
-            Term::Or(a, b) => return Ok((self.truth(space, a)? || self.truth(space, b)?).into()),
-            Term::If(condition, a, b) => {
-                let branch = if self.truth(space, condition)? { a } else { b };
-                return Ok(rounded(single, self.number(space, branch)?));
-            }
-            Term::Param(index) => self.context.params[*index],
-            Term::Local(slot, _) => untyped(self.local(*slot)),
-            Term::State(of) => space.state(self.cell(space, of)?).into(),
-            Term::Field(of, index) => space.field(*index, self.cell(space, of)?).into(),
-            Term::Let(of, body) => self.as_cell(space, of, |this| this.number(space, body))?,
-            Term::Aggregate(aggregate) => untyped(self.aggregate(space, expr, aggregate)?),
-            _ => self.less_common(space, expr)?,
-        };
-        let number = rounded(single, number);
-        if self.notes.is_some() {
-            self.note(expr, typed(expr.facts().ty, number));
-        }
-        Ok(number)
-    }
-
-    /// Apart from [`Self::number`], to keep its frames on the stack small.
-    #[inline(never)]
-    fn less_common(&mut self, space: &dyn Space, expr: &Expr) -> Outcome<f64> {
-        let side = |this: &Self, axis: usize| match space.shape().sides[axis] {
-            Some(side) => Ok(f64::from(side)),
-            None => this.fault(Cause::Endless, expr.span()),
-        };
-        Ok(match expr.term() {
-            Term::Generation => self.context.generation as f64,
-            Term::Width => side(self, 0)?,
-            Term::Height => side(self, 1)?,
-            Term::Chance(site, odds) => (self.number(space, odds)? > self.unit(space, self.rounds.at(*site))).into(),
-            Term::Random(site) => self.unit(space, self.rounds.at(*site)),
-            Term::Normal(site) => {
-                // Box and Muller's method.
-                let [radius, angle] = [0, 1].map(|part| self.unit(space, self.rounds.round(part).at(*site)));
-                (-2.0 * Unary::Ln.apply(1.0 - radius)).sqrt() * Unary::Cos.apply(360.0 * angle)
-            }
-            Term::RandomInt(site, low, high) => {
-                let (low, high) = (-(-self.finite(space, low)?).floor(), self.finite(space, high)?.floor());
-                if low > high {
-                    return self.fault(Cause::EmptyRange, expr.span());
-                }
-                low + (self.unit(space, self.rounds.at(*site)) * (high - low + 1.0)).floor()
-            }
-            Term::Same(a, b) => {
-                let (a, b) = (self.cell_or_nobody(space, a)?, self.cell_or_nobody(space, b)?);
-                (a.map(|a| place(space, a)) == b.map(|b| place(space, b))).into()
-            }
-            Term::Position(axis, of) => along(*axis, place(space, self.cell(space, of)?)),
-            Term::Offset(axis, from, to) => along(*axis, way(space, self.cell(space, from)?, self.cell(space, to)?)),
-            _ => unreachable!("types were checked"),
-        })
-    }
-
-    #[inline]
-    fn cell(&mut self, space: &dyn Space, expr: &Expr) -> Outcome<Cell> {
-        match expr.term() {
-            Term::Here => Ok(self.here),
-            _ => self.cell_or_nobody(space, expr)?.map_or_else(|| self.fault(Cause::Nobody, expr.span()), Ok),
-        }
-    }
-
-    fn cell_or_nobody(&mut self, space: &dyn Space, expr: &Expr) -> Outcome<Option<Cell>> {
-        let cell = |value| if let Value::Cell(cell) = value { Some(cell) } else { None };
-        let mut moved = |from: Option<&Expr>, x, y| -> Outcome<_> {
-            let from = from.map_or(Ok(Cell::default()), |from| self.cell(space, from))?;
-            Ok(Some(from.moved(self.finite(space, x)?.floor() as i64, self.finite(space, y)?.floor() as i64)))
-        };
-        let found = match expr.term() {
-            Term::Here => return Ok(Some(self.here)),
-            Term::Nobody => return Ok(None),
-            Term::Local(slot, _) => return Ok(cell(self.local(*slot))),
-            Term::At(from, dx, dy) => return moved(Some(from), dx, dy),
-            Term::Cell(x, y) => return moved(None, x, y),
-            Term::If(condition, a, b) => {
-                let branch = if self.truth(space, condition)? { a } else { b };
-                return self.cell_or_nobody(space, branch);
-            }
-            Term::Let(of, body) => self.as_cell(space, of, |this| this.cell_or_nobody(space, body))?,
-            Term::Aggregate(aggregate) => cell(self.aggregate(space, expr, aggregate)?),
-            _ => unreachable!("types were checked"),
-        };
-        if self.notes.is_some() {
-            self.note(expr, resolved(space, found.map_or(Value::Nobody, Value::Cell)));
-        }
-        Ok(found)
-    }
-
-    /// Evaluates a named formula as a cell would. Its draws depend on that cell, and not on who asks.
-    #[inline]
-    fn as_cell<T>(&mut self, space: &dyn Space, of: &Expr, body: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        let cell = self.cell(space, of)?;
-        let outer = (self.here, self.base, self.rounds);
-        let notes = self.notes.take_if(|_| cell != outer.0);
-        (self.here, self.base, self.rounds) = (cell, self.locals.len(), Draw::default());
-        let outcome = body(self);
-        self.locals.truncate(self.base);
-        (self.here, self.base, self.rounds) = outer;
-        if notes.is_some() {
-            self.notes = notes;
-        }
-        outcome
-    }
-
     #[cold]
     fn note(&mut self, expr: &Expr, value: Value) {
-        let note = (expr.span(), value);
-        if let Some(notes) = self.notes.as_mut().filter(|notes| notes.len() < MAX_NOTES && !notes.contains(&note)) {
-            notes.push(note);
+        use Term::{And, Binary, Compare, If, Not, Or, Unary};
+        let Some(notes) = &mut self.notes else { return };
+        let is_named =
+            !matches!(expr.term(), Unary(..) | Binary(..) | Compare(..) | Not(_) | And(..) | Or(..) | If(..));
+        // A function that is made of other terms gives them all its span, and the outermost is its value.
+        match notes.iter().position(|(span, _)| *span == expr.span()) {
+            Some(index) => notes[index].1 = value,
+            None if is_named && notes.len() < MAX_NOTES => notes.push((expr.span(), value)),
+            None => {}
         }
     }
 }
@@ -386,37 +272,6 @@ pub(crate) fn untyped(value: Value) -> f64 {
     }
 }
 
-/// Where a cell is: in the world, unless it lies past a closed edge.
-#[inline]
-pub(crate) fn place(space: &dyn Space, cell: Cell) -> Cell {
-    space.resolve(cell).unwrap_or(cell)
-}
-
 fn resolved(space: &dyn Space, value: Value) -> Value {
     if let Value::Cell(cell) = value { Value::Cell(place(space, cell)) } else { value }
-}
-
-#[inline]
-pub(crate) const fn along(axis: Axis, cell: Cell) -> f64 {
-    match axis {
-        Axis::X => cell.x as f64,
-        Axis::Y => cell.y as f64,
-    }
-}
-
-/// The offset from one cell to another: as it was reached if that is short, or else round a loop if that is.
-pub(crate) fn way(space: &dyn Space, from: Cell, to: Cell) -> Cell {
-    let shape = space.shape();
-    let shorten = |from: Cell, to: Cell| {
-        let short = |offset: i64, side: Option<u32>| match side.map(i64::from) {
-            Some(side) if shape.joins != Joins::Closed => (offset + side / 2).rem_euclid(side) - side / 2,
-            _ => offset,
-        };
-        let way = Cell { x: short(to.x - from.x, shape.sides[0]), y: short(to.y - from.y, shape.sides[1]) };
-        (place(space, from.moved(way.x, way.y)) == place(space, to)).then_some(way)
-    };
-    shorten(from, to).unwrap_or_else(|| {
-        let (from, to) = (place(space, from), place(space, to));
-        Cell { x: to.x - from.x, y: to.y - from.y }
-    })
 }

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::survey::Tally;
-use super::{Evaluator, Outcome, place};
+use super::{Evaluator, Outcome};
 use crate::dice::Draw;
 use crate::fault::MAX_HELD;
 use crate::maths::rounded;
+use crate::space::place;
 use crate::stencil::Summation;
 use crate::{
     Aggregate, Binary, Cause, Cell, Expr, Fault, Joins, MAX_WORK, Members, Reduction, Set, Shape, Site, Space, Span,
@@ -108,7 +109,7 @@ impl Evaluator<'_> {
     pub(super) fn round(&mut self, outer: Draw, index: u64, span: Span) -> Outcome<()> {
         self.rounds = outer.round(index);
         self.steps = self.steps.wrapping_add(1);
-        if self.steps.is_multiple_of(1024) && (self.context.is_interrupted)() {
+        if self.steps.is_multiple_of(1024) && (self.context.is_interrupted)(30 * 1024) {
             return self.fault(Cause::Interrupted, span);
         }
         Ok(())
@@ -228,6 +229,14 @@ impl Evaluator<'_> {
     }
 
     fn best(&mut self, space: &dyn Space, visit: Visit, site: Site, keys: &[Expr]) -> Outcome<Option<Value>> {
+        let draw = |this: &Self, among: usize| (this.unit(space, visit.outer.at(site)) * among as f64) as usize;
+        if let (Group::Neighbours(of, stencil), [], None) = (visit.group, keys, &visit.members.filter)
+            && self.takes_shortcuts
+            && space.shape().has_no_outside()
+        {
+            let drawn = stencil.taps().get(draw(self, stencil.taps().len()));
+            return Ok(drawn.map(|tap| Value::Cell(of.moved(tap.dx.into(), tap.dy.into()))));
+        }
         let (mut top, mut these, mut equals) = (Vec::new(), Vec::new(), Vec::new());
         self.for_each(space, visit, false, &mut |this, _, cell| {
             these.clear();
@@ -240,8 +249,7 @@ impl Evaluator<'_> {
             }
             if these == top { this.hold(&mut equals, cell, visit.span) } else { Ok(true) }
         })?;
-        let lot = self.unit(space, visit.outer.at(site)) * equals.len() as f64;
-        Ok(equals.get(lot as usize).copied().map(Value::Cell))
+        Ok(equals.get(draw(self, equals.len())).copied().map(Value::Cell))
     }
 }
 

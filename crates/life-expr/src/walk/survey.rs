@@ -169,7 +169,9 @@ impl Evaluator<'_> {
                 }
                 None => tally.add_equals(1.0, members.iter().map(|&member| u32::from(member)).sum::<u32>().into()),
             }
-            has_room && !tally.is_settled() && !(self.context.is_interrupted)()
+            has_room
+                && !tally.is_settled()
+                && !(self.context.is_interrupted)((tape.cost() * members.len() as f64) as u64)
         });
         (is_whole || tally.is_settled()).then_some(tally)
     }

@@ -106,7 +106,7 @@ fn random_programs_give_the_same_bits_and_faults_in_every_way() {
 #[test]
 fn tabulated_formulas_give_the_same_cells() {
     let mut tabulated = 0;
-    for seed in seeds(250) {
+    for seed in seeds(400) {
         let mut writer = Writer::new(seed, Breadth::Counts);
         let program = writer.program(false);
         let rule = Rule::from_program(program.clone()).unwrap();
@@ -150,7 +150,7 @@ fn quick_measures_give_the_same_bits() {
             soup(&Arc::new(Rule::from_program(program.clone()).unwrap()), topology, Default::default(), seed);
         _ = universe.step(seed % 2, &Interrupt::new());
         let clock = Clock { seed, generation: universe.generation() };
-        let mut naive = Evaluator::naive(context((&program.params, program.states), &clock, SETUP, &|| false));
+        let mut naive = Evaluator::naive(context((&program.params, program.states), &clock, SETUP, &|_| false));
         let expected = naive.evaluate(&Naive::of(&universe, &program, topology.extent()), &measure, None, &[]);
         let measured = universe.evaluate(&measure, &program.params, None, &Interrupt::new());
         assert_eq!(measured.map(bits), expected.map(bits), "seed {seed}");

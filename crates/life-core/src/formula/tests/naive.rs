@@ -27,7 +27,7 @@ impl<'a> Naive<'a> {
     pub(super) fn step(&self, clock: &Clock) -> Result<Self, Fault> {
         let mut world = self.clone();
         for (number, pass) in (0..).zip(&self.program.passes) {
-            let mut context = context((&self.program.params, self.program.states), clock, number, &|| false);
+            let mut context = context((&self.program.params, self.program.states), clock, number, &|_| false);
             context.turns = self.cells.len() as f64;
             match pass {
                 Pass::Together(update) => world = world.together(update, context)?,

@@ -74,7 +74,9 @@ impl Writer {
     }
 
     fn stencil(&mut self) -> Arc<Stencil> {
-        let (kind, range) = (self.below(5), self.one_of(&[1, 1, 2]));
+        let kind = self.below(5);
+        let range =
+            self.one_of(if kind == 3 && self.breadth == Breadth::Everything { &[1, 2, 2, 5] } else { &[1, 1, 1, 2] });
         let square = (-range..=range).flat_map(|dy| (-range..=range).map(move |dx| (dx, dy)));
         let taps = square.map(|(dx, dy): (i32, i32)| match kind {
             0 | 1 => (dx, dy, f64::from(dx.abs().max(dy.abs()) == 1)),
@@ -115,7 +117,7 @@ impl Writer {
     fn members(&mut self, depth: u32) -> Members {
         let set = match self.kind(5, 6, 7) {
             5 => {
-                let radius = self.one_of(&[0.5, 1.0, 1.5, 2.0]);
+                let radius = self.one_of(&[0.5, 1.0, 1.5, 2.0, 1.0, 1.5, -1e308]);
                 Set::Within(self.cell(0), self.literal(radius))
             }
             _ => Set::Neighbours(self.cell(0), self.one_of(&self.stencils.clone())),
