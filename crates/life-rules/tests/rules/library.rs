@@ -49,6 +49,25 @@ fn the_classic_rules_behave_as_documented() {
 }
 
 #[test]
+fn cyclic_has_the_future_and_the_kernel_of_its_clauses() {
+    let state = |own| {
+        let next = (own + 1) % 8;
+        format!(r#"(name: "s{own}", next: [(when: Count(of: {next}, is: "threshold+"), to: {next})]),"#)
+    };
+    let params = r#"params: {"threshold": (value: 5, min: 1, max: 12)}"#;
+    let states: String = (0..8).map(state).collect();
+    let both = [shipped("cyclic.ron"), compile(&format!("(neighbourhood: Moore(3), {params}, states: [{states}])"))];
+    let start = both[0].start().unwrap().populate(torus(40).extent(), 1);
+    for threshold in 1..=12 {
+        let [formula, clauses] = both.each_ref().map(|rule| {
+            let rule = rule.with_params([("threshold", threshold.into())]).unwrap();
+            (rule.rule().kernel(), stepped(universe(&rule, torus(40), &start), 30).copy(torus(40).extent()).unwrap())
+        });
+        assert!(formula == clauses, "{threshold}");
+    }
+}
+
+#[test]
 fn sand_is_conserved() {
     let world = started(&shipped("sand.ron")).unwrap();
     assert_eq!(world.state_counts(), stepped(world, 50).state_counts());
