@@ -14,7 +14,7 @@ const MAX_TERMS_SHOWN: usize = 24;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
-    /// What it is in the rule: `when`, `to`, a field's name, `picture 3` or `turn`.
+    /// What it is in the rule: `when`, `to`, `next u`, `picture 3` or `turn`.
     pub title: String,
     /// How it is written, on one line.
     pub formula: String,
@@ -66,10 +66,18 @@ impl Compiled {
             }
             None if self.has_states() => self.verdict(state, trace.next, &labelled),
             None => {
-                let fields = labelled.iter().zip(&steps).filter(|((step, _), _)| matches!(step.part, Part::Field(_)));
-                let changes: Vec<_> = fields.map(|(_, it)| format!("{} becomes {}", it.title, it.value)).collect();
-                let text =
-                    if changes.is_empty() { "No field has a next value here".into() } else { changes.join(", ") };
+                let change = |step: &TraceStep| match (step.part, step.value) {
+                    (Part::Field(field), Some(value)) => {
+                        Some(format!("{} becomes {}", self.fields()[field].name, shown(value)))
+                    }
+                    _ => None,
+                };
+                let changes: Vec<_> = trace.steps.iter().filter_map(change).collect();
+                let text = if changes.is_empty() {
+                    "No formula gives a field a next value here".into()
+                } else {
+                    changes.join(", ")
+                };
                 (text + ".", steps.first().and_then(|step| step.line))
             }
         };
@@ -83,7 +91,7 @@ impl Compiled {
             part => matches!(part, Part::To(_) | Part::Turn),
         });
         let change = self.change(state, next);
-        let Some(last) = last else { return (format!("{change} because no clause or picture applies to it."), None) };
+        let Some(last) = last else { return (format!("{change} because nothing in the rule applies to it."), None) };
         let ((step, label), before) = (steps[last], last.checked_sub(1).map(|before| steps[before]));
         let text = match (step.part, before) {
             (Part::Turn, _) => "Cells take turns in a random order. This is its turn, were it drawn first.".into(),
@@ -102,7 +110,7 @@ impl Compiled {
             Part::Guard => format!("pass {}, when", step.pass + 1),
             Part::When(_) => "when".into(),
             Part::To(_) => "to".into(),
-            Part::Field(field) => self.fields()[field].name.clone(),
+            Part::Field(field) => format!("next {}", self.fields()[field].name),
             Part::Rewrite(picture) => format!("picture {}", picture + 1),
             _ => "turn".into(),
         };

@@ -93,6 +93,7 @@ impl<'de> Deserialize<'de> for When {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(match TextOr::<IgnoredAny>::deserialize(deserializer)? {
             Any::Text(formula) => Self::Formula(formula),
+            Any::Number(number) => Self::Formula(number.to_string()),
             _ => Self::Unread,
         })
     }

@@ -88,6 +88,9 @@ fn long_form(origin: &Origin, file: &RuleFile, params: Vec<Param>) -> Result<Par
         let help = "list the `states` with their clauses, or give a rulestring such as rule: \"B3/S23\"";
         return Err(root.field("states").error(RuleError::States.to_string()).with_help(help));
     }
+    if has_only_fields {
+        states::refuse_their_formulas(file, &root)?;
+    }
     let states = states::dressed(StateInfo::numbered(file.states.list.len().max(2)), file);
     let around = neighbourhood::compile(file.neighbourhood.as_ref(), &spelt(&root, "neighbourhood"))?;
     match file.formula_place(&root) {

@@ -2,10 +2,9 @@
 
 use life_lang::{Scope, Text, check_name};
 use life_source::{Diagnostic, Place};
-use rustc_hash::FxHashSet;
 
-use super::counts::is_name_letter;
 use super::file::RuleFile;
+use super::lint::MAX_WARNINGS;
 use super::neighbourhood::{self, Around};
 use super::spelt;
 use crate::{Param, StateInfo, scope};
@@ -61,24 +60,13 @@ fn check_new_names(file: &RuleFile, root: &Place, states: &[StateInfo], params: 
     Ok(())
 }
 
-/// The words of a rule's formulas.
-#[derive(Default)]
-pub(super) struct Words(FxHashSet<String>);
-
-impl Words {
-    pub(super) fn add(&mut self, formula: &str) {
-        let code = formula.lines().map(|line| line.split('#').next().unwrap_or_default());
-        self.0.extend(code.flat_map(|line| line.split(|letter| !is_name_letter(letter))).map(str::to_owned));
-    }
-
-    /// A warning for each name that is in no formula.
-    pub(super) fn unused(mut self, file: &RuleFile, root: &Place) -> Vec<Diagnostic> {
-        file.lets.0.iter().for_each(|(_, formula)| self.add(formula.as_str()));
-        let names = (file.params.names().map(|name| ("params", name)))
-            .chain(file.neighbourhoods.names().map(|name| ("neighbourhoods", name)))
-            .chain(file.lets.names().map(|name| ("let", name)));
-        let warning =
-            |(key, name): (_, &String)| spelt(root, key).field(name).key().warning(format!("no formula uses `{name}`"));
-        names.filter(|(_, name)| !self.0.contains(*name)).take(super::lint::MAX_WARNINGS).map(warning).collect()
-    }
+/// A warning for each parameter and `let` that no formula uses.
+pub(super) fn unused(scope: &Scope, root: &Place) -> Vec<Diagnostic> {
+    let names = scope.names();
+    let params = names.params.iter().enumerate().filter(|&(index, _)| !scope.uses_param(index));
+    let lets = names.lets.iter().enumerate().filter(|&(index, _)| !scope.uses_let(index));
+    let unused = params.map(|(_, name)| ("params", name)).chain(lets.map(|(_, (name, _))| ("let", name)));
+    let warning =
+        |(key, name): (_, &String)| root.field(key).field(name).key().warning(format!("no formula uses `{name}`"));
+    unused.take(MAX_WARNINGS).map(warning).collect()
 }

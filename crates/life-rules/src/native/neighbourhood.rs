@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use life_core::{EngineOptions, Interrupt, MAX_RANGE, Neighbourhood, Rule, RuleError, Topology, Universe};
-use life_expr::{Stencil, Value};
+use life_core::{MAX_RANGE, Neighbourhood, RuleError};
+use life_expr::{Stencil, Value, evaluate_constant};
 use life_lang::{Context, Names, Scope, Text, Want};
 use life_source::{Diagnostic, Formula, Place};
 use rustc_hash::FxHashMap;
@@ -76,10 +76,7 @@ fn by_distance(radius: f64, weight: &Formula, place: &Place) -> Result<Stencil, 
         let error = place.error(format!("the weights take more than the limit of {MAX_RADIAL_TERMS} terms"));
         return Err(error.with_help("use a smaller radius or a shorter formula"));
     }
-    // The formula reads no cell, so any universe will evaluate it.
-    let anywhere = Universe::new(Arc::new(Rule::conway()), Topology::UNBOUNDED, EngineOptions::default());
-    let anywhere = anywhere.map_err(|error| place.error(error.to_string()))?;
-    let at = |distance: f64| match anywhere.evaluate(&weight, &[distance], None, &Interrupt::new()) {
+    let at = |distance: f64| match evaluate_constant(&weight, &[distance], &[]) {
         Ok(Value::Number(weight)) if (weight as f32).is_finite() => Ok(weight),
         Ok(_) => Err(place.error(format!("the weight is not a finite number where d is {distance}"))),
         Err(fault) => Err(scope.explain(&fault)),

@@ -13,7 +13,7 @@ use super::choices::{Next, When};
 use super::clauses::{Lowering, state};
 use super::file::{ClauseDef, RuleFile};
 use super::formula_file::{PassDef, RewriteDef};
-use super::names::{self, Words};
+use super::names;
 use super::neighbourhood::Around;
 use super::scalars::{Entries, Scalar};
 use super::translate::Translator;
@@ -38,7 +38,6 @@ struct Builder<'a> {
     lowering: Lowering<'a>,
     passes: Vec<Pass>,
     labels: Labels,
-    words: Words,
     clauses: usize,
 }
 
@@ -60,26 +59,24 @@ pub(super) fn compile(
         lowering: Lowering::new(&states, params, &around.shown),
         passes: Vec::new(),
         labels: Labels::new(),
-        words: Words::default(),
         clauses: 0,
     };
     builder.starts(file, &root, &mut program)?;
     builder.first_pass(file, &root)?;
     let first_listed = builder.passes.len();
     builder.listed_passes(file, &root)?;
-    let Builder { mut scope, lowering: Lowering { params, .. }, passes, labels, words, .. } = builder;
+    let Builder { mut scope, lowering: Lowering { params, .. }, passes, labels, .. } = builder;
     program.passes = passes;
     conserves::compile(file, &root, &states, first_listed, &mut scope, &mut program)?;
     let rule = Rule::from_program(program).map_err(|error| root.place.error(error.to_string()))?;
     // A model's setup and measures may use what its rule does not.
-    let warnings = if origin.model.is_none() { words.unused(file, &root.place) } else { Vec::new() };
+    let warnings = if origin.model.is_none() { names::unused(&scope, &root.place) } else { Vec::new() };
     let parts = Parts::new(&origin.source, rule, Reasons::Formulas(Arc::new(labels)));
     Ok(Parts { states, fields, params, warnings, scope: Arc::new(OnceLock::from(scope)), ..parts })
 }
 
 impl Builder<'_> {
     fn formula(&mut self, formula: &str, at: &At, want: Want) -> Result<Expr, Diagnostic> {
-        self.words.add(formula);
         self.scope.formula(&at.text(formula), Context::Cell, want)
     }
 
@@ -141,7 +138,6 @@ impl Builder<'_> {
                 (PassDef::Blocks(_), None) => continue,
                 (PassDef::OneByOne(statements), _) => {
                     let (at, statements) = (at.field("OneByOne"), statements.as_str());
-                    self.words.add(statements);
                     self.label(Part::Turn, statements, &at, None);
                     Pass::OneByOne(self.scope.statements(&at.text(statements), Context::Cell)?)
                 }
@@ -254,7 +250,6 @@ impl Builder<'_> {
                 let corners: Vec<_> = (0..).zip(&letters).map(|(slot, letter)| (&**letter, slot, Type::Cell)).collect();
                 let text = at.field("when").text(when.as_str());
                 let test = self.scope.formula_with(&text, Context::Cell, Want::Truth, &corners)?;
-                self.words.add(when.as_str());
                 formula += &format!(" when {}", self.scope.text_of(test.span()));
                 rewrite.when = Some(test);
             }

@@ -68,12 +68,12 @@ fn condition(source: &Source, place: &Place) -> Result<Test, Diagnostic> {
     // RON's attributes stand before the file's value, and apply to all of it.
     let before = &text[..source.root().span().start];
     let attributes = if before.trim_start().starts_with(['#', '/']) && before.contains("#!") { before } else { "" };
-    let parse = |padding: &str| Source::new(source.name(), [padding, &text[span.clone()]].concat()).parse::<Test>();
-    parse(attributes).or_else(|_| {
+    let parse = |before: &str, value: &str| Source::new(source.name(), [before, value].concat()).parse::<Test>();
+    parse(attributes, &text[span.clone()]).or_else(|_| {
         // Read again at its own line and column, so that the error can be marked in the file.
         let blank = |letter| if letter == '\n' { letter } else { ' ' };
         let padding: String = attributes.chars().chain(text[attributes.len()..span.start].chars().map(blank)).collect();
-        parse(&padding).map_err(|error| remarked(&error, source, place))
+        parse(&padding, &text[span.start..]).map_err(|error| remarked(&error, source, place))
     })
 }
 

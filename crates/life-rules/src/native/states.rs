@@ -4,6 +4,7 @@ use life_core::{MAX_STATES, RuleError};
 use life_source::{Diagnostic, Place};
 
 use super::file::RuleFile;
+use super::formula_file::PassDef;
 use crate::StateInfo;
 use crate::compiled::one_line;
 use crate::states::fade_after;
@@ -32,6 +33,19 @@ pub(super) fn of_rulestring(states: Vec<StateInfo>, file: &RuleFile) -> Vec<Stat
         }
     }
     states
+}
+
+/// For a rule that lists no states.
+pub(super) fn refuse_their_formulas(file: &RuleFile, root: &Place) -> Result<(), Diagnostic> {
+    let in_pass = file.passes.iter().position(|pass| matches!(pass, PassDef::Together { next: Some(_), .. }));
+    let places = [
+        file.next.as_ref().map(|_| root.field("next")),
+        in_pass.map(|pass| root.field("passes").index(pass).field("Together").field("next")),
+        file.start.as_ref().and_then(|start| start.state.as_ref()).map(|_| root.field("start").field("state")),
+    ];
+    let Some(place) = places.into_iter().flatten().next() else { return Ok(()) };
+    let error = place.key().error("this gives a cell's state, but the rule has no `states`");
+    Err(error.with_help("list the `states`, or move a field's formula under `fields`"))
 }
 
 pub(super) fn check_names(file: &RuleFile, place: &Place) -> Result<(), Diagnostic> {

@@ -30,6 +30,11 @@ fn version_2_keeps_its_future_in_ron_and_json() {
         assert_eq!((rule.format(), rule.warnings()), (2, &[][..]));
         let world = started(&rule, 7);
         assert_eq!((world.state_counts(), total(&world, 1)), (vec![321, 50, 13], 10.5));
+        let world = stepped(world, 40);
+        assert_eq!(
+            (world.state_counts(), total(&world, 0), total(&world, 1)),
+            (vec![322, 50, 12], 622.107625067234, 190.93171969801188)
+        );
     }
 }
 
@@ -162,6 +167,8 @@ fn other_mistakes_are_marked() {
     ] {
         check_error(&with(fields), marked, says);
     }
+    check_error(r#"(fields: {"u": ()}, next: "u + 1")"#, "next", "no `states`");
+    check_error(&with("next: [(when: Chance, to: 1)]"), ",", "needs a value in brackets");
     check_error("(states: 257)", "257", "to 256 states");
     check_error(r#"(states: 2, params: {"p": (value: 1, min: 0, max: 1, step: -1)})"#, "-1", "above 0");
     check_error(r#"(rule: "B3/S23", start: (state: "1"))"#, "state", "no formulas");
