@@ -6,7 +6,7 @@ use egui::{Pos2, Vec2};
 use life_sim::{Coloring, Command, Level, Request, Speed, State, Theme};
 
 use crate::dialogs::Purpose;
-use crate::edit::Tool;
+use crate::edit::{FieldInk, Tool};
 use crate::shortcut::{Enabled, Shortcut};
 use crate::state::{Tab, Unsaved};
 
@@ -16,8 +16,11 @@ pub(crate) enum Action {
     Set(Setting),
     /// Sets a parameter of the rule, or of a species as `sheep.NAME`.
     SetParameter(String, f64),
+    /// Starts again from this seed: a model's setup, or else a random fill.
+    StartAgain(u64),
     /// Fills the world at random from this seed.
     Randomize(u64),
+    ShowField(String),
     Post(Level, String),
     ShowTab(Tab),
     NewRule,
@@ -35,6 +38,9 @@ pub(crate) enum Action {
     /// The tool of the species with this place on the rail.
     ChooseSpecies(usize),
     ChooseState(Option<State>),
+    /// Takes the shown field as the paint, in place of a state.
+    PaintField,
+    SetInk(FieldInk),
     SetBrush(u32),
     SetSolidRectangles(bool),
     PressTool {

@@ -13,7 +13,7 @@ pub(crate) enum Shortcut {
     Slower,
 
     Clear,
-    Randomize,
+    Setup,
     Open,
     Save,
     SaveAs,
@@ -53,6 +53,7 @@ pub(crate) enum Shortcut {
     Fit,
     ZoomIn,
     ZoomOut,
+    NextField,
     ToggleCharts,
     ToggleSidePanel,
     Keys,
@@ -69,6 +70,7 @@ pub(crate) struct Enabled {
     pub(crate) record: bool,
     pub(crate) selection: bool,
     pub(crate) floating: bool,
+    pub(crate) fields: bool,
 }
 
 impl Enabled {
@@ -80,6 +82,7 @@ impl Enabled {
             Back => self.back,
             Recover => self.recover,
             ExportGif => self.record,
+            NextField => self.fields,
             Cut | ClearInside | ClearOutside | FillSelection => self.selection,
             TurnRight | TurnLeft | FlipAcross | FlipDown => self.selection || self.floating,
             _ => true,
@@ -146,7 +149,7 @@ const GROUPS: [(&str, &[Binding]); 5] = [
         "Files",
         &[
             (Shortcut::Clear, "Clear the world", COMMAND, Key::N),
-            (Shortcut::Randomize, "New random world", COMMAND, Key::R),
+            (Shortcut::Setup, "Start again", COMMAND, Key::R),
             (Shortcut::Open, "Open…", COMMAND, Key::O),
             (Shortcut::Save, "Save", COMMAND, Key::S),
             (Shortcut::SaveAs, "Save as…", COMMAND_SHIFT, Key::S),
@@ -164,6 +167,7 @@ const GROUPS: [(&str, &[Binding]); 5] = [
             (Shortcut::Fit, "Fit the pattern", PLAIN, Key::F),
             (Shortcut::ZoomIn, "Zoom in", PLAIN, Key::Plus),
             (Shortcut::ZoomOut, "Zoom out", PLAIN, Key::Minus),
+            (Shortcut::NextField, "Show the next field", PLAIN, Key::V),
             (Shortcut::ToggleCharts, "Charts", PLAIN, Key::C),
             (Shortcut::ToggleSidePanel, "Side panel", PLAIN, Key::P),
             (Shortcut::Keys, "All keys", PLAIN, Key::F1),

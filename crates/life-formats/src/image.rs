@@ -74,10 +74,20 @@ impl Image {
         scale: u32,
         marks: impl IntoIterator<Item = (Point, [u8; 3])>,
     ) -> Result<Self, ImageError> {
+        Self::from_raster_in(raster, &Palette::new(palette.iter().copied()), scale, marks)
+    }
+
+    /// The same as [`from_raster`](Self::from_raster) with a [`Palette`], which may also colour a field.
+    pub fn from_raster_in(
+        raster: &Raster,
+        palette: &Palette,
+        scale: u32,
+        marks: impl IntoIterator<Item = (Point, [u8; 3])>,
+    ) -> Result<Self, ImageError> {
         let Viewport { pixels: area, shrink } = raster.viewport();
         let enlarged = |length: u64| side(length.saturating_mul(scale.into()));
         let (width, height) = (enlarged(area.width)?, enlarged(area.height)?);
-        let palette = Palette::new(palette.iter().copied()).with_unknown_states_white().limited_to(CELL_COLORS);
+        let palette = palette.clone().with_unknown_states_white().limited_to(CELL_COLORS);
         let mut small = palette.pixels(raster, |[red, green, blue, _]| [red, green, blue]);
         for (cell, color) in marks {
             let pixel = Point::new(cell.x >> shrink, cell.y >> shrink);

@@ -1,6 +1,7 @@
 //! From a raster to the colours of its pixels, for the window, the terminal and images alike.
 
 use life_core::Raster;
+use life_source::ColorScale;
 
 /// Red, green, blue and alpha, with the first three already multiplied by the last.
 type Rgba = [u8; 4];
@@ -21,6 +22,10 @@ const LEAST_CONTRAST: f32 = 0.3;
 
 /// With fewer shades of each state than this, density could not be made out.
 const FEWEST_SHADES: usize = 4;
+
+/// The colours that a field has, and the fewest that it keeps where colours are scarce.
+const FIELD_LEVELS: usize = 256;
+const FEWEST_FIELD_LEVELS: usize = 64;
 
 const WHITE: Rgba = [u8::MAX; 4];
 
@@ -45,14 +50,22 @@ pub struct Palette {
     unknown: Option<Rgba>,
     /// The most shades that each state has when zoomed out.
     shades: usize,
+    /// How a raster's field is shown, and in how many colours.
+    field: Option<(ColorScale, usize)>,
 }
 
 impl Palette {
     /// Takes red, green and blue for each state, from 0 up. Higher states look like the last one.
     pub fn new(colors: impl IntoIterator<Item = [u8; 3]>) -> Self {
-        let mut states: Vec<_> = colors.into_iter().map(|[red, green, blue]| [red, green, blue, u8::MAX]).collect();
+        let mut states: Vec<_> = colors.into_iter().map(opaque).collect();
         states.resize(states.len().clamp(1, 256), WHITE);
-        Self { states, unknown: None, shades: FULL + 1 }
+        Self { states, unknown: None, shades: FULL + 1, field: None }
+    }
+
+    /// Gives empty cells the colour of their value, in a raster that has a field. Other states are drawn over it.
+    #[must_use]
+    pub fn with_field(self, scale: ColorScale) -> Self {
+        Self { field: Some((scale, FIELD_LEVELS)), ..self }
     }
 
     /// Leaves empty cells clear, for a pattern that is drawn over another.
@@ -67,16 +80,22 @@ impl Palette {
     }
 
     /// Coarsens the shading until the live states have at most `colors` between them, or [`FEWEST_SHADES`] each.
+    /// A field leaves one colour for each of them.
     pub(crate) fn limited_to(self, colors: usize) -> Self {
         let live_states = (self.states.len() - 1).max(1);
-        Self { shades: (colors / live_states).max(FEWEST_SHADES), ..self }
+        let levels = colors.saturating_sub(live_states).max(FEWEST_FIELD_LEVELS);
+        let field = self.field.map(|(scale, _)| (scale, levels));
+        Self { shades: (colors / live_states).max(FEWEST_SHADES), field, ..self }
     }
 
     /// Each pixel of `raster` in its state's colour. Zoomed out, a pixel is fainter the fewer of its cells live.
     ///
-    /// `convert` makes the caller's kind of pixel from red, green, blue and alpha (premultiplied). It is called for
-    /// each colour, not for each pixel.
+    /// `convert` makes the caller's kind of pixel from red, green, blue and alpha (premultiplied). Where it can be,
+    /// it is called for each colour and not for each pixel.
     pub fn pixels<P: Copy>(&self, raster: &Raster, convert: impl Fn([u8; 4]) -> P) -> Vec<P> {
+        if let Some((shading, values)) = self.field.zip(raster.field()) {
+            return self.over_field(raster, shading, values, convert);
+        }
         let states = raster.states().iter().map(|&state| usize::from(state));
         if raster.viewport().shrink == 0 {
             let colors = self.for_each_state(&self.states, convert);
@@ -86,6 +105,28 @@ impl Palette {
         let ramp = |color| strengths.map(|strength| convert(mix(self.states[0], color, strength)));
         let ramps = self.for_each_state(&self.visible_from_afar(), ramp);
         states.enumerate().map(|(index, state)| ramps[state][step(raster.density(index))]).collect()
+    }
+
+    fn over_field<P: Copy>(
+        &self,
+        raster: &Raster,
+        (scale, levels): (ColorScale, usize),
+        values: &[f32],
+        convert: impl Fn(Rgba) -> P,
+    ) -> Vec<P> {
+        let grounds: Vec<_> = scale.gradient().spread(levels).map(|color| opaque(color.0)).collect();
+        let bare: Vec<_> = grounds.iter().copied().map(&convert).collect();
+        let states = self.for_each_state(&self.states, |color| (color, convert(color)));
+        let is_close = raster.viewport().shrink == 0;
+        let pixel = |(index, (&state, &value)): (usize, (&u8, &f32))| {
+            let level = (scale.share(value) * (levels - 1) as f32 + 0.5) as usize;
+            match (state, states[usize::from(state)]) {
+                (0, _) => bare[level],
+                (_, (_, converted)) if is_close => converted,
+                (_, (color, _)) => convert(mix(grounds[level], color, self.strength(step(raster.density(index))))),
+            }
+        };
+        raster.states().iter().zip(values).enumerate().map(pixel).collect()
     }
 
     /// A table with an entry for every possible state, so that looking one up needs no check.
@@ -118,6 +159,10 @@ impl Palette {
 #[inline]
 fn step(value: f32) -> usize {
     usize::from((value * STEPS as f32) as u8).min(STEPS)
+}
+
+const fn opaque([red, green, blue]: [u8; 3]) -> Rgba {
+    [red, green, blue, u8::MAX]
 }
 
 fn mix(from: Rgba, to: Rgba, share: f32) -> Rgba {

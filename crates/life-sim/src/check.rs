@@ -110,7 +110,7 @@ fn check_world(raw: Raw, library: &Library, engine: EngineOptions) -> Result<Che
     Ok(Checked { summary, about: About::clone(&run.origins.about), warnings, failed_examples })
 }
 
-fn describe_world(Run { world, origins }: &Run) -> String {
+fn describe_world(Run { world, origins, .. }: &Run) -> String {
     let (universe, topology) = (world.universe(), world.topology());
     let parts = [
         world.rule().has_states().then(|| counted(universe.population(), "cell")),

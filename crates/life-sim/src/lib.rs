@@ -34,6 +34,7 @@ mod library;
 mod notice;
 mod open;
 mod output;
+mod past;
 mod preview;
 mod run;
 mod series;
@@ -47,8 +48,8 @@ mod worker;
 pub use life_agents as agents;
 pub use life_agents::{Agent, Heading, Population, Species};
 pub use life_core::{
-    Backend, Border, Cells, Edges, EngineChoice, EngineOptions, Interrupt, MAX_COORDINATE, MAX_SIDE, Pattern, Point,
-    Raster, Rect, State, Topology, Transform, Universe, Viewport, WorldError,
+    Backend, Border, Cells, Edges, EngineChoice, EngineOptions, Interrupt, MAX_COORDINATE, MAX_SIDE, Outside, Pattern,
+    Point, Raster, Rect, State, Topology, Transform, Universe, Viewport, WorldError,
 };
 pub use life_formats as formats;
 pub use life_model::{Measure, Model};

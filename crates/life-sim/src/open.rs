@@ -187,12 +187,12 @@ impl Opener<'_> {
         origins.about = Arc::new(About::of(&file.metadata));
         let world = FrozenWorld::new(self.adjusted(found.rule), topology, self.seed());
         let world = world.with_generation(file.metadata.generation);
-        Ok(Checkpoint { world: world.with_cells(file.into_pattern(&topology)), origins })
+        Ok(Checkpoint::new(world.with_cells(file.into_pattern(&topology)), origins))
     }
 
     fn snapshot_world(
         &mut self,
-        Checkpoint { mut world, mut origins }: Checkpoint,
+        Checkpoint { mut world, mut origins, .. }: Checkpoint,
         chosen: Option<(FoundRule, Option<Topology>)>,
     ) -> Result<Checkpoint, Diagnostic> {
         let mut implied = world.topology();
@@ -202,7 +202,7 @@ impl Opener<'_> {
         }
         let topology = self.topology(implied, world.rule().model().is_some(), || world.bounds())?;
         let seed = self.options.seed.unwrap_or(world.seed());
-        Ok(Checkpoint { world: world.with_topology(topology).with_seed(seed), origins })
+        Ok(Checkpoint::new(world.with_topology(topology).with_seed(seed), origins))
     }
 
     fn topology(

@@ -11,6 +11,8 @@ use life_model::{FrozenWorld, Model, World};
 use life_rules::{Compiled, name_key};
 use life_source::Diagnostic;
 
+use crate::past::Past;
+
 /// What the opened file said about itself. It is safe to print on a terminal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -79,17 +81,19 @@ impl Origins {
 pub struct Checkpoint {
     pub(crate) world: FrozenWorld,
     pub(crate) origins: Origins,
+    pub(crate) past: Past,
 }
 
 impl Checkpoint {
     pub(crate) fn new(world: FrozenWorld, origins: Origins) -> Self {
-        Self { world, origins }
+        Self { world, origins, past: Past::default() }
     }
 }
 
 pub(crate) struct Run {
     pub(crate) world: World,
     pub(crate) origins: Origins,
+    pub(crate) past: Past,
 }
 
 impl Run {
@@ -98,15 +102,16 @@ impl Run {
         options: EngineOptions,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self, Diagnostic> {
-        Ok(Self { world: World::new(&checkpoint.world, options, warnings)?, origins: checkpoint.origins.clone() })
+        let Checkpoint { world, origins, past } = checkpoint;
+        Ok(Self { world: World::new(world, options, warnings)?, origins: origins.clone(), past: past.clone() })
     }
 
     pub(crate) fn of(world: World, origins: Origins) -> Self {
-        Self { world, origins }
+        Self { world, origins, past: Past::default() }
     }
 
     pub(crate) fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { world: self.world.freeze(), origins: self.origins.clone() }
+        Checkpoint { world: self.world.freeze(), origins: self.origins.clone(), past: self.past.clone() }
     }
 
     pub(crate) fn restore(
@@ -116,6 +121,7 @@ impl Run {
     ) -> Result<(), Diagnostic> {
         self.world.restore(&checkpoint.world, warnings)?;
         self.origins.clone_from(&checkpoint.origins);
+        self.past.clone_from(&checkpoint.past);
         Ok(())
     }
 

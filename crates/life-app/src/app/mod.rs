@@ -9,7 +9,7 @@ use life_sim::{Settings, Simulation, Theme};
 use self::panels::Panels;
 use crate::canvas::{Overlay, Pointer};
 use crate::controller::{Controller, wake};
-use crate::panels::notices;
+use crate::panels::{legend, notices};
 use crate::shortcut::Shortcut;
 use crate::view::{Sprites, WorldView};
 use crate::{Options, dialogs, keys, ui};
@@ -111,6 +111,7 @@ impl App {
             overlay.paint_explanation(inspection.pinned.is_some());
         }
         overlay.paint_followed_agent();
+        overlay.paint_fault();
     }
 
     fn show_notices_and_dialog(&mut self, ui: &Ui) {
@@ -122,6 +123,7 @@ impl App {
             can_recover: !files.recoverable.is_empty(),
             recording: files.is_recording(),
         };
+        legend::show(ui, navigation.camera.canvas(), frame, navigation.pointer, &mut actions);
         notices::show(ui, navigation.camera.canvas(), &notices, &mut actions);
         let shown = dialogs::Shown { frame, messages, selection: editor.selection, camera: &navigation.camera };
         dialog.take_if(|dialog| dialog.show(ui, &shown, &mut actions));

@@ -54,21 +54,21 @@ impl Panels {
         if layout.charts {
             let tallest = (ui.available_rect_before_wrap().bottom() - window.center().y - CLEAR_OF_CENTRE).max(120.0);
             let panel = Panel::bottom("charts").resizable(true).default_size(210.0).size_range(120.0..=tallest);
-            panel
-                .frame(margins(8, 6))
-                .show(ui, |ui| self.charts.show(ui, frame.series.as_ref(), &frame.species, actions));
+            panel.frame(margins(8, 6)).show(ui, |ui| self.charts.show(ui, frame, actions));
         }
     }
 
     fn side_panel(&mut self, ui: &mut Ui, state: &Controller, sprites: &mut Sprites, actions: &mut Actions) {
         let Controller { frame, settings, catalogue, editor, inspection, identification, layout, .. } = state;
         let (camera, margin) = (&state.navigation.camera, Frame::new().inner_margin(Margin::symmetric(12, 0)));
-        let picked = margin.show(ui, |ui| segments(ui, Some(layout.tab), &TABS)).inner;
+        let tabs =
+            TABS.map(|(tab, name)| (tab, if tab == Tab::Rule && frame.model.is_some() { "Model" } else { name }));
+        let picked = margin.show(ui, |ui| segments(ui, Some(layout.tab), &tabs)).inner;
         actions.extend(picked.map(Action::ShowTab));
         let tab = picked.unwrap_or(layout.tab);
         let page = |ui: &mut Ui| match tab {
             Tab::World => self.world.show(ui, frame, settings, actions),
-            Tab::Rule => self.rule.show(ui, frame, catalogue, settings.replay_on_save, actions),
+            Tab::Rule => self.rule.show(ui, frame, catalogue, editor, settings.replay_on_save, actions),
             Tab::Agents => {
                 let shown = agents::Shown { frame, editor, camera, species_files: &catalogue.listing.species };
                 self.agents.show(ui, &shown, sprites, actions);

@@ -4,7 +4,7 @@ use egui::Painter;
 use life_sim::{Frame, Point};
 
 use crate::edit::{Camera, Editor, Tool, shapes};
-use crate::view::{WorldView, colour, ink_on, marks};
+use crate::view::{WorldView, colour, ground, ink_on, marks};
 
 pub(crate) struct Overlay<'a> {
     pub(crate) painter: &'a Painter,
@@ -29,7 +29,10 @@ impl Overlay<'_> {
         }
         let state_colour =
             |state: usize| frame.rule.states().get(state).map_or(marks::SELECTION, |state| colour(state.color.0));
-        marks::tint(painter, camera, editor.sketch(), state_colour(editor.pointer_state().into()).gamma_multiply(0.8));
+        let field_colour = |value| Some(colour(frame.shown_field()?.scale.color(value).0));
+        let ink = editor.pointer_value().and_then(field_colour);
+        let ink = ink.unwrap_or_else(|| state_colour(editor.pointer_state().into()));
+        marks::tint(painter, camera, editor.sketch(), ink.gamma_multiply(0.8));
         let brush = match editor.tool() {
             Tool::Draw | Tool::Line | Tool::Rectangle => editor.brush,
             Tool::Flood | Tool::Agent(_) => 1,
@@ -37,7 +40,7 @@ impl Overlay<'_> {
         };
         let under_brush =
             shapes::brushed(pointer, brush).into_iter().filter(|cell| frame.topology.extent().contains(*cell));
-        marks::tint(painter, camera, under_brush, ink_on(state_colour(0)).gamma_multiply(0.22));
+        marks::tint(painter, camera, under_brush, ink_on(ground(frame)).gamma_multiply(0.22));
     }
 
     /// The cell that is being explained, and its neighbours while it is pinned or pointed at.
@@ -50,6 +53,12 @@ impl Overlay<'_> {
             marks::tint(painter, camera, cells, marks::INSPECTED.gamma_multiply(0.2));
         }
         marks::frame_cell(painter, camera, explanation.at);
+    }
+
+    pub(crate) fn paint_fault(&self) {
+        if let Some(cell) = self.frame.fault.as_ref().and_then(|fault| fault.cell) {
+            marks::fault(self.painter, self.camera, cell);
+        }
     }
 
     pub(crate) fn paint_followed_agent(&self) {

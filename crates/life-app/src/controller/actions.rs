@@ -22,6 +22,7 @@ impl Controller {
             record: !self.files.is_recording(),
             selection: self.editor.selection.is_some(),
             floating: self.editor.floating.is_some(),
+            fields: self.frame.rule.fields().len() > 1,
         })
     }
 
@@ -39,10 +40,12 @@ impl Controller {
             Action::Send(request) => self.send(request),
             Action::Set(setting) => change(&mut self.settings, setting),
             Action::SetParameter(name, value) => self.connection.set_parameter(name, value),
+            Action::StartAgain(seed) => self.start_again(seed),
             Action::Randomize(seed) => self.randomize(seed),
+            Action::ShowField(name) => self.shown_field = Some(name),
             Action::Post(level, text) => self.messages.post(level, text),
             Action::ShowTab(tab) => self.layout.show_tab(tab),
-            Action::NewRule => self.dialog = Some(Dialog::new_rule()),
+            Action::NewRule => self.dialog = Some(Dialog::new_rule(&self.frame)),
             Action::Close(unsaved) => self.closing = Some(unsaved),
 
             Action::Pan(by) => {
@@ -59,7 +62,9 @@ impl Controller {
                     self.choose_tool(Tool::Agent(species.name().to_owned()));
                 }
             }
-            Action::ChooseState(state) => self.editor.state = state,
+            Action::ChooseState(state) => (self.editor.state, self.editor.field) = (state, None),
+            Action::PaintField => self.paint_field(),
+            Action::SetInk(ink) => self.editor.field = Some(ink),
             Action::SetBrush(width) => self.editor.brush = width,
             Action::SetSolidRectangles(solid) => self.editor.solid_rectangles = solid,
             Action::PressTool { at, erase, shift } => {
@@ -108,7 +113,7 @@ impl Controller {
             Shortcut::Slower => self.settings.speed = SpeedStep::nearest(self.settings.speed).moved(-1).speed(),
 
             Shortcut::Clear => self.send(Command::Clear),
-            Shortcut::Randomize => self.randomize(life_sim::fresh_seed()),
+            Shortcut::Setup => self.start_again(life_sim::fresh_seed()),
             Shortcut::Open => self.browse(Purpose::Open),
             Shortcut::Save => self.save(),
             Shortcut::SaveAs => self.browse(Purpose::Save),
@@ -151,10 +156,22 @@ impl Controller {
             Shortcut::Fit => self.navigation.fit = Some(Fit::Pattern),
             Shortcut::ZoomIn => self.zoom(self.navigation.camera.canvas().center(), 2.0),
             Shortcut::ZoomOut => self.zoom(self.navigation.camera.canvas().center(), 0.5),
+            Shortcut::NextField => self.show_next_field(),
             Shortcut::ToggleCharts => self.layout.charts ^= true,
             Shortcut::ToggleSidePanel => self.layout.side_panel ^= true,
             Shortcut::Keys => self.dialog = Some(Dialog::Keys),
             Shortcut::Log => self.dialog = Some(Dialog::Log),
+        }
+    }
+
+    fn start_again(&mut self, seed: u64) {
+        if !self.frame.has_setup() {
+            return self.randomize(seed);
+        }
+        self.send(Command::Setup { seed: Some(seed) });
+        // The world paused itself, and the user has not asked for that.
+        if self.frame.status == Status::Stopped {
+            self.send(Request::Run);
         }
     }
 

@@ -105,6 +105,7 @@ impl Controller {
             }
             Purpose::Png => self.files.screenshot = Some(path),
             Purpose::Gif(options) => self.record_gif(path, options),
+            Purpose::ExportField(name) => self.send(Request::SaveField(name, path)),
             Purpose::ExportAgents => self.send(Request::SaveAgents(path)),
             Purpose::ExportSeries => self.send(Request::SaveSeries(path)),
         }

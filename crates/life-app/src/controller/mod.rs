@@ -2,6 +2,7 @@
 
 mod actions;
 mod connection;
+mod fields;
 mod files;
 mod identify;
 mod jobs;
@@ -34,6 +35,12 @@ pub(crate) struct Controller {
     pub(crate) files: Files,
     pub(crate) navigation: Navigation,
     pub(crate) editor: Editor,
+    /// Whether the brush's width was picked for a model, and should not outlast it.
+    has_model_brush: bool,
+    /// The field that the user has asked to see.
+    shown_field: Option<String>,
+    /// Whether the next frame is the first of another world.
+    expects_new_world: bool,
     pub(crate) inspection: Inspection,
     pub(crate) identification: Option<Identification>,
     pub(crate) messages: Messages,
@@ -53,7 +60,7 @@ impl Controller {
         let (connection, frame) = Connection::start(ctx, simulation, running);
         let mut layout = Layout::default();
         layout.offer_charts(&frame, settings.window_size.1 as f32 / settings.ui_scale);
-        Self {
+        let mut controller = Self {
             ctx: ctx.clone(),
             connection,
             jobs: Jobs::new(ctx),
@@ -64,13 +71,18 @@ impl Controller {
             files: Files::default(),
             navigation: Navigation::default(),
             editor: Editor::default(),
+            has_model_brush: false,
+            shown_field: None,
+            expects_new_world: false,
             inspection: Inspection::default(),
             identification: None,
             messages: Messages::default(),
             layout,
             dialog: None,
             closing: None,
-        }
+        };
+        controller.greet_world();
+        controller
     }
 
     /// Takes in the worker's events and the jobs' results.
@@ -93,8 +105,11 @@ impl Controller {
             self.layout.offer_charts(&self.frame, self.ctx.content_rect().height());
         }
         self.messages.report_new_warnings(&self.frame.problems);
-        let states = self.frame.rule.states().len();
-        self.editor.state = self.editor.state.filter(|state| usize::from(*state) < states);
+        if std::mem::take(&mut self.expects_new_world) {
+            self.greet_world();
+        }
+        self.keep_ink_valid();
+        self.messages.dismiss_standing(&self.frame);
     }
 
     fn handle(&mut self, event: Event) {
@@ -105,6 +120,7 @@ impl Controller {
             }
             Event::Opened => {
                 (self.editor.selection, self.inspection, self.identification) = (None, Inspection::default(), None);
+                (self.shown_field, self.expects_new_world) = (None, true);
                 self.files.forget_current();
                 self.fit_when_answered();
             }
@@ -119,7 +135,8 @@ impl Controller {
 
     /// Points the camera, now that the panels have left this much room for the world.
     pub(crate) fn set_canvas(&mut self, canvas: egui::Rect, pixels_per_point: f32) {
-        let hexagons = self.settings.hexagons && self.frame.rule.rule().neighbourhood().is_hexagonal();
+        let hexagons =
+            self.settings.hexagons && self.frame.rule.rule().neighbourhood().is_hexagonal() && !self.frame.shows_past();
         self.navigation.camera.set_screen(canvas, pixels_per_point, hexagons);
         let follow_pattern = self.settings.auto_fit && !self.is_button_held();
         self.navigation.steer(&self.frame, self.inspection.camera_follows, follow_pattern);
@@ -138,7 +155,8 @@ impl Controller {
             self.connection.set_settings(&self.settings);
         }
         let mut view = View::default();
-        view.viewport = self.navigation.camera.viewport(self.frame.topology.extent());
+        view.viewport = self.navigation.camera.viewport(self.frame.shown_area);
+        view.field = self.shown_field.clone();
         view.follow = self.inspection.agent;
         view.explain = self.inspection.pinned.or(self.inspection.pointed).filter(|_| self.layout.is_inspecting());
         view.chart = self.layout.charts;

@@ -39,8 +39,8 @@ impl Dialog {
         Self::GoTo(Prompt::new(generation.to_string()))
     }
 
-    pub(crate) fn new_rule() -> Self {
-        Self::NewRule(Prompt::new("my-rule".to_owned()))
+    pub(crate) fn new_rule(frame: &life_sim::Frame) -> Self {
+        Self::NewRule(Prompt::new(format!("my-{}", prompts::copied_kind(frame).0)))
     }
 
     pub(crate) fn gif() -> Self {
@@ -67,7 +67,7 @@ impl Dialog {
             match self {
                 Self::Files(files) => files.show(ui, actions),
                 Self::GoTo(prompt) => prompts::go_to(ui, prompt, shown.frame.generation, actions),
-                Self::NewRule(prompt) => prompts::new_rule(ui, prompt, actions),
+                Self::NewRule(prompt) => prompts::new_rule(ui, prompt, shown.frame, actions),
                 Self::Gif(form) => form.show(ui, shown, actions),
                 Self::Quit => prompts::quit(ui, actions),
                 Self::Keys => help::keys(ui),

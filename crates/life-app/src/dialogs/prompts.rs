@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use egui::{DragValue, Grid, Key, Ui};
-use life_sim::{Command, GifOptions, Request, source};
+use life_sim::{Command, Frame, GifOptions, Request, source};
 
 use super::{Purpose, Shown, footer};
 use crate::action::{Action, Actions};
@@ -61,11 +61,19 @@ pub(super) fn go_to(ui: &mut Ui, prompt: &mut Prompt, now: u64, actions: &mut Ac
     }
 }
 
-pub(super) fn new_rule(ui: &mut Ui, prompt: &mut Prompt, actions: &mut Actions) {
-    ui.heading("New rule from this one");
+/// What a copy for editing is called, and its folder. A rule that is written inside a model is copied with it.
+pub(super) fn copied_kind(frame: &Frame) -> (&'static str, &'static str) {
+    if frame.rule.is_inline() { ("model", "models") } else { ("rule", "rules") }
+}
+
+pub(super) fn new_rule(ui: &mut Ui, prompt: &mut Prompt, frame: &Frame, actions: &mut Actions) {
+    let (kind, folder) = copied_kind(frame);
+    ui.heading(format!("New {kind} from this one"));
     hint(
         ui,
-        "A copy goes into your rules folder and starts running. Open it in any editor: each save changes the world at once.",
+        format!(
+            "A copy goes into your {folder} folder and starts running. Open it in any editor: each save changes the world at once."
+        ),
     );
     let entered = prompt.show(ui, "Name", f32::INFINITY);
     let name = prompt.text.trim();
@@ -143,7 +151,8 @@ impl GifForm {
         if footer(ui, "Choose a file…", true) || default_chosen {
             let mut options = GifOptions::default();
             let area = selection.unwrap_or_else(|| camera.visible());
-            options.area = area.intersection(frame.topology.extent());
+            options.area = area.intersection(frame.shown_area);
+            options.field = frame.shown_field().map(|field| field.name.clone());
             (options.generations, options.every, options.longest_side) = (generations, self.every, self.longest_side);
             options.delay = Duration::from_secs(1) / self.frames_a_second;
             actions.push(Action::Browse(Purpose::Gif(options)));

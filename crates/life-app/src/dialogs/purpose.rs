@@ -22,6 +22,7 @@ pub(crate) enum Purpose {
     Gif(GifOptions),
     ExportAgents,
     ExportSeries,
+    ExportField(String),
 }
 
 const WORLDS: &[FileKind] = &[
@@ -35,7 +36,7 @@ const WORLDS: &[FileKind] = &[
 impl Purpose {
     pub(crate) const fn title(&self) -> &'static str {
         match self {
-            Self::Open => "Open a pattern or snapshot",
+            Self::Open => "Open a pattern, snapshot or model",
             Self::OpenRule => "Open a rule file",
             Self::OpenSpecies => "Open a species file",
             Self::ImportAgents => "Import an agent list",
@@ -45,6 +46,7 @@ impl Purpose {
             Self::Gif(_) => "Export an animation",
             Self::ExportAgents => "Export the agent list",
             Self::ExportSeries => "Export the counts",
+            Self::ExportField(_) => "Export the field",
         }
     }
 
@@ -56,7 +58,7 @@ impl Purpose {
             Self::Png => &[FileKind { name: "PNG picture", extension: "png" }],
             Self::Gif(_) => &[FileKind { name: "Animated GIF", extension: "gif" }],
             Self::ExportAgents => &[FileKind { name: "Agent list", extension: "csv" }],
-            Self::ExportSeries => &[FileKind { name: "Table", extension: "csv" }],
+            Self::ExportSeries | Self::ExportField(_) => &[FileKind { name: "Table", extension: "csv" }],
         }
     }
 
@@ -64,6 +66,7 @@ impl Purpose {
         match self {
             Self::ExportAgents => "agents",
             Self::ExportSeries => "counts",
+            Self::ExportField(_) => "field",
             _ => "world",
         }
     }

@@ -2,7 +2,7 @@
 
 use life_sim::{Command, Point, Rect, State};
 
-use super::{Floating, Rearrangement, shapes};
+use super::{FieldInk, Floating, Rearrangement, shapes};
 
 /// The widest brush, in cells.
 pub(crate) const MAX_BRUSH: u32 = 32;
@@ -62,6 +62,8 @@ pub(crate) struct Editor {
     tool: Tool,
     /// The state to paint with. With none chosen, a click gives the next state and a drag paints state 1.
     pub(crate) state: Option<State>,
+    /// What to paint in place of a state.
+    pub(crate) field: Option<FieldInk>,
     pub(crate) brush: u32,
     pub(crate) solid_rectangles: bool,
     pub(crate) selection: Option<Rect>,
@@ -72,8 +74,16 @@ pub(crate) struct Editor {
 
 impl Default for Editor {
     fn default() -> Self {
-        let tool = Tool::default();
-        Self { tool, state: None, brush: 1, solid_rectangles: false, selection: None, floating: None, drag: None }
+        Self {
+            tool: Tool::default(),
+            state: None,
+            field: None,
+            brush: 1,
+            solid_rectangles: false,
+            selection: None,
+            floating: None,
+            drag: None,
+        }
     }
 }
 
@@ -97,7 +107,10 @@ impl Editor {
         }
         let mut drag = Drag { press, last: press.cell, moved: false, carrying: None };
         let effects = match self.tool {
-            Tool::Flood => vec![Effect::Apply(Command::FloodFill(press.cell, self.ink(press)))],
+            Tool::Flood => vec![Effect::Apply(match &self.field {
+                Some(field) => field.fill(self.selection.unwrap_or(Rect::EVERYWHERE), press.erase),
+                None => Command::FloodFill(press.cell, self.ink(press)),
+            })],
             Tool::Inspect => vec![Effect::Inspect(press.cell)],
             Tool::Select if !press.erase => {
                 let grabbed = self.selection.filter(|area| area.contains(press.cell));
@@ -141,7 +154,7 @@ impl Editor {
         let (from, press) = (std::mem::replace(&mut drag.last, cell), drag.press);
         let begun = std::mem::replace(&mut drag.moved, true);
         let commands = match &self.tool {
-            Tool::Draw => vec![Command::Stroke { from, to: cell, brush: self.brush, state: self.ink(press) }],
+            Tool::Draw => vec![self.stroke(from, cell, press)],
             Tool::Agent(species) => place_or_remove(species, shapes::line(from, cell).skip(begun.into()), press.erase),
             Tool::Select if drag.carrying.is_none() && !press.erase => {
                 self.selection = Some(Rect::spanning(press.cell, cell));
@@ -160,10 +173,16 @@ impl Editor {
         let (at, state) = (press.cell, self.ink(press));
         let commands = match &self.tool {
             Tool::Draw if moved => Vec::new(),
-            Tool::Draw if self.state.is_none() && self.brush == 1 && !press.erase => vec![Command::NextState(at)],
-            Tool::Draw => vec![Command::Stroke { from: at, to: at, brush: self.brush, state }],
-            Tool::Rectangle if self.solid_rectangles => vec![Command::Fill(Rect::spanning(at, last), state)],
-            Tool::Line | Tool::Rectangle => vec![Command::SetCells(sketch, state)],
+            Tool::Draw if self.cycles() && self.brush == 1 && !press.erase => vec![Command::NextState(at)],
+            Tool::Draw => vec![self.stroke(at, at, press)],
+            Tool::Rectangle if self.solid_rectangles => match &self.field {
+                Some(field) => vec![field.fill(Rect::spanning(at, last), press.erase)],
+                None => vec![Command::Fill(Rect::spanning(at, last), state)],
+            },
+            Tool::Line | Tool::Rectangle => match &self.field {
+                Some(field) => vec![field.paint(sketch, press.erase)],
+                None => vec![Command::SetCells(sketch, state)],
+            },
             Tool::Agent(_) if moved => Vec::new(),
             Tool::Agent(species) if press.erase => place_or_remove(species, [at].into_iter(), true),
             Tool::Agent(species) => vec![Command::ToggleAgent { species: species.clone(), at }],
@@ -179,6 +198,18 @@ impl Editor {
         commands.into_iter().map(Effect::Apply).collect()
     }
 
+    /// Whether a click gives a cell its next state.
+    pub(crate) const fn cycles(&self) -> bool {
+        self.state.is_none() && self.field.is_none()
+    }
+
+    fn stroke(&self, from: Point, to: Point, press: Press) -> Command {
+        match &self.field {
+            Some(field) => field.paint(shapes::brushed(shapes::line(from, to), self.brush), press.erase),
+            None => Command::Stroke { from, to, brush: self.brush, state: self.ink(press) },
+        }
+    }
+
     fn ink(&self, press: Press) -> State {
         if press.erase { 0 } else { self.state.unwrap_or(1) }
     }
@@ -186,6 +217,11 @@ impl Editor {
     /// The state that the pointer is painting with, or would.
     pub(crate) fn pointer_state(&self) -> State {
         self.drag.as_ref().map_or(self.state.unwrap_or(1), |drag| self.ink(drag.press))
+    }
+
+    /// The same, if it paints a field.
+    pub(crate) fn pointer_value(&self) -> Option<f32> {
+        Some(self.field.as_ref()?.amount(self.drag.as_ref().is_some_and(|drag| drag.press.erase)))
     }
 
     /// The cells of the line or the rectangle's edge that is being dragged out.

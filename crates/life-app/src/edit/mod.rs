@@ -2,6 +2,7 @@
 
 mod camera;
 mod editor;
+mod field_ink;
 mod floating;
 pub(crate) mod shapes;
 #[cfg(test)]
@@ -9,4 +10,5 @@ mod tests;
 
 pub(crate) use self::camera::Camera;
 pub(crate) use self::editor::{Editor, Effect, MAX_BRUSH, Press, Tool};
+pub(crate) use self::field_ink::FieldInk;
 pub(crate) use self::floating::{Floating, Rearrangement};

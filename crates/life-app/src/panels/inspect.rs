@@ -4,7 +4,7 @@ use egui::{Color32, Label, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use life_sim::{AgentReport, Explanation, Frame, State};
 
 use super::notices::{diagnostic, source_line};
-use super::{checkbox, shortcut_button};
+use super::{checkbox, shortcut_button, steps};
 use crate::action::{Action, Actions};
 use crate::shortcut::Shortcut;
 use crate::state::{Identification, Inspection};
@@ -39,6 +39,7 @@ pub(crate) fn show(ui: &mut Ui, shown: &Shown, sprites: &mut Sprites, actions: &
         return;
     };
     card(ui, |ui| cell(ui, explanation, shown, actions));
+    steps::show(ui, &explanation.steps);
     for report in explanation.agents.iter().take(MOST_AGENTS) {
         if inspection.agent != Some(report.id) {
             card(ui, |ui| agent(ui, frame, report, sprites));
@@ -92,6 +93,28 @@ fn cell(ui: &mut Ui, explanation: &Explanation, shown: &Shown, actions: &mut Act
             actions.push(Action::UnpinCell);
         }
     });
+    if frame.rule.has_states() {
+        states(ui, frame, explanation, hexagons);
+    }
+    for ((name, value), field) in explanation.fields.iter().zip(frame.rule.fields()) {
+        ui.horizontal(|ui| {
+            swatch(ui, colour(field.scale.color(*value).0), name);
+            from_right(ui, |ui| ui.label(value.to_string()));
+        });
+    }
+    if frame.rule.has_states() || explanation.steps.is_empty() {
+        ui.add(Label::new(capitalised(&explanation.reason)).wrap());
+    }
+    if let Some((line, text)) =
+        explanation.line.zip(explanation.source.as_deref()).filter(|_| explanation.steps.is_empty())
+    {
+        let file = frame.rule_file.as_deref().map_or_else(|| frame.rule.name().to_owned(), file_name);
+        hint(ui, format!("{file}, line {line}"));
+        source_line(ui, line, [text, "", ""], Color32::TRANSPARENT);
+    }
+}
+
+fn states(ui: &mut Ui, frame: &Frame, explanation: &Explanation, hexagons: bool) {
     let named = |ui: &mut Ui, state| swatch(ui, state_colour(frame, state), state_name(frame, state));
     ui.horizontal_top(|ui| {
         neighbourhood(ui, frame, explanation, hexagons);
@@ -105,17 +128,6 @@ fn cell(ui: &mut Ui, explanation: &Explanation, shown: &Shown, actions: &mut Act
             named(ui, explanation.next);
         });
     });
-    ui.add(Label::new(capitalised(&explanation.reason)).wrap());
-    if let Some((line, text)) = explanation.line.zip(explanation.source.as_deref()) {
-        hint(
-            ui,
-            format!(
-                "{}, line {line}",
-                frame.rule_file.as_deref().map_or_else(|| frame.rule.name().to_owned(), file_name)
-            ),
-        );
-        source_line(ui, line, [text, "", ""], Color32::TRANSPARENT);
-    }
 }
 
 fn neighbourhood(ui: &mut Ui, frame: &Frame, explanation: &Explanation, hexagons: bool) {

@@ -44,7 +44,7 @@ pub(crate) fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
                     MenuBar::new().style(menu_style).ui(ui, |ui| menus(ui, shown, actions))
                 });
                 divider(ui);
-                tools::options(ui, shown.editor, &shown.frame.rule, actions);
+                tools::options(ui, shown.editor, shown.frame, actions);
             });
         });
     });
@@ -60,7 +60,7 @@ fn menu_style(style: &mut egui::Style) {
 }
 
 fn menus(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-    menu(ui, "File", |ui| file(ui, shown.recent, actions));
+    menu(ui, "File", |ui| file(ui, shown, actions));
     menu(ui, "Edit", |ui| edit(ui, shown.frame, actions));
     menu(ui, "Run", |ui| run(ui, actions));
     menu(ui, "View", |ui| view(ui, shown.settings, actions));
@@ -92,9 +92,9 @@ fn items(ui: &mut Ui, actions: &mut Actions, groups: &[&[Shortcut]]) {
     }
 }
 
-fn file(ui: &mut Ui, recent: &[PathBuf], actions: &mut Actions) {
+fn file(ui: &mut Ui, &Shown { frame, recent, .. }: &Shown, actions: &mut Actions) {
     use Shortcut::*;
-    items(ui, actions, &[&[Clear, Randomize], &[Open]]);
+    items(ui, actions, &[&[Clear, Setup], &[Open]]);
     ui.add_enabled_ui(!recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in recent {
@@ -107,6 +107,11 @@ fn file(ui: &mut Ui, recent: &[PathBuf], actions: &mut Actions) {
     items(ui, actions, &[&[QuickLoad, Recover], &[Save, SaveAs, QuickSave], &[ExportPng, ExportGif]]);
     if ui.button("Export counts as CSV…").clicked() {
         actions.push(Action::Browse(Purpose::ExportSeries));
+    }
+    if let Some(field) = frame.shown_field()
+        && ui.button(format!("Export the field {} as CSV…", field.name)).clicked()
+    {
+        actions.push(Action::Browse(Purpose::ExportField(field.name.clone())));
     }
     items(ui, actions, &[&[], &[Quit]]);
 }
@@ -133,7 +138,7 @@ fn run(ui: &mut Ui, actions: &mut Actions) {
 
 fn view(ui: &mut Ui, settings: &Settings, actions: &mut Actions) {
     use Shortcut::*;
-    items(ui, actions, &[&[Fit, ZoomIn, ZoomOut], &[ToggleCharts, ToggleSidePanel], &[]]);
+    items(ui, actions, &[&[Fit, ZoomIn, ZoomOut, NextField], &[ToggleCharts, ToggleSidePanel], &[]]);
     ui.menu_button("Colour by", |ui| actions.extend(choose(ui, settings.coloring, &COLOURINGS).map(Setting::Coloring)));
     ui.menu_button("Theme", |ui| actions.extend(choose(ui, settings.theme, &THEMES).map(Setting::Theme)));
     let sizes = [(0.85, "85%"), (1.0, "100%"), (1.25, "125%"), (1.5, "150%"), (2.0, "200%")];

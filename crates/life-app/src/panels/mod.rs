@@ -5,11 +5,14 @@
 pub(crate) mod agents;
 pub(crate) mod charts;
 pub(crate) mod inspect;
+pub(crate) mod legend;
 pub(crate) mod library;
 pub(crate) mod menus;
+mod model;
 pub(crate) mod notices;
 pub(crate) mod rule;
 pub(crate) mod status;
+mod steps;
 pub(crate) mod tools;
 pub(crate) mod transport;
 pub(crate) mod world;

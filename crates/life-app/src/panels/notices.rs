@@ -2,11 +2,12 @@
 
 use std::time::Instant;
 
-use egui::text::LayoutJob;
+use egui::text::{CCursor, LayoutJob};
 use egui::{Align2, Area, Color32, FontId, Frame, Id, Label, Margin, RichText, Stroke, TextFormat, Ui, vec2};
 use life_sim::source::Severity;
-use life_sim::{Diagnostic, Level};
+use life_sim::{Diagnostic, Level, Status};
 
+use super::legend;
 use crate::action::{Action, Actions};
 use crate::shortcut::Shortcut;
 use crate::state::{Message, Messages};
@@ -26,11 +27,13 @@ pub(crate) struct Shown<'a> {
 pub(crate) fn show(ctx: &egui::Context, canvas: egui::Rect, shown: &Shown, actions: &mut Actions) {
     let (canvas, messages) = (canvas.shrink(INSET), shown.messages);
     let width = canvas.width().min(640.0);
-    let has_buttons = shown.can_recover || shown.recording;
+    let beside_legend =
+        width.min(canvas.width() - if shown.frame.field.is_some() { legend::WIDTH + INSET } else { 0.0 });
+    let has_buttons = shown.can_recover || shown.recording || shown.frame.status == Status::Stopped;
     // Clicks go through notices without buttons to the world below.
     let area = |name: &str, pivot, pos| Area::new(Id::unique(name)).pivot(pivot).fixed_pos(pos).fade_in(false);
     area("standing notices", Align2::LEFT_TOP, canvas.left_top()).interactable(has_buttons).show(ctx, |ui| {
-        ui.set_max_width(width);
+        ui.set_max_width(beside_legend);
         standing(ui, shown, actions);
     });
     if let Some(next_to_go) = messages.current().filter_map(|message| message.until).min() {
@@ -56,6 +59,27 @@ fn standing(ui: &mut Ui, &Shown { frame, can_recover, recording, .. }: &Shown, a
                 format!(" Also broken: {}.", counted(others.len(), "other file"))
             };
             hint(ui, format!("The last good version stays in use until the file is mended.{more}"));
+        });
+    }
+    if let Some(fault) = frame.fault.as_ref().filter(|_| errors.is_empty()) {
+        note(ui, palette.error, |ui| {
+            diagnostic(ui, &fault.error);
+            let generation = grouped(frame.generation);
+            hint(
+                ui,
+                format!(
+                    "The world waits at generation {generation}. Change the formula, a slider or the cells, and run on."
+                ),
+            );
+        });
+    }
+    if frame.status == Status::Stopped {
+        note(ui, palette.warning, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(format!("Stopped at generation {}, since", grouped(frame.generation)));
+                ui.label(RichText::new(frame.stop.as_deref().unwrap_or_default()).monospace().color(palette.warning));
+                super::bind(primary_button(ui, "Start again"), actions, Shortcut::Setup);
+            });
         });
     }
     if can_recover {
@@ -158,7 +182,15 @@ pub(super) fn source_line(ui: &mut Ui, number: usize, [before, marked, after]: [
     let mut job = LayoutJob::default();
     job.append(&format!("{number}  "), 0.0, plain(palette.weak));
     job.append(before.trim_start(), 0.0, plain(palette.text));
+    let caret = CCursor::new(job.text.chars().count());
     job.append(if marked.is_empty() && colour != Color32::TRANSPARENT { " " } else { marked }, 0.0, mark);
     job.append(after, 0.0, plain(palette.text));
-    well(ui).show(ui, |ui| ui.add(Label::new(job).wrap()));
+    well(ui).show(ui, |ui| {
+        job.wrap.max_width = ui.available_width();
+        let galley = ui.painter().layout_job(job);
+        let foot = galley.pos_from_cursor(CCursor { prefer_next_row: true, ..caret }).left_bottom().to_vec2();
+        let tip = ui.add(Label::new(galley)).rect.min + foot + vec2(3.5, -1.0);
+        let corners = vec![tip, tip + vec2(4.0, 5.0), tip + vec2(-4.0, 5.0)];
+        ui.painter().add(egui::Shape::convex_polygon(corners, colour, Stroke::NONE));
+    });
 }

@@ -4,19 +4,20 @@ use std::ops::Range;
 use std::path::Path;
 
 use egui::{Button, Label, RichText, ScrollArea, Ui};
-use life_sim::{Command, Frame};
+use life_sim::{Command, Compiled, Frame};
 
-use super::checkbox;
 use super::notices::diagnostic;
+use super::{checkbox, model};
 use crate::action::{Action, Actions, Setting};
 use crate::dialogs::Purpose;
+use crate::edit::Editor;
 use crate::state::Catalogue;
 use crate::ui::text::{capitalised, short_path};
 use crate::ui::widgets::{card, entered, field, hint, parameter_slider, section, swatch, well};
 use crate::view::colour;
 
 /// A rule with more states shows their colours without names.
-const MOST_NAMED_STATES: usize = 12;
+pub(super) const MOST_NAMED_STATES: usize = 12;
 
 const MOST_WARNINGS: usize = 5;
 
@@ -35,38 +36,29 @@ impl RulePage {
         ui: &mut Ui,
         frame: &Frame,
         catalogue: &Catalogue,
+        editor: &Editor,
         replay_on_save: bool,
         actions: &mut Actions,
     ) {
+        let home = catalogue.library.home();
+        if let Some(running) = &frame.model {
+            model::show(ui, running, frame, editor, actions);
+            section(ui, "Live editing");
+            model::file(ui, frame, home);
+            live_editing(ui, "Copy to edit…", replay_on_save, actions);
+            section(ui, "Leave the model for a rule");
+            self.rule_box(ui, actions);
+            return self.list(ui, catalogue, None, actions);
+        }
         ui.add_space(4.0);
         self.rule_box(ui, actions);
         // Above everything whose height depends on the rule, so that picking one does not move the list.
         self.list(ui, catalogue, frame.rule_file.as_deref(), actions);
-        card(ui, |ui| running_rule(ui, frame, catalogue.library.home(), actions));
-        let rule = &frame.rule;
-        for warning in rule.warnings().iter().take(MOST_WARNINGS) {
-            card(ui, |ui| diagnostic(ui, warning));
-        }
-        if !rule.params().is_empty() {
-            section(ui, "Parameters");
-        }
-        for param in rule.params() {
-            if let Some(value) = parameter_slider(ui, param) {
-                actions.push(Action::SetParameter(param.name.clone(), value));
-            }
-        }
+        card(ui, |ui| running_rule(ui, frame, home, actions));
+        warnings_and_parameters(ui, &frame.rule, actions);
+        model::measures(ui, frame);
         section(ui, "Live editing");
-        ui.horizontal(|ui| {
-            if ui.button("New rule from this one…").on_hover_text("Copy it to a file that you can edit").clicked() {
-                actions.push(Action::NewRule);
-            }
-            if ui.button("Open…").on_hover_text("Run and watch any rule file").clicked() {
-                actions.push(Action::Browse(Purpose::OpenRule));
-            }
-        });
-        checkbox(ui, actions, "Replay on save", replay_on_save, Setting::ReplayOnSave).on_hover_text(
-            "Each save of the rule or a species runs again from the beginning to this generation, and marks what differs",
-        );
+        live_editing(ui, "New rule from this one…", replay_on_save, actions);
     }
 
     fn rule_box(&mut self, ui: &mut Ui, actions: &mut Actions) {
@@ -102,6 +94,38 @@ impl RulePage {
             }
         }
     }
+}
+
+pub(super) fn warnings_and_parameters(ui: &mut Ui, rule: &Compiled, actions: &mut Actions) {
+    for warning in rule.warnings().iter().take(MOST_WARNINGS) {
+        card(ui, |ui| diagnostic(ui, warning));
+    }
+    if !rule.params().is_empty() {
+        section(ui, "Parameters");
+    }
+    for param in rule.params() {
+        if let Some(value) = parameter_slider(ui, param) {
+            actions.push(Action::SetParameter(param.name.clone(), value));
+        }
+    }
+}
+
+fn live_editing(ui: &mut Ui, copy: &str, replay_on_save: bool, actions: &mut Actions) {
+    ui.horizontal(|ui| {
+        if ui.button(copy).on_hover_text("Copy it to a file that you can edit").clicked() {
+            actions.push(Action::NewRule);
+        }
+        if ui.button("Open…").on_hover_text("Run and watch any rule file").clicked() {
+            actions.push(Action::Browse(Purpose::OpenRule));
+        }
+    });
+    checkbox(ui, actions, "Replay on save", replay_on_save, Setting::ReplayOnSave).on_hover_text(
+        "Each save of the rule or a species runs again from the beginning to this generation, and marks what differs",
+    );
+}
+
+pub(super) fn watching(ui: &mut Ui, path: &Path, home: &Path) {
+    hint(ui, format!("Watching {}", short_path(path, home))).on_hover_text(path.display().to_string());
 }
 
 /// Gives the name of the rule that was clicked.
@@ -144,19 +168,15 @@ fn running_rule(ui: &mut Ui, frame: &Frame, home: &Path, actions: &mut Actions) 
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 2.0);
         ui.spacing_mut().interact_size.y = 14.0;
-        for state in rule.states() {
+        for state in rule.states().iter().filter(|_| rule.has_states()) {
             let name = (rule.states().len() <= MOST_NAMED_STATES).then_some(state.name.as_str());
             swatch(ui, colour(state.color.0), name.unwrap_or_default()).on_hover_text(&state.name);
         }
     });
-    if let Some(path) = &frame.rule_file {
-        let name = short_path(path, home);
-        let text = if path.exists() {
-            format!("Watching {name}")
-        } else {
-            "Built in. To edit it, make a new rule from it.".to_owned()
-        };
-        hint(ui, text).on_hover_text(path.display().to_string());
+    match &frame.rule_file {
+        Some(path) if path.exists() => watching(ui, path, home),
+        Some(_) => drop(hint(ui, "Built in. To edit it, make a new rule from it.")),
+        None => {}
     }
     if ui.button("Show me").on_hover_text("Start a new world that shows this rule off").clicked() {
         start_demonstration(actions);

@@ -38,7 +38,8 @@ fn run(ui: &mut Ui, frame: &Frame, roomy: bool) {
     let palette = Palette::of(ui);
     let light = match frame.status {
         Status::Extinct => palette.error,
-        Status::GoingTo(_) => palette.warning,
+        _ if frame.fault.is_some() => palette.error,
+        Status::GoingTo(_) | Status::Stopped => palette.warning,
         _ if frame.running => palette.accent,
         _ => palette.weak,
     };
@@ -50,10 +51,16 @@ fn run(ui: &mut Ui, frame: &Frame, roomy: bool) {
         figure(ui, "", &format!("{} gen/s", brief(frame.rate)), 72.0).on_hover_text("The speed as measured");
     }
     figure(ui, "Generation", &grouped(frame.generation), 110.0);
-    figure(ui, "Population", &grouped(frame.population), 110.0);
+    if frame.rule.has_states() {
+        figure(ui, "Population", &grouped(frame.population), 110.0);
+    }
     let agents: usize = frame.agent_counts.iter().sum();
     if agents > 0 {
         figure(ui, "", &counted(agents, "agent"), 80.0);
+    }
+    if let Some(model) = &frame.model {
+        figure(ui, "Model", model.name(), 0.0);
+        return;
     }
     let name = frame.rule.name();
     let rulestring = frame.rule.rulestring().filter(|rulestring| *rulestring != name);

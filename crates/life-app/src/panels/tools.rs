@@ -1,23 +1,24 @@
 //! The rail of tools, and the options of the chosen one.
 
 use egui::{DragValue, Popup, Response, ScrollArea, Ui};
-use life_sim::{Compiled, Species, State};
+use life_sim::{Compiled, Frame, Species, State};
 
 use super::menus::divider;
 use super::{bind, checkbox, shortcut_button, shortcut_icon};
 use crate::action::{Action, Actions};
-use crate::edit::{Editor, MAX_BRUSH, Tool};
+use crate::edit::{Editor, FieldInk, MAX_BRUSH, Tool};
 use crate::shortcut::Shortcut;
 use crate::ui::Icon;
-use crate::ui::text::{capitalised, grouped};
+use crate::ui::text::{capitalised, grouped, significant};
 use crate::ui::widgets::{icon_button, paint_swatch, picture_button};
 use crate::view::{Sprites, colour};
 
 const TOOL_SIDE: f32 = 32.0;
 const SWATCH_SIDE: f32 = 24.0;
 
-/// A rule with more states than this shows them in a pop-up.
-const MOST_INLINE_STATES: usize = 6;
+/// What the brush's width and the other options take, in points. States that do not fit beside them go in a pop-up.
+const ROOM_FOR_OPTIONS: f32 = 120.0;
+const MOST_INLINE_STATES: usize = 12;
 
 const TOOLS: [(Tool, Shortcut, Icon); 7] = [
     (Tool::Draw, Shortcut::Draw, Icon::PENCIL),
@@ -49,13 +50,16 @@ pub(crate) fn rail(ui: &mut Ui, chosen: &Tool, species: &[&Species], sprites: &m
     });
 }
 
-pub(super) fn options(ui: &mut Ui, editor: &Editor, rule: &Compiled, actions: &mut Actions) {
+pub(super) fn options(ui: &mut Ui, editor: &Editor, frame: &Frame, actions: &mut Actions) {
     let tool = editor.tool();
     if editor.floating.is_some() {
         turn_and_flip(ui, actions);
         advice(ui, "Click to place, Escape to cancel");
     } else if tool.paints() {
-        palette(ui, rule, editor.state, actions);
+        field_ink(ui, frame, editor, actions);
+        if frame.rule.has_states() {
+            palette(ui, &frame.rule, editor, actions);
+        }
         if *tool != Tool::Flood {
             divider(ui);
             ui.weak("Brush ");
@@ -109,8 +113,36 @@ fn turn_and_flip(ui: &mut Ui, actions: &mut Actions) {
     shortcut_icon(ui, actions, Shortcut::FlipDown, Icon::FLIP_DOWN, false);
 }
 
-fn palette(ui: &mut Ui, rule: &Compiled, chosen: Option<State>, actions: &mut Actions) {
-    let next = ui.selectable_label(chosen.is_none(), "Next");
+/// The choice of painting the shown field, and the value to paint it with.
+fn field_ink(ui: &mut Ui, frame: &Frame, editor: &Editor, actions: &mut Actions) {
+    let Some(field) = frame.shown_field() else { return };
+    if !frame.rule.has_states() {
+        ui.weak(format!("Paint {} ", field.name));
+    } else if ui.selectable_label(editor.field.is_some(), &field.name).on_hover_text("Paint this field").clicked() {
+        actions.push(Action::PaintField);
+    }
+    if let Some(ink) = &editor.field {
+        let ((low, high), mut value) = (field.scale.range(), ink.value);
+        let (_, rect) = ui.allocate_space(egui::Vec2::splat(SWATCH_SIDE));
+        paint_swatch(ui, rect.shrink(4.0), colour(field.scale.color(value).0));
+        let number = DragValue::new(&mut value).speed((high - low).abs() / 200.0).update_while_editing(false);
+        let number = ui.add_sized([54.0, 24.0], number.custom_formatter(|value, _| significant(value)));
+        let tooltip = format!("The value to paint. The right button paints {}.", ink.blank);
+        if number.on_hover_text(tooltip).changed() && value.is_finite() {
+            actions.push(Action::SetInk(FieldInk { value, ..ink.clone() }));
+        }
+        ui.add_space(6.0);
+        checkbox(ui, actions, "Rough", ink.rough, |rough| Action::SetInk(FieldInk { rough, ..ink.clone() }))
+            .on_hover_text("Give each cell under the brush a random value, up to this one");
+    }
+    if frame.rule.has_states() {
+        divider(ui);
+    }
+}
+
+fn palette(ui: &mut Ui, rule: &Compiled, editor: &Editor, actions: &mut Actions) {
+    let chosen = editor.state.filter(|_| editor.field.is_none());
+    let next = ui.selectable_label(editor.cycles(), "Next");
     if next.on_hover_text("A click gives a cell its next state, and a drag paints state 1").clicked() {
         actions.push(Action::ChooseState(None));
     }
@@ -122,7 +154,8 @@ fn palette(ui: &mut Ui, rule: &Compiled, chosen: Option<State>, actions: &mut Ac
             }
         }
     };
-    if states <= MOST_INLINE_STATES {
+    let fitting = (ui.available_width() - ROOM_FOR_OPTIONS) / (SWATCH_SIDE + ui.spacing().item_spacing.x);
+    if states <= (fitting as usize).clamp(2, MOST_INLINE_STATES) {
         return all(ui);
     }
     let opener = ui.button(format!("{states} states…"));

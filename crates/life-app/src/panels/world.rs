@@ -46,7 +46,14 @@ impl WorldPage {
         });
         self.seed(ui, frame.seed, actions);
         ui.horizontal(|ui| {
-            shortcut_button(ui, actions, Shortcut::Randomize, "Random fill");
+            if frame.has_setup() {
+                shortcut_button(ui, actions, Shortcut::Setup, "Setup");
+                if ui.button("Random").on_hover_text("Fill the world at random, at this density").clicked() {
+                    actions.push(Action::Randomize(life_sim::fresh_seed()));
+                }
+            } else {
+                shortcut_button(ui, actions, Shortcut::Setup, "Random fill");
+            }
             shortcut_button(ui, actions, Shortcut::Reset, "Reset");
             shortcut_button(ui, actions, Shortcut::Clear, "Clear");
         });
@@ -74,7 +81,7 @@ impl WorldPage {
         let response = row(ui, "Seed", |ui| field(ui, &mut self.seed, "Seed", f32::INFINITY));
         if entered(&response) {
             match self.seed.trim().parse() {
-                Ok(seed) => actions.push(Action::Randomize(seed)),
+                Ok(seed) => actions.push(Action::StartAgain(seed)),
                 Err(_) => {
                     actions.push(Action::Post(Level::Error, format!("A seed is a whole number from 0 to {}", u64::MAX)))
                 }
@@ -83,7 +90,7 @@ impl WorldPage {
         if !response.has_focus() {
             self.seed = current.to_string();
         }
-        response.on_hover_text("Type a seed and press Enter for the random fill that it gives");
+        response.on_hover_text("Type a seed and press Enter for the start that it gives");
     }
 }
 

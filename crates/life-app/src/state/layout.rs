@@ -34,8 +34,9 @@ impl Layout {
         (self.tab, self.side_panel) = (tab, true);
     }
 
-    /// Opens the charts if there are enough agents for their numbers to be worth one, and room for it.
+    /// Opens the charts if there are measures, or enough agents for their numbers to be worth one, and room for it.
     pub(crate) fn offer_charts(&mut self, frame: &Frame, window_height: f32) {
-        self.charts |= window_height >= 700.0 && frame.agent_counts.iter().sum::<usize>() >= 50;
+        let is_worth_it = !frame.measures.is_empty() || frame.agent_counts.iter().sum::<usize>() >= 50;
+        self.charts |= window_height >= 700.0 && is_worth_it;
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use life_sim::source::Severity;
-use life_sim::{Diagnostic, Level, Notice};
+use life_sim::{Diagnostic, Frame, Level, Notice, Status};
 
 const MOST_KEPT: usize = 200;
 const MOST_SHOWN: usize = 3;
@@ -74,6 +74,16 @@ impl Messages {
 
     pub(crate) fn dismiss_all(&mut self) {
         self.log.iter_mut().for_each(|message| message.until = Some(Instant::now()));
+    }
+
+    /// A fault or a met stop condition stands over the world for as long as it holds, so its message can go.
+    pub(crate) fn dismiss_standing(&mut self, frame: &Frame) {
+        let stop = frame.stop.as_deref().filter(|_| frame.status == Status::Stopped);
+        let is_standing = |message: &&mut Message| {
+            frame.fault.as_ref().is_some_and(|fault| message.diagnostic.as_ref() == Some(&fault.error))
+                || stop.is_some_and(|stop| message.level == Level::Info && message.text.contains(stop))
+        };
+        self.log.iter_mut().filter(is_standing).for_each(|message| message.until = Some(Instant::now()));
     }
 
     /// The newest first.

@@ -1,6 +1,7 @@
 //! The look of the window, and the widgets that its panels share.
 
 mod icons;
+pub(crate) mod markdown;
 pub(crate) mod text;
 mod theme;
 pub(crate) mod widgets;

@@ -22,6 +22,22 @@ pub(crate) fn brief(number: f64) -> String {
     format!("{}{unit}", text.trim_end_matches(".0"))
 }
 
+/// At most four significant digits, in at most about seven characters.
+pub(crate) fn significant(value: f64) -> String {
+    let rounded = format!("{value:.3e}").parse().unwrap_or(value) + 0.0;
+    if rounded.abs().to_string().len() > 7 { format!("{rounded:.1e}") } else { rounded.to_string() }
+}
+
+/// A measure: in full if it is a count, and otherwise to four significant digits.
+pub(crate) fn measured(value: f64) -> String {
+    let sign = if value < 0.0 { "-" } else { "" };
+    if (1e3..1e15).contains(&value.abs()) {
+        sign.to_owned() + &grouped(value.abs().round() as u64)
+    } else {
+        significant(value)
+    }
+}
+
 /// `1 cell`, `2,000 cells`.
 pub(crate) fn counted(count: impl TryInto<u128>, noun: &str) -> String {
     let count = grouped(count);
@@ -56,6 +72,12 @@ mod tests {
     fn counts_stay_exact() {
         assert_eq!([0u64, 999, 1000, 1 << 48].map(grouped), ["0", "999", "1,000", "281,474,976,710,656"]);
         assert_eq!([1, 2000].map(|count| counted(count, "cell")), ["1 cell", "2,000 cells"]);
+    }
+
+    #[test]
+    fn measures_keep_whole_counts_and_four_digits_of_the_rest() {
+        let values = [-0.0, 0.123_456, -0.012_34, -123_456.0, 71.987, 3e-9, 2e20];
+        assert_eq!(values.map(measured), ["0", "0.1235", "-0.01234", "-123,456", "71.99", "3.0e-9", "2.0e20"]);
     }
 
     #[test]

@@ -12,7 +12,7 @@ pub(crate) struct Palette {
     hovered: Color32,
     pub(crate) line: Color32,
     pub(crate) text: Color32,
-    strong: Color32,
+    pub(crate) strong: Color32,
     pub(crate) weak: Color32,
     pub(crate) accent: Color32,
     pub(crate) on_accent: Color32,

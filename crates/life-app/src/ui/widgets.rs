@@ -7,6 +7,7 @@ use egui::{
 };
 use life_sim::rules::Param;
 
+use super::text::significant;
 use super::{Icon, Palette};
 
 /// The width of the names to the left of controls.
@@ -121,7 +122,8 @@ pub(crate) fn parameter_slider(ui: &mut Ui, param: &Param) -> Option<f64> {
     // A value that would sit at the very end of an even scale gets a logarithmic one.
     let is_tiny = param.min >= 0.0 && param.default > 0.0 && param.default < param.max / 25.0;
     let control = Slider::new(&mut value, param.min..=param.max)
-        .logarithmic(is_tiny)
+        .logarithmic(is_tiny && (param.step.is_none() || param.whole))
+        .smart_aim(param.step.is_none())
         .smallest_positive(param.default.abs() / 20.0);
     let control = if param.whole { control.integer() } else { control.custom_formatter(|value, _| significant(value)) };
     let line = ui.scope(|ui| wide_row(ui, &param.name.replace('_', " "), 92.0, |ui| slider(ui, control)));
@@ -133,14 +135,19 @@ pub(crate) fn parameter_slider(ui: &mut Ui, param: &Param) -> Option<f64> {
         }
         hint(ui, format!("Click to go back to the file's value, {}", param.default));
     });
+    // A typed value is taken as it is.
+    let is_dragged = line.inner.changed() && line.inner.is_pointer_button_down_on();
+    let value = if is_dragged { stepped(param, value) } else { value };
     let value = if name.clicked() { param.default } else { value };
     (value != param.value).then_some(value)
 }
 
-/// At most four significant digits, so that the number fits its box.
-fn significant(value: f64) -> String {
-    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
-    if rounded.to_string().len() > 7 { format!("{rounded:.1e}") } else { rounded.to_string() }
+/// The nearest value that is a whole number of the parameter's steps above its least.
+fn stepped(param: &Param, value: f64) -> f64 {
+    let Some(step) = param.step else { return value };
+    let exact = param.min + ((value - param.min) / step).round() * step;
+    // Without this, three steps of 0.1 would be saved as 0.30000000000000004.
+    format!("{exact:.12e}").parse().unwrap_or(exact).clamp(param.min, param.max)
 }
 
 /// One choice among a few, as joined buttons over the rest of the row. Gives a new choice.

@@ -7,6 +7,7 @@ use crate::edit::Camera;
 
 pub(crate) const SELECTION: Color32 = Color32::from_rgb(96, 178, 255);
 pub(crate) const INSPECTED: Color32 = Color32::from_rgb(255, 208, 84);
+const FAULTY: Color32 = Color32::from_rgb(255, 64, 56);
 
 /// Goes under a bright line, so that it shows on bright cells too.
 const SHADOW: Stroke = Stroke { width: 3.5, color: Color32::from_black_alpha(130) };
@@ -74,6 +75,15 @@ pub(crate) fn frame_cell(painter: &Painter, camera: &Camera, cell: Point) {
     let corners = cell_corners(camera.centre_of(cell), (camera.cell_size() as f32).max(6.0), camera.hexagons());
     painter.add(Shape::closed_line(corners.clone(), SHADOW));
     painter.add(Shape::closed_line(corners, Stroke::new(1.5, INSPECTED)));
+}
+
+/// Frames the cell where a formula failed, in a ring that can be found at any zoom.
+pub(crate) fn fault(painter: &Painter, camera: &Camera, cell: Point) {
+    let (centre, size) = (camera.centre_of(cell), (camera.cell_size() as f32).max(4.0));
+    for stroke in [Stroke { width: 5.0, ..SHADOW }, Stroke::new(2.0, FAULTY)] {
+        painter.add(Shape::closed_line(cell_corners(centre, size + 2.0, camera.hexagons()), stroke));
+        painter.circle_stroke(centre, size + 12.0, stroke);
+    }
 }
 
 /// Rings an agent, and points at what it is after.

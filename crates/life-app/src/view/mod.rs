@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(crate) use self::colouring::by_state;
 pub(crate) use self::layer::CellQuad;
 pub(crate) use self::sprites::Sprites;
-pub(crate) use self::world::{GAINED, WorldView};
+pub(crate) use self::world::{GAINED, WorldView, ground};
 
 /// No texture is wider or taller than this, which even modest graphics cards allow.
 pub(crate) const MAX_TEXTURE_SIDE: usize = 4096;

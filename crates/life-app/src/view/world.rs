@@ -32,6 +32,11 @@ fn state_colours(frame: &Frame) -> Vec<[u8; 3]> {
     frame.rule.states().iter().map(|state| state.color.0).collect()
 }
 
+/// The colour of empty space.
+pub(crate) fn ground(frame: &Frame) -> Color32 {
+    colour(frame.shown_field().map_or(frame.rule.states()[0].color, |field| field.scale.color(0.0)).0)
+}
+
 impl WorldView {
     /// Takes in the frame with this number, unless it has already.
     pub(crate) fn update(&mut self, ctx: &egui::Context, frame: &Frame, number: u64, coloring: Coloring) {
@@ -42,7 +47,12 @@ impl WorldView {
             self.cells = Layer::default();
             return;
         };
-        let mut pixels = self.colouring.pixels(raster, frame.generation, &state_colours(frame), coloring);
+        // Age and trails would hide a field, and say nothing of rows that scroll.
+        let mut pixels = if frame.field.is_some() || frame.shows_past() {
+            by_state(raster, &frame.palette)
+        } else {
+            self.colouring.pixels(raster, frame.generation, &state_colours(frame), coloring)
+        };
         if let Some(difference) = &frame.difference {
             for ((pixel, &state), _) in pixels.iter_mut().zip(raster.states()).zip(difference).filter(|(_, is)| **is) {
                 *pixel = if state == 0 { LOST } else { GAINED };
@@ -65,8 +75,8 @@ impl WorldView {
         settings: &Settings,
         sprites: &mut Sprites,
     ) {
-        let (palette, ground) = (Palette::of(painter.ctx()), colour(frame.rule.states()[0].color.0));
-        let (world, visible) = (frame.topology.extent(), camera.visible());
+        let (palette, ground) = (Palette::of(painter.ctx()), ground(frame));
+        let (world, visible) = (frame.shown_area, camera.visible());
         if !world.encloses(visible) {
             painter.rect_filled(camera.canvas(), 0.0, palette.backdrop);
         }
@@ -83,6 +93,10 @@ impl WorldView {
         // Hexagons show the edge by their own outline.
         if !camera.hexagons() || camera.cell_pixels() < 8.0 {
             marks::outline(painter, camera, world, edge, frame.topology.border() != Border::Closed);
+        }
+        if frame.shows_past() && camera.cell_size() >= 4.0 {
+            let [.., right, left] = camera.corners(frame.topology.extent());
+            painter.hline(left.x.max(camera.canvas().left())..=right.x.min(camera.canvas().right()), left.y, edge);
         }
         if let AgentView::Each(agents) = &frame.agents {
             for (index, species) in frame.species.iter().enumerate() {

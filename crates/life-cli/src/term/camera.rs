@@ -94,6 +94,12 @@ impl Camera {
         }
     }
 
+    /// The first view of a world that is one cell high: from close, at the top, with the rest left for its past.
+    pub(super) fn introduce_row(&mut self, world: Rect) {
+        *self = Self::new(self.dots);
+        self.centre = Point::new(0, world.y + self.dots.1 as i64 / 2);
+    }
+
     /// Dots to cells, such as `2:1` or `1:16`.
     pub(super) fn scale(&self) -> String {
         match self.shrink() {

@@ -2,12 +2,13 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-pub(super) const HELP: [&str; 6] = [
+pub(super) const HELP: [&str; 7] = [
     " Space  run or pause                arrows, H J K L  pan",
     " N  B   one generation on, back     +  -             zoom in, out",
     " ]  [   faster, slower              F                fit the pattern",
     " S  F5  save saves/quicksave.ron    F9               load it",
     " R      back to the beginning       U                undo",
+    " Ctrl+R start again: a new seed     V                show the next field",
     " ?  F1  show or hide these keys     Q  Ctrl+C        quit",
 ];
 
@@ -24,6 +25,8 @@ pub(super) enum Action {
     Save,
     Load,
     Reset,
+    StartAgain,
+    NextField,
     Undo,
     Help,
     Dismiss,
@@ -40,6 +43,7 @@ pub(super) fn action(key: KeyEvent) -> Option<Action> {
     Some(match code {
         KeyCode::Char('c' | 'd') if control => Action::Quit,
         KeyCode::Char('s') | KeyCode::F(5) => Action::Save,
+        KeyCode::Char('r') if control => Action::StartAgain,
         _ if control => return None,
         KeyCode::Char(' ') => Action::TogglePause,
         KeyCode::Char('n') => Action::Step,
@@ -55,6 +59,7 @@ pub(super) fn action(key: KeyEvent) -> Option<Action> {
         KeyCode::Char('f') => Action::Fit,
         KeyCode::F(9) => Action::Load,
         KeyCode::Char('r') => Action::Reset,
+        KeyCode::Char('v') => Action::NextField,
         KeyCode::Char('u') => Action::Undo,
         KeyCode::Char('?') | KeyCode::F(1) => Action::Help,
         KeyCode::Esc => Action::Dismiss,

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crossterm::style::{Color, SetBackgroundColor, SetForegroundColor};
-use life_sim::formats::Palette;
+use crossterm::style::{Color, ResetColor, SetBackgroundColor, SetForegroundColor};
+use life_sim::source::ColorScale;
 use life_sim::{AgentView, Frame, Point, Raster, Viewport};
 
 use super::camera::Camera;
@@ -55,6 +55,8 @@ fn nearest_index(rgb: Rgb) -> u8 {
 enum Dot {
     Outside,
     Empty(Rgb),
+    /// An empty cell in the colour of a field, with how far along its range the value lies.
+    Field(Rgb, f32),
     Live(Rgb),
     /// With the letter that stands for it where there is no colour.
     Agent(Rgb, char),
@@ -64,7 +66,7 @@ impl Dot {
     const fn rgb(self) -> Option<Rgb> {
         match self {
             Self::Outside => None,
-            Self::Empty(rgb) | Self::Live(rgb) | Self::Agent(rgb, _) => Some(rgb),
+            Self::Empty(rgb) | Self::Field(rgb, _) | Self::Live(rgb) | Self::Agent(rgb, _) => Some(rgb),
         }
     }
 
@@ -85,15 +87,16 @@ pub(super) fn lines(frame: &Frame, camera: &Camera, depth: Depth) -> Option<Vec<
 
 fn cell_dots(frame: &Frame, raster: &Raster) -> Vec<Dot> {
     let Viewport { pixels, shrink } = raster.viewport();
-    let world = Viewport::covering(frame.topology.extent(), shrink).pixels;
-    let palette = Palette::new(frame.rule.states().iter().map(|state| state.color.0));
-    let colors = palette.pixels(raster, |[red, green, blue, _]| [red, green, blue]);
-    let dot = |((pixel, &state), color): ((Point, &u8), Rgb)| match state {
-        0 if world.contains(pixel) => Dot::Empty(color),
-        0 => Dot::Outside,
+    let world = Viewport::covering(frame.shown_area, shrink).pixels;
+    let colors = frame.palette.pixels(raster, |[red, green, blue, _]| [red, green, blue]);
+    let field = frame.shown_field().zip(raster.field());
+    let dot = |(index, (pixel, color)): (usize, (Point, Rgb))| match (raster.states()[index], field) {
+        (0, _) if !world.contains(pixel) => Dot::Outside,
+        (0, Some((field, values))) => Dot::Field(color, field.scale.share(values[index])),
+        (0, None) => Dot::Empty(color),
         _ => Dot::Live(color),
     };
-    pixels.points().zip(raster.states()).zip(colors).map(dot).collect()
+    pixels.points().zip(colors).enumerate().map(dot).collect()
 }
 
 fn add_agents(dots: &mut [Dot], frame: &Frame, Viewport { pixels, shrink }: Viewport) {
@@ -148,9 +151,24 @@ fn plain_glyph(top: Dot, bottom: Dot) -> char {
         (Dot::Live(_), Dot::Live(_)) => '█',
         (Dot::Live(_), _) => '▀',
         (_, Dot::Live(_)) => '▄',
+        (Dot::Field(_, upper), Dot::Field(_, lower)) => shade(upper.midpoint(lower)),
+        (Dot::Field(_, share), _) | (_, Dot::Field(_, share)) => shade(share),
         (Dot::Outside, Dot::Outside) => '·',
         _ => ' ',
     }
+}
+
+/// The full block is kept for live cells.
+fn shade(share: f32) -> char {
+    [' ', '░', '▒', '▓'][(share * 3.0).round() as usize]
+}
+
+/// A bar that shows a field's colours, or its shades, from one end of its range to the other.
+pub(super) fn color_bar(scale: ColorScale, width: usize, depth: Depth) -> String {
+    let shares = (0..width).map(|column| column as f32 / (width - 1).max(1) as f32);
+    let dots = shares.map(|share| Dot::Field(scale.gradient().at(share.into()).0, share));
+    let bar = line(dots.map(|dot| (dot, dot)), depth);
+    if depth == Depth::None { bar } else { format!("{bar}{ResetColor}") }
 }
 
 /// A character with its foreground and background. Live cells are the ink, so copied text still shows the pattern.
@@ -180,5 +198,6 @@ mod tests {
         let pairs =
             [(dead, dead), (live, dead), (dead, live), (live, live), (live, wolf), (Dot::Outside, Dot::Outside)];
         assert_eq!(line(pairs.into_iter(), Depth::None), " ▀▄█W·");
+        assert_eq!(color_bar(ColorScale::default(), 4, Depth::None), " ░▒▓");
     }
 }

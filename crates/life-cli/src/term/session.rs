@@ -32,6 +32,8 @@ pub(super) struct Session {
     /// Whether to fit the view to the next frame, which is the first of a new world.
     fit_pending: bool,
     frame: Option<Frame>,
+    /// The field that the user has asked to see.
+    field: Option<String>,
     /// Kept, to be shown until a frame comes for the camera's new view.
     picture: Vec<String>,
     /// As last asked for, which a frame may not reflect yet.
@@ -40,9 +42,9 @@ pub(super) struct Session {
     help: bool,
 }
 
-/// The picture takes all but the status line.
-fn dots((columns, lines): (u16, u16)) -> (u64, u64) {
-    (columns.into(), 2 * u64::from(lines.saturating_sub(1)))
+/// The picture takes all but the status line and any legend.
+fn dots((columns, lines): (u16, u16), frame: Option<&Frame>) -> (u64, u64) {
+    (columns.into(), 2 * u64::from(lines.saturating_sub(1 + u16::from(frame.is_some_and(text::has_legend)))))
 }
 
 impl Session {
@@ -56,9 +58,10 @@ impl Session {
             worker: Worker::start(simulation, options, || {}),
             quicksave,
             size,
-            camera: Camera::new(dots(size)),
+            camera: Camera::new(dots(size, None)),
             fit_pending: true,
             frame: None,
+            field: None,
             picture: Vec::new(),
             speed,
             messages: Vec::new(),
@@ -74,6 +77,9 @@ impl Session {
         let heard = self.hear_events();
         let Some(frame) = self.worker.frame() else { return expired || heard };
         self.frame = Some(frame);
+        if dots(self.size, self.frame.as_ref()) != self.camera.dots() {
+            self.resize(self.size);
+        }
         if std::mem::take(&mut self.fit_pending) {
             self.show_world();
             self.send_view();
@@ -107,19 +113,24 @@ impl Session {
         let Some(frame) = &self.frame else { return };
         let world = Some(frame.topology.extent()).filter(|_| frame.topology.is_finite());
         let things = frame.population + frame.agent_counts.iter().sum::<usize>() as u128;
-        self.camera.introduce(world, frame.bounds, things);
+        match world {
+            Some(world) if frame.shows_past() => self.camera.introduce_row(world),
+            Some(world) if frame.field.is_some() => self.camera.fit(world, 1),
+            _ => self.camera.introduce(world, frame.bounds, things),
+        }
     }
 
     fn send_view(&self) {
         let mut view = View::default();
         view.viewport = Some(self.camera.viewport());
+        view.field = self.field.clone();
         self.worker.send(Request::View(view));
     }
 
     pub(super) fn resize(&mut self, size: (u16, u16)) {
         self.size = size;
         self.picture.clear();
-        self.camera.resize(dots(size));
+        self.camera.resize(dots(size, self.frame.as_ref()));
         self.send_view();
     }
 
@@ -131,6 +142,8 @@ impl Session {
             Action::Step => self.worker.send(Command::Step(1)),
             Action::Back => self.worker.send(Command::Back),
             Action::Reset => self.worker.send(Command::Reset),
+            Action::StartAgain => self.worker.send(Command::Setup { seed: Some(life_sim::fresh_seed()) }),
+            Action::NextField => self.show_next_field(),
             Action::Undo => self.worker.send(Command::Undo),
             Action::Save => self.worker.send(Request::Save(self.quicksave.clone())),
             Action::Load => self.worker.send(Command::Open(self.quicksave.clone())),
@@ -138,7 +151,7 @@ impl Session {
             Action::Slower => self.change_speed(slower),
             Action::Pan(right, down) => self.camera.pan(right, down),
             Action::Zoom(steps) => self.camera.zoom(steps),
-            Action::Fit => match self.frame.as_ref().and_then(|frame| frame.bounds) {
+            Action::Fit => match self.frame.as_ref().and_then(Frame::occupied_area) {
                 Some(bounds) => self.camera.fit(bounds, i32::MAX),
                 None => self.show_world(),
             },
@@ -151,6 +164,11 @@ impl Session {
         if self.camera != camera {
             self.send_view();
         }
+    }
+
+    fn show_next_field(&mut self) {
+        self.field = self.frame.as_ref().and_then(|frame| frame.field_after(self.field.as_deref())).map(str::to_owned);
+        self.send_view();
     }
 
     fn change_speed(&mut self, change: fn(f64) -> Speed) {
@@ -183,8 +201,10 @@ impl Session {
         let words: Vec<String> = words.take(room).collect();
 
         let mut lines = self.picture.clone();
-        lines.resize(room - words.len(), " ".repeat(width));
+        let legend = (text::has_legend(frame) && room > words.len()).then(|| text::legend(frame, width, depth));
+        lines.resize(room - words.len() - usize::from(legend.is_some()), " ".repeat(width));
         lines.extend(words);
+        lines.extend(legend);
         let status = text::with_hint(&text::status(frame, &self.camera.scale()), width);
         lines.push(text::line(&status, width, Tone::Status, depth));
         lines
@@ -194,6 +214,8 @@ impl Session {
     pub(super) fn plain_picture(&self) -> Option<(u64, bool, Vec<String>)> {
         let frame = self.frame.as_ref().filter(|_| !self.fit_pending)?;
         let mut lines = picture::lines(frame, &self.camera, Depth::None)?;
+        let legend = || text::legend(frame, self.size.0.into(), Depth::None).trim().to_owned();
+        lines.extend(text::has_legend(frame).then(legend));
         lines.push(text::status(frame, &self.camera.scale()).join("  "));
         Some((frame.generation, frame.running, lines))
     }

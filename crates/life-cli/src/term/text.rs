@@ -4,11 +4,12 @@ use crossterm::style::{Attribute, Color, Stylize};
 use life_sim::{Frame, Speed};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::picture::Depth;
+use super::picture::{self, Depth};
 use crate::report::one_line;
 
 const KEYS_HINT: &str = " ? keys  q quit ";
 const SHORT_HINT: &str = "? ";
+const BAR_WIDTH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tone {
@@ -57,15 +58,46 @@ fn fitted(text: &str, width: usize) -> String {
 
 /// What matters most comes first, since a narrow terminal cuts off the end.
 pub(super) fn status(frame: &Frame, scale: &str) -> Vec<String> {
-    let mut parts = vec![
-        frame.status.to_string().to_lowercase(),
-        format!("gen {}", frame.generation),
-        format!("pop {}", frame.population),
-    ];
+    let mut parts = vec![frame.status.to_string().to_lowercase(), format!("gen {}", frame.generation)];
+    parts.extend(frame.rule.has_states().then(|| format!("pop {}", frame.population)));
     let agents = frame.species.iter().zip(&frame.agent_counts);
     parts.extend(agents.map(|(species, count)| format!("{} {count}", species.name())));
     parts.extend([speed(frame), scale.to_owned(), frame.rule_label.clone(), format!("seed {}", frame.seed)]);
     parts.iter().map(one_line).collect()
+}
+
+/// Whether there is a line for [`legend`].
+pub(super) fn has_legend(frame: &Frame) -> bool {
+    frame.field.is_some() || !frame.measures.is_empty()
+}
+
+/// The shown field with its range and colours, and then the measures, as far as they fit whole in `width` columns.
+pub(super) fn legend(frame: &Frame, width: usize, depth: Depth) -> String {
+    let field = frame.shown_field().map(|field| {
+        let (low, high) = field.scale.range();
+        let (before, after) = (format!(" {}: {low} ", one_line(&field.name)), format!(" {high} "));
+        let columns = before.width() + BAR_WIDTH + after.width();
+        (format!("{before}{}{after}", picture::color_bar(field.scale, BAR_WIDTH, depth)), columns)
+    });
+    let measures = frame.measures.iter().map(|measure| {
+        let value = measure.value.map_or_else(|| "none".to_owned(), number);
+        let part = format!(" {} {value} ", one_line(&measure.name));
+        let columns = part.width();
+        (part, columns)
+    });
+    let (mut text, mut room) = (String::new(), width);
+    for (part, columns) in field.into_iter().chain(measures) {
+        if columns <= room {
+            (text, room) = (text + &part, room - columns);
+        }
+    }
+    text + &" ".repeat(room)
+}
+
+/// A count in full, and any other number to five significant digits.
+fn number(value: f64) -> String {
+    let rounded = if value.fract() == 0.0 { value } else { format!("{value:.4e}").parse().unwrap_or(value) };
+    if rounded == 0.0 || (1e-5..1e15).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:.4e}") }
 }
 
 /// The parts of the status that fit whole, since half a number misleads, and a pointer to the keys.

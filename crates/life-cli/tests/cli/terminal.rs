@@ -152,3 +152,25 @@ fn a_long_run_shows_its_progress() {
     terminal.expect_restored(130);
     terminal.expect("wrote end.rle");
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_field_is_shown_with_its_legend_and_measures_and_v_shows_the_next() {
+    let sandbox = Sandbox::new();
+    sandbox.write("two.ron", r#"(fields: {"up": (start: "1"), "down": (start: "0.3")})"#);
+    let life = "NO_COLOR=1 \"$0\" term --rule two.ron --size 20x10 --paused --measure 'total=sum(up)'";
+    let terminal = Terminal::run(sandbox, life);
+    terminal
+        .until(|screen| screen.contains(&"▓".repeat(40)) && screen.contains(" up: 0 ") && screen.contains("total 200"));
+    terminal.press("v");
+    terminal.until(|screen| screen.contains(&"░".repeat(40)) && screen.contains(" down: 0 "));
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_world_one_cell_high_has_its_past_below_it() {
+    let terminal = Terminal::run(Sandbox::new(), "NO_COLOR=1 \"$0\" term elementary --set number=254 --paused");
+    terminal.expect("gen 0");
+    terminal.press("n n n n b");
+    terminal.until(|screen| screen.lines().map(str::trim).take(3).eq(["▀█████▀", "▀█▀", ""]));
+}

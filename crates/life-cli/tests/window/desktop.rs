@@ -14,6 +14,9 @@ use crate::screen::{Colour, Screen};
 /// Long enough for a machine that is busy with other things.
 const PATIENCE: Duration = Duration::from_secs(90);
 
+/// The first row of pixels below the legend, whose bar has the colours of the world.
+const LEGEND_BOTTOM: usize = 130;
+
 /// Cells along each side of the world that [`Desktop::with_board`] opens.
 pub(crate) const SIDE: usize = 12;
 
@@ -81,16 +84,26 @@ impl Desktop {
 
     /// A paused window on an empty, looping world.
     pub(crate) fn with_board() -> Self {
+        Self::with_rule(RULE, DEAD)
+    }
+
+    /// The same under this rule, whose empty world has the colour `ground`.
+    pub(crate) fn with_rule(rule: &str, ground: Colour) -> Self {
         let mut desktop = Self::new(800, 600);
-        desktop.open_board();
+        desktop.write("rules/test.ron", rule);
+        desktop.open_board_of(ground);
         desktop
     }
 
     pub(crate) fn open_board(&mut self) {
+        self.open_board_of(DEAD);
+    }
+
+    fn open_board_of(&mut self, ground: Colour) {
         self.open(&["--rule", "test", "--size", &format!("{SIDE}x{SIDE}"), "--seed", "1", "--paused"]);
-        // Notices may cover the top of the world, so it is measured from its bottom.
+        // Notices and the legend may cover the top of the world, so it is measured from its bottom.
         let (left, right, bottom) = self.wait_for("the world to appear", || {
-            let [left, _, right, bottom] = self.screen().bounds_of(DEAD)?;
+            let [left, _, right, bottom] = self.screen().below(LEGEND_BOTTOM).bounds_of(ground)?;
             (right - left >= 10 * SIDE && (right - left).is_multiple_of(SIDE)).then_some((left, right, bottom))
         });
         self.board = (left, bottom - (right - left), (right - left) / SIDE);

@@ -31,6 +31,12 @@ impl Screen {
         [pixel[2], pixel[1], pixel[0]]
     }
 
+    /// The same, with everything above this row black.
+    pub(crate) fn below(mut self, row: usize) -> Self {
+        self.pixels[..row * self.width].fill([0; 3]);
+        self
+    }
+
     pub(crate) fn at(&self, (x, y): (usize, usize)) -> Colour {
         self.pixels[y * self.width + x]
     }

@@ -1,10 +1,12 @@
 //! Fields from tables and pictures, and back to tables.
 
-use life_formats::{read_field, write_field};
+use life_core::{Rect, Viewport};
+use life_formats::{Palette, read_field, write_field};
+use life_source::ColorScale;
 use png::{BitDepth, ColorType};
 use proptest::prelude::*;
 
-use crate::seeded;
+use crate::{picture, seeded};
 
 #[track_caller]
 fn grid(bytes: impl AsRef<[u8]>) -> (u32, u32, Vec<f32>) {
@@ -77,6 +79,18 @@ fn a_picture_that_is_cut_short_or_too_large_is_refused() {
     let mut huge = Vec::new();
     drop(png::Encoder::new(&mut huge, 100_000, 100_000).write_header());
     assert!(refusal(huge).contains("larger than the limit"));
+}
+
+#[test]
+fn empty_cells_have_the_fields_colour_and_other_states_lie_over_it() {
+    let scale = ColorScale::new("grey".parse().unwrap(), 0.0, 2.0).unwrap();
+    let palette = Palette::new([[9, 9, 9], [200, 0, 0]]).with_field(scale);
+    let pixels = |shrink, values: &[f32]| {
+        let raster = picture(0, 0, "0001").render(Viewport::covering(Rect::new(0, 0, 4, 1), shrink));
+        palette.pixels(&raster.with_field(values.to_vec()), |[red, green, _, _]| [red, green])
+    };
+    assert_eq!(pixels(0, &[-5.0, 1.0, 7.0, 1.0]), [[0, 0], [128, 128], [255, 255], [200, 0]]);
+    assert_eq!(pixels(1, &[1.0, 2.0]), [[128, 128], [214, 66]]);
 }
 
 proptest! {

@@ -20,7 +20,7 @@ pub(crate) struct Counted {
 
 impl Counted {
     pub(super) fn new(checkpoint: Checkpoint, total: &Arc<AtomicUsize>) -> Arc<Self> {
-        let bytes = checkpoint.world.memory();
+        let bytes = checkpoint.world.memory() + checkpoint.past.memory();
         total.fetch_add(bytes, Ordering::Relaxed);
         Arc::new(Self { checkpoint, bytes, total: total.clone() })
     }
@@ -53,12 +53,12 @@ pub(crate) struct ParameterChange {
 }
 
 impl ParameterChange {
-    pub(super) fn of(Run { world, origins }: &Run) -> Self {
+    pub(super) fn of(Run { world, origins, .. }: &Run) -> Self {
         let species = world.population().species().cloned().collect();
         Self { generation: world.generation(), rule: world.rule().clone(), species, origins: origins.clone() }
     }
 
-    pub(crate) fn repeat(&self, Run { world, origins }: &mut Run) -> Result<(), Diagnostic> {
+    pub(crate) fn repeat(&self, Run { world, origins, .. }: &mut Run) -> Result<(), Diagnostic> {
         world.set_rule(self.rule.clone(), world.topology(), StateMatch::ByName, &mut Vec::new())?;
         origins.clone_from(&self.origins);
         self.species.iter().try_for_each(|species| world.add_species(species.clone()))

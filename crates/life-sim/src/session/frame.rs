@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use life_agents::{Heading, Population, Species};
 use life_core::{Point, Raster, Rect, Topology, Viewport};
+use life_formats::Palette;
 use life_model::{Measure, Model, World};
-use life_rules::Compiled;
+use life_rules::{Compiled, FieldInfo};
 use life_source::Diagnostic;
 
 use super::Session;
@@ -16,12 +17,14 @@ use crate::history::Direction;
 use crate::run::About;
 use crate::series::Series;
 use crate::settings::Speed;
-use crate::simulation::{AgentReport, Explanation, StepFault};
+use crate::simulation::{AgentReport, Explanation, StepFault, shown_field};
 
 /// The most agents in view that are listed one by one.
 const MAX_MARKS: usize = 20_000;
 /// More pixels than any screen has. A larger viewport gets no picture.
 const MAX_PIXELS: u128 = 1 << 27;
+/// Fields differ where their colours are at least this share of the palette apart.
+const VISIBLE_DIFFERENCE: f32 = 1.0 / 32.0;
 
 /// What the world is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,8 +87,14 @@ pub enum AgentView {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Frame {
-    /// The cells in view.
+    /// The cells in view, with the values of the shown field.
     pub raster: Option<Raster>,
+    /// The colours of the raster.
+    pub palette: Palette,
+    /// The index among the rule's fields of the one that is shown, if it has any.
+    pub field: Option<usize>,
+    /// All that can be drawn: the world and, if that is one cell high, the room for its past below it.
+    pub shown_area: Rect,
     /// The agents in view.
     pub agents: AgentView,
     /// After a replay on save, for each pixel of the raster, whether the previous version's result differs there.
@@ -150,18 +159,54 @@ pub struct Frame {
     pub answered: u64,
 }
 
+impl Frame {
+    /// The field that is shown.
+    pub fn shown_field(&self) -> Option<&FieldInfo> {
+        self.rule.fields().get(self.field?)
+    }
+
+    /// The name of the field after the one that is shown when `current` is asked for. After the last comes the first.
+    pub fn field_after(&self, current: Option<&str>) -> Option<&str> {
+        let (fields, index) = (self.rule.fields(), shown_field(&self.rule, current)?);
+        Some(&fields[(index + 1) % fields.len()].name)
+    }
+
+    /// Whether the rows below the world are its earlier generations.
+    pub fn shows_past(&self) -> bool {
+        self.shown_area != self.topology.extent()
+    }
+
+    /// Where there is something to see. A field or a past fills the shown area, whatever cells live in it.
+    pub fn occupied_area(&self) -> Option<Rect> {
+        if self.field.is_some() || self.shows_past() { Some(self.shown_area) } else { self.bounds }
+    }
+
+    /// Whether a new run starts from a model or from formulas, rather than from random cells.
+    pub fn has_setup(&self) -> bool {
+        let program = self.rule.rule().program();
+        self.model.is_some() || program.is_some_and(|program| program.start.is_some() || !program.fields.is_empty())
+    }
+}
+
 impl Session {
     pub(super) fn draw(&mut self) -> Frame {
         let measures = self.simulation.shown_measures(self.playback.due(&self.simulation).is_some());
         let series = self.view.chart.then(|| self.simulation.series());
         let (simulation, universe) = (&self.simulation, self.simulation.universe());
         let is_drawable = |view: &Viewport| view.pixels.area() <= MAX_PIXELS && view.shrink <= Viewport::MAX_SHRINK;
-        let raster = self.view.viewport.filter(is_drawable).map(|viewport| universe.render(viewport));
+        let wanted = self.view.field.as_deref();
+        let raster = self.view.viewport.filter(is_drawable).map(|viewport| simulation.render(viewport, wanted));
+        let field = shown_field(simulation.rule(), wanted);
         let agents = raster.as_ref().map(|raster| agents_in(simulation.population(), raster.viewport()));
         let previous = self.previous.as_ref().filter(|previous| previous.generation() == simulation.generation());
         Frame {
-            difference: previous.zip(raster.as_ref()).map(|(old, new)| difference(old, simulation.world(), new)),
+            difference: previous
+                .zip(raster.as_ref())
+                .map(|(old, new)| difference(old, simulation.world(), new.viewport(), field)),
             raster,
+            palette: simulation.palette(wanted),
+            field,
+            shown_area: simulation.shown_area(),
             agents: agents.unwrap_or(AgentView::Each(Vec::new())),
             generation: simulation.generation(),
             population: universe.population(),
@@ -215,10 +260,20 @@ fn dots(population: &Population, Viewport { pixels, shrink }: Viewport) -> Vec<u
     dots
 }
 
-fn difference(old: &World, new: &World, new_cells: &Raster) -> Vec<bool> {
-    let viewport = new_cells.viewport();
-    let old_cells = old.universe().render(viewport);
+fn difference(old: &World, new: &World, viewport: Viewport, field: Option<usize>) -> Vec<bool> {
+    let field = field.map(|index| &new.rule().fields()[index]);
+    let [old_cells, new_cells] = [old, new].map(|world| {
+        let index = field.and_then(|field| world.rule().fields().iter().position(|own| own.name == field.name));
+        index.map_or_else(|| world.universe().render(viewport), |index| world.universe().render_field(viewport, index))
+    });
     let [old_dots, new_dots] = [old, new].map(|world| dots(world.population(), viewport));
     let look = |cells: &Raster, dots: &[u8], index: usize| (cells.states()[index], cells.density(index), dots[index]);
-    (0..old_dots.len()).map(|index| look(&old_cells, &old_dots, index) != look(new_cells, &new_dots, index)).collect()
+    let values = field.zip(old_cells.field().zip(new_cells.field()));
+    let differs = |index: usize| {
+        look(&old_cells, &old_dots, index) != look(&new_cells, &new_dots, index)
+            || values.is_some_and(|(FieldInfo { scale, .. }, (old, new))| {
+                (scale.share(old[index]) - scale.share(new[index])).abs() >= VISIBLE_DIFFERENCE
+            })
+    };
+    (0..old_dots.len()).map(differs).collect()
 }

@@ -71,6 +71,8 @@ impl Request {
 pub struct View {
     /// The part of the world to draw.
     pub viewport: Option<Viewport>,
+    /// The name of the field to draw; by default the first.
+    pub field: Option<String>,
     /// The id of an agent to report on.
     pub follow: Option<u64>,
     /// A cell to explain.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use life_agents::Agent;
 use life_core::{Point, Rect, State};
+use life_rules::Step;
 use life_source::Source;
 
 use super::Simulation;
@@ -37,6 +38,8 @@ pub struct Explanation {
     pub agents: Vec<AgentReport>,
     /// The name of each field, and its value in the cell.
     pub fields: Vec<(String, f32)>,
+    /// Each formula that is worked out for the cell, in order.
+    pub steps: Vec<Step>,
 }
 
 /// An agent, and what it will do next.
@@ -89,6 +92,7 @@ impl Simulation {
             neighbours,
             counts: counts.into_iter().collect(),
             reason: if inside { decision.text } else { "This place is outside the world.".to_owned() },
+            steps: if inside { decision.steps } else { Vec::new() },
             line,
             source: text_of(rule.source(), line),
             agents: here.filter_map(|agent| self.explain_agent(agent.id)).collect(),

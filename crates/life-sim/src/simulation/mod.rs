@@ -37,6 +37,7 @@ pub use explain::{AgentReport, Explanation};
 pub(crate) use export::can_be_opened;
 pub use export::check_output;
 use measures::Readings;
+pub(crate) use pictures::shown_field;
 pub use pictures::{GifOptions, MAX_GIF_FRAMES};
 pub use stats::{StatsFile, number_text, spreadsheet_text};
 use time::Halt;

@@ -1,16 +1,18 @@
-//! A world as a picture, and a run as an animation.
+//! What is seen of a world, as a raster or a picture, and a run as an animation.
 
 use std::path::Path;
 use std::time::Duration;
 
-use life_core::{Interrupt, Rect, Viewport};
-use life_formats::{Framing, GifWriter, Image};
+use life_core::{Interrupt, Raster, Rect, Viewport};
+use life_formats::{Framing, GifWriter, Image, Palette};
 use life_model::Totals;
+use life_rules::Compiled;
 use life_source::Diagnostic;
 
 use super::Simulation;
 use crate::notice::failure;
 use crate::output::{OutputFile, OutputKind};
+use crate::past;
 
 /// The most frames in one animation.
 pub const MAX_GIF_FRAMES: u64 = 10_000;
@@ -34,16 +36,56 @@ pub struct GifOptions {
     pub longest_side: u32,
     /// How long each frame is shown.
     pub delay: Duration,
+    /// The name of the field to show; by default the first.
+    pub field: Option<String>,
 }
 
 impl Default for GifOptions {
     fn default() -> Self {
-        Self { area: None, generations: 100, every: 0, longest_side: 640, delay: Duration::from_millis(50) }
+        let delay = Duration::from_millis(50);
+        Self { area: None, generations: 100, every: 0, longest_side: 640, delay, field: None }
     }
 }
 
+/// The index of the field that is shown when this one is asked for: that one if the rule has it, or else the first.
+pub(crate) fn shown_field(rule: &Compiled, wanted: Option<&str>) -> Option<usize> {
+    let named = rule.fields().iter().position(|field| Some(field.name.as_str()) == wanted);
+    named.or((!rule.fields().is_empty()).then_some(0))
+}
+
 impl Simulation {
-    /// Runs on while recording an animation. An interrupt or a failed step ends the file at the generation reached.
+    /// All that can be drawn: the world and, if that is one cell high, the room for its past below it.
+    pub fn shown_area(&self) -> Rect {
+        self.with_rows_of_past(u64::MAX)
+    }
+
+    fn with_rows_of_past(&self, rows: u64) -> Rect {
+        let extent = self.universe().topology().extent();
+        Rect { height: extent.height + rows.min(past::depth(self.world())), ..extent }
+    }
+
+    /// A part of the [shown area](Self::shown_area). If the rule has fields, it holds the one
+    /// with this name, or else the first.
+    pub fn render(&self, viewport: Viewport, field: Option<&str>) -> Raster {
+        let field = shown_field(self.rule(), field);
+        match field {
+            _ if past::depth(self.world()) > 0 => self.run.past.render(self.world(), viewport, field),
+            Some(index) => self.universe().render_field(viewport, index),
+            None => self.universe().render(viewport),
+        }
+    }
+
+    /// The colours of what [`render`](Self::render) gives for this field.
+    pub fn palette(&self, field: Option<&str>) -> Palette {
+        let rule = self.rule();
+        let states = Palette::new(rule.states().iter().map(|state| state.color.0));
+        shown_field(rule, field)
+            .into_iter()
+            .fold(states, |palette, index| palette.with_field(rule.fields()[index].scale))
+    }
+
+    /// Runs on while recording an animation. An interrupt, a stop condition or a failed step ends the file at the
+    /// generation reached.
     pub fn record_gif(&mut self, path: &Path, options: &GifOptions, interrupt: &Interrupt) -> Result<(), Diagnostic> {
         let every =
             if options.every == 0 { options.generations.div_ceil(USUAL_GIF_FRAMES).max(1) } else { options.every };
@@ -55,39 +97,50 @@ impl Simulation {
         self.library.prepare(path);
         let file = OutputFile::create_in(self.library.files(), path, OutputKind::Picture).map_err(failure)?;
         let area = options.area.map_or_else(|| self.area_until(end, every, interrupt), Ok)?;
-        let framing = Framing::fit(area, options.longest_side);
-        let mut gif = GifWriter::new(file, self.picture(framing)?, options.delay).map_err(failure)?;
-        let recorded = self.add_frames(&mut gif, framing, (end, every), interrupt);
+        let (framing, field) = (Framing::fit(area, options.longest_side), options.field.as_deref());
+        let mut gif = GifWriter::new(file, self.picture(framing, field)?, options.delay).map_err(failure)?;
+        let recorded = self.add_frames(&mut gif, framing, field, (end, every), interrupt);
         gif.finish().map_err(failure)?.commit().map_err(failure)?;
         recorded
     }
 
-    /// Draws only where something lives or just lived, so that a small ship on a long way costs little a frame.
+    /// Draws only where something shows or just showed, so that a small ship on a long way costs little a frame.
     fn add_frames(
         &mut self,
         gif: &mut GifWriter<OutputFile>,
         Framing { viewport, scale }: Framing,
+        field: Option<&str>,
         (end, every): (u64, u64),
         interrupt: &Interrupt,
     ) -> Result<(), Diagnostic> {
-        let (mut before, corner) = (self.bounds(), viewport.pixels.origin());
+        let (mut before, corner) = (self.occupied_area(), viewport.pixels.origin());
         while self.generation() < end && !interrupt.is_raised() {
-            self.step(every.min(end - self.generation()), interrupt)?;
-            let now = self.bounds();
+            let from = self.generation();
+            self.step(every.min(end - from), interrupt)?;
+            if self.generation() == from {
+                break;
+            }
+            let now = self.occupied_area();
             let changed = std::mem::replace(&mut before, now).into_iter().chain(now).reduce(Rect::union);
             let pixels =
                 changed.and_then(|area| Viewport::covering(area, viewport.shrink).pixels.intersection(viewport.pixels));
             let pixels = pixels.unwrap_or(Rect::spanning(corner, corner));
-            let part = self.picture(Framing { viewport: Viewport { pixels, ..viewport }, scale })?;
+            let part = self.picture(Framing { viewport: Viewport { pixels, ..viewport }, scale }, field)?;
             let offset = pixels.origin() - corner;
             gif.add_part(&part, offset.x as u32 * scale, offset.y as u32 * scale).map_err(failure)?;
         }
         Ok(())
     }
 
+    /// Outside this, every cell has the colour of empty space.
+    fn occupied_area(&self) -> Option<Rect> {
+        let has_only_cells = self.rule().fields().is_empty() && past::depth(self.world()) == 0;
+        if has_only_cells { self.bounds() } else { Some(self.shown_area()) }
+    }
+
     /// The area that holds every frame up to generation `end`. On an endless world, a trial run finds it.
     fn area_until(&mut self, end: u64, every: u64, interrupt: &Interrupt) -> Result<Rect, Diagnostic> {
-        let mut area = self.pictured_area();
+        let mut area = self.pictured_area(end - self.generation());
         let world = &mut self.run.world;
         if !world.topology().is_finite() {
             let start = world.freeze();
@@ -105,20 +158,23 @@ impl Simulation {
 
     /// The whole of a bounded world, or all that lives in an endless one.
     pub(super) fn still_picture(&self) -> Result<Image, Diagnostic> {
-        self.picture(Framing::fit(self.pictured_area(), PICTURE_SIDE))
+        self.picture(Framing::fit(self.pictured_area(0), PICTURE_SIDE), None)
     }
 
-    fn pictured_area(&self) -> Rect {
+    /// It leaves room for the past of so many more generations.
+    fn pictured_area(&self, generations: u64) -> Rect {
         match self.universe().topology() {
-            topology if topology.is_finite() => topology.extent(),
+            topology if topology.is_finite() => {
+                self.with_rows_of_past(self.run.past.len(self.world()).saturating_add(generations))
+            }
             _ => self.bounds().unwrap_or(Rect::new(0, 0, 1, 1)).grown(PICTURE_MARGIN),
         }
     }
 
-    fn picture(&self, Framing { viewport, scale }: Framing) -> Result<Image, Diagnostic> {
-        let palette: Vec<_> = self.columns().into_iter().map(|column| column.color).collect();
-        let (states, species) = palette.split_at(self.rule().states().len());
+    fn picture(&self, Framing { viewport, scale }: Framing, field: Option<&str>) -> Result<Image, Diagnostic> {
+        let (raster, palette) = (self.render(viewport, field), self.palette(field));
+        let species: Vec<_> = self.population().species().map(|species| species.look().color).collect();
         let marks = self.population().iter().map(|agent| (agent.at, species[agent.species]));
-        Image::from_raster(&self.universe().render(viewport), states, scale, marks).map_err(failure)
+        Image::from_raster_in(&raster, &palette, scale, marks).map_err(failure)
     }
 }

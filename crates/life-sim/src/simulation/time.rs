@@ -122,8 +122,8 @@ impl Simulation {
     }
 
     fn advance(&mut self, end: u64, interrupt: &Interrupt) -> Result<(), Diagnostic> {
-        let (refused, stops) = (self.totals.refused_births, self.totals.stops);
-        let stepped = self.run.world.step(end - self.generation(), interrupt, &mut self.totals);
+        let (generations, refused, stops) = (end - self.generation(), self.totals.refused_births, self.totals.stops);
+        let stepped = self.run.past.step(&mut self.run.world, generations, interrupt, &mut self.totals);
         let cell = self.totals.faulty_cell.take();
         self.halt = match &stepped {
             Err(error) if error.line().is_some() => Some(Halt::Fault(StepFault { error: error.clone(), cell })),
@@ -204,7 +204,7 @@ impl Simulation {
     }
 
     /// Takes the cells, the agents and the generation of a checkpoint, and keeps today's definitions.
-    fn return_to(&mut self, Checkpoint { world, origins }: &Checkpoint) -> Result<(), Diagnostic> {
+    fn return_to(&mut self, Checkpoint { world, origins, past }: &Checkpoint) -> Result<(), Diagnostic> {
         let is_same_file = origins.file_of_rule().is_some_and(|file| Some(file) == self.run.origins.file_of_rule());
         let matching = if is_same_file { StateMatch::ByName } else { StateMatch::ByNameOrNumber };
         let files: Vec<_> = self.population().species().map(|species| self.run.origins.species_file(species)).collect();
@@ -212,6 +212,7 @@ impl Simulation {
             |old: &Species| files.iter().position(|file| file.is_some() && *file == origins.species_file(old));
         self.run.world.reset_to(world, matching, renamed, &mut self.warnings)?;
         self.run.origins.about = origins.about.clone();
+        self.run.past.clone_from(past);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. Each may use only those before it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 21] = [
     "notice",
     "clock",
     "files",
@@ -15,6 +15,7 @@ const LAYERS: [&str; 20] = [
     "output",
     "library",
     "store",
+    "past",
     "run",
     "snapshot",
     "document",

@@ -9,6 +9,7 @@ mod library;
 mod models;
 mod opening;
 mod output;
+mod pictures;
 mod reload;
 mod settings;
 mod snapshots;

@@ -84,7 +84,7 @@ impl Index {
         let library = library.clone();
         if self.listed.as_ref() != Some(&source) {
             let folders = self.listed.insert(source).0.clone();
-            return self.start(ctx, move || Loaded::Entries(library.patterns(&folders)));
+            return self.start(ctx, move || Loaded::Entries([library.models(), library.patterns(&folders)].concat()));
         }
         let others = if self.query.trim().is_empty() { &[] } else { self.entries.as_slice() };
         let wanted = in_view.iter().map(|&index| &self.entries[index]).chain(others);

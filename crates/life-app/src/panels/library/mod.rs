@@ -1,4 +1,4 @@
-//! The Library page: patterns and snapshots to search, stamp and open.
+//! The Library page: models, patterns and snapshots to search, stamp and open.
 
 mod index;
 mod summary;
@@ -115,8 +115,8 @@ fn row(
             .place(button, egui::Button::new(egui::RichText::new("Open").small()).small().truncate())
             .on_hover_text("Replace the world with this")
             .clicked();
-    let is_snapshot = summary.is_some_and(|summary| summary.is_snapshot);
-    if open || response.double_clicked() || response.clicked() && is_snapshot {
+    let is_world = summary.is_some_and(|summary| summary.is_world);
+    if open || response.double_clicked() || response.clicked() && is_world {
         actions.push(Action::CancelPaste);
         actions.push(Command::Open(entry.path.clone()));
     } else if response.clicked() {
@@ -131,7 +131,7 @@ fn row(
             ui.label(description);
         }
         hint(ui, short_path(&entry.path, home));
-        hint(ui, if is_snapshot { "Click to open" } else { "Click to stamp, double-click to open" });
+        hint(ui, if is_world { "Click to open" } else { "Click to stamp, double-click to open" });
     });
 }
 

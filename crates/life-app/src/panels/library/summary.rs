@@ -1,11 +1,12 @@
 //! What the library shows of a file: its name, a description and a thumbnail.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use egui::ColorImage;
 use life_sim::formats::Palette;
-use life_sim::{Library, Pattern, Rect, Viewport};
+use life_sim::{Diagnostic, Interrupt, Library, Pattern, Rect, Simulation, Viewport, WorldOptions};
 
 use crate::view::by_state;
 
@@ -15,6 +16,10 @@ pub(super) const THUMBNAIL: u64 = 48;
 /// Characters of a file's comments that are shown and searched.
 const LONGEST_DESCRIPTION: usize = 600;
 
+/// A model's thumbnail shows it after this many generations, or as many as it takes in this time.
+const MODEL_GENERATIONS: u64 = 300;
+const MODEL_TIME: Duration = Duration::from_millis(60);
+
 /// For patterns that name no rule that we have.
 const PLAIN_COLOURS: [[u8; 3]; 2] = [[37, 52, 31], [167, 237, 139]];
 
@@ -23,7 +28,8 @@ pub(super) struct Summary {
     pub(super) title: Option<String>,
     pub(super) description: String,
     pub(super) thumbnail: Option<ColorImage>,
-    pub(super) is_snapshot: bool,
+    /// Whether it is a snapshot or a model, which can be opened but not stamped.
+    pub(super) is_world: bool,
     /// Everything that a search looks in, in lower case.
     pub(super) words: String,
 }
@@ -31,12 +37,14 @@ pub(super) struct Summary {
 /// Reads summaries, and looks each rule up once.
 pub(super) struct Reader {
     library: Library,
+    models: Vec<PathBuf>,
     palettes: HashMap<Option<String>, Palette>,
 }
 
 impl Reader {
     pub(super) fn new(library: Library) -> Self {
-        Self { library, palettes: HashMap::new() }
+        let models = library.models().into_iter().map(|entry| entry.path).collect();
+        Self { library, models, palettes: HashMap::new() }
     }
 
     fn palette_of(&mut self, rule: Option<String>) -> &Palette {
@@ -47,25 +55,58 @@ impl Reader {
     }
 
     pub(super) fn read(&mut self, path: &Path) -> Summary {
-        let preview = match self.library.preview(path) {
-            Ok(preview) => preview,
-            Err(error) => {
-                return Summary { description: format!("Cannot be read: {}", error.message()), ..Summary::default() };
-            }
-        };
+        let summary = if self.models.iter().any(|model| model == path) { self.model(path) } else { self.cells(path) };
+        summary.unwrap_or_else(|error| Summary {
+            description: format!("Cannot be read: {}", error.message()),
+            ..Summary::default()
+        })
+    }
+
+    fn model(&self, path: &Path) -> Result<Summary, Diagnostic> {
+        let mut options = WorldOptions::default();
+        (options.file, options.home) = (Some(path.to_owned()), Some(self.library.home().to_owned()));
+        (options.seed, options.threads) = (Some(1), Some(1));
+        let mut simulation = Simulation::open(&options)?;
+        let (started, interrupt) = (Instant::now(), Interrupt::with_budget(MODEL_TIME.as_nanos() as u64));
+        // A model that fails on the way is shown as it was by then.
+        (0..MODEL_GENERATIONS).all(|_| started.elapsed() < MODEL_TIME && simulation.step(1, &interrupt).is_ok());
+        let (name, description) = simulation.model().map_or(("", ""), |model| (model.name(), model.description()));
+        let description: String = format!("Model. {description}").chars().take(LONGEST_DESCRIPTION).collect();
+        Ok(Summary {
+            words: format!("{name} {description}").to_lowercase(),
+            title: Some(name.to_owned()),
+            thumbnail: Some(middle_of(&simulation)),
+            is_world: true,
+            description,
+        })
+    }
+
+    fn cells(&mut self, path: &Path) -> Result<Summary, Diagnostic> {
+        let preview = self.library.preview(path)?;
         let about = &preview.about;
         let credit = about.author.iter().map(|author| format!("By {author}."));
         let description = about.comments.iter().cloned().chain(credit).collect::<Vec<_>>().join(" ");
         let description: String = description.trim().chars().take(LONGEST_DESCRIPTION).collect();
         let searched = [about.name.as_deref(), about.author.as_deref(), preview.rule.as_deref(), Some(&description)];
-        Summary {
+        Ok(Summary {
             words: searched.map(Option::unwrap_or_default).join(" ").to_lowercase(),
             title: about.name.clone(),
             thumbnail: Some(thumbnail(&preview.pattern, self.palette_of(preview.rule.clone()))),
-            is_snapshot: preview.is_snapshot,
+            is_world: preview.is_snapshot,
             description,
-        }
+        })
     }
+}
+
+/// The middle of a world from close by, since from afar most models are a blur.
+fn middle_of(simulation: &Simulation) -> ColorImage {
+    let area = simulation.shown_area();
+    let side = THUMBNAIL.min(area.width.min(area.height).div_ceil(2));
+    let square = Rect::centred(side, side);
+    let is_past = area.height > simulation.universe().topology().extent().height;
+    let pixels = if is_past { Rect { y: 0, ..square } } else { square };
+    let raster = simulation.render(Viewport { pixels, shrink: 1 }, None);
+    ColorImage::new([side as usize; 2], by_state(&raster, &simulation.palette(None)))
 }
 
 /// A square picture of the whole pattern, with a margin.

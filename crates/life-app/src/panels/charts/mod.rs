@@ -1,10 +1,12 @@
 //! The count of each species and state over time, and one count against another.
 
+mod measures;
+
 use std::collections::HashMap;
 
 use egui::{Color32, ComboBox, Ui, vec2};
 use egui_plot::{GridInput, GridMark, HoverPosition, Line, Plot, PlotPoints, Points};
-use life_sim::{Column, Series, Species};
+use life_sim::{Column, Frame, Series, Species};
 
 use crate::action::{Action, Actions};
 use crate::dialogs::Purpose;
@@ -19,6 +21,9 @@ const MOST_LINES: usize = 24;
 /// Narrower panels, in points, show one plot at a time.
 const ROOM_FOR_BOTH: f32 = 640.0;
 
+/// The width, in points, of the buttons beside the measures.
+const BUTTON_COLUMN: f32 = 70.0;
+
 #[derive(Default)]
 pub(crate) struct Charts {
     /// The lines that the user has switched on or off, by name.
@@ -26,17 +31,43 @@ pub(crate) struct Charts {
     /// The names of the counts that the user has put on the phase plot's axes.
     axes: [Option<String>; 2],
     phase_alone: bool,
+    /// Whether the user wants counts where there are measures.
+    prefers_counts: bool,
 }
 
 impl Charts {
-    pub(crate) fn show(&mut self, ui: &mut Ui, series: Option<&Series>, species: &[Species], actions: &mut Actions) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, frame: &Frame, actions: &mut Actions) {
         ui.take_available_space();
-        let Some(series) = series else { return };
+        let Some(series) = &frame.series else { return };
+        let has_counts = frame.rule.has_states() || !frame.species.is_empty();
+        if series.measures.is_empty() && !has_counts {
+            hint(ui, "There is nothing to chart: this rule has no states to count, and the run has no measures.");
+        } else if series.measures.is_empty() || has_counts && self.prefers_counts {
+            self.counts(ui, series, &frame.species, actions);
+        } else {
+            ui.horizontal_top(|ui| {
+                let size = ui.available_size() - vec2(BUTTON_COLUMN, 0.0);
+                ui.allocate_ui(size, |ui| measures::show(ui, &series.measures));
+                ui.vertical_centered_justified(|ui| {
+                    if ui.button("CSV…").on_hover_text("Export the measures and counts as a table").clicked() {
+                        actions.push(Action::Browse(Purpose::ExportSeries));
+                    }
+                    self.prefers_counts |=
+                        has_counts && ui.button("Counts").on_hover_text("Chart the states").clicked();
+                });
+            });
+        }
+    }
+
+    fn counts(&mut self, ui: &mut Ui, series: &Series, species: &[Species], actions: &mut Actions) {
         let axes = self.phase_axes(series, species);
         let both = ui.available_width() >= ROOM_FOR_BOTH;
         let mut export = false;
         let mut buttons = |charts: &mut Self, ui: &mut Ui| {
             export = ui.button("CSV…").on_hover_text("Export these counts as a table").clicked();
+            if !series.measures.is_empty() && ui.button("Measures").clicked() {
+                charts.prefers_counts = false;
+            }
             if !both {
                 ui.toggle_value(&mut charts.phase_alone, "Phase").on_hover_text("One count against another");
             }
@@ -101,7 +132,7 @@ impl Charts {
             HoverPosition::Elsewhere { .. } => None,
         };
         let first = series.generations.first().map_or(0.0, |first| *first as f64);
-        plot(ui, "over time").include_x(first + 10.0).label_formatter(label).show(ui, |plot| {
+        count_plot(ui, "over time").include_x(first + 10.0).label_formatter(label).show(ui, |plot| {
             lines.into_iter().for_each(|line| plot.line(line));
         });
     }
@@ -133,7 +164,7 @@ impl Charts {
         points.dedup();
         let palette = Palette::of(ui);
         let now = Points::new("now", Vec::from_iter(points.last().copied())).radius(4.0).color(palette.warning);
-        plot(ui, "phase").include_x(0.0).show_x(false).show_y(false).show(ui, |plot| {
+        count_plot(ui, "phase").include_x(0.0).show_x(false).show_y(false).show(ui, |plot| {
             plot.line(Line::new("run", points).color(palette.accent.gamma_multiply(0.7)).width(1.0));
             plot.points(now);
         });
@@ -175,23 +206,25 @@ fn header(
     });
 }
 
+fn count_plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
+    plot(ui, name).include_y(0.0).include_y(1.0)
+}
+
 /// A plot that always shows the whole run.
-fn plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
+fn plot<'a>(ui: &mut Ui, name: impl std::hash::Hash + std::fmt::Debug) -> Plot<'a> {
     ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.0));
     let count = |mark: GridMark, _: &_| {
         if mark.value < 0.0 || mark.value.fract() != 0.0 { String::new() } else { brief(mark.value) }
     };
     Plot::new(name)
-        .include_y(0.0)
-        .include_y(1.0)
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .set_margin_fraction(vec2(0.02, 0.05))
-        .x_grid_spacer(round_marks)
-        .y_grid_spacer(round_marks)
+        .x_grid_spacer(|input| round_marks(input, 1.0))
+        .y_grid_spacer(|input| round_marks(input, 1.0))
         .grid_color(Palette::of(ui).line)
         .custom_x_axes(vec![egui_plot::AxisHints::new_x().formatter(count).label_spacing(18.0..=22.0)])
         .custom_y_axes(vec![
@@ -200,9 +233,9 @@ fn plot<'a>(ui: &mut Ui, name: &str) -> Plot<'a> {
         .min_size(vec2(40.0, 40.0))
 }
 
-/// About five marks, at multiples of 1, 2 or 5 times a power of ten.
-fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
-    let rough = ((high - low) / 6.0).max(1.0);
+/// About five marks, at multiples of 1, 2 or 5 times a power of ten, and at least `closest` apart.
+fn round_marks(GridInput { bounds: (low, high), .. }: GridInput, closest: f64) -> Vec<GridMark> {
+    let rough = ((high - low) / 6.0).max(closest);
     let power = 10f64.powf(rough.log10().floor());
     let step_size =
         [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|step| *step >= rough).unwrap_or(10.0 * power);
