@@ -7,6 +7,7 @@ mod lab;
 #[cfg(target_os = "linux")]
 mod limits;
 mod measures;
+mod manual;
 #[cfg(target_os = "linux")]
 mod memory;
 mod misreads;
