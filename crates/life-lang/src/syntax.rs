@@ -20,6 +20,7 @@ pub(crate) enum Form {
     /// A name, and what stands before its dot.
     Name(Option<Node>, Bytes),
     Call(Call),
+    Plus(Node),
     Negate(Node),
     Not(Node),
     Arithmetic(Binary, Node, Node),
@@ -70,7 +71,7 @@ impl Form {
         match self {
             Self::Number(_) | Self::Truth(_) => 0,
             Self::Name(of, _) => deepest(of),
-            Self::Negate(a) | Self::Not(a) => a.depth,
+            Self::Plus(a) | Self::Negate(a) | Self::Not(a) => a.depth,
             Self::Arithmetic(_, a, b) | Self::And(a, b) | Self::Or(a, b) | Self::Within(a, b) => deepest([a, b]),
             Self::Compare(first, rest) => deepest(rest.iter().map(|(_, next)| next).chain([first])),
             Self::If(condition, a, b) => deepest([condition, a, b]),

@@ -60,6 +60,7 @@ impl<'a> Checker<'a> {
             &Form::Truth(truth) => this.make(Term::Truth(truth), at),
             Form::Name(of, name) => this.name(of.as_ref(), name, at),
             Form::Call(call) => this.call(call, at),
+            Form::Plus(a) => this.number(a),
             Form::Negate(a) => this.negation(a, at),
             Form::Not(a) => this.opposite(a, at),
             Form::Arithmetic(operator, a, b) => this.arithmetic(*operator, a, b, at),

@@ -95,6 +95,7 @@ impl Parser<'_> {
         let start = self.peek().bytes.start;
         let (apply, level): (fn(Node) -> Form, _) = match self.word() {
             "not" => (Form::Not, Level::Not),
+            "+" => (Form::Plus, Level::Sign),
             "-" => (Form::Negate, Level::Sign),
             "if" => return self.choice(),
             _ => return self.dotted(),

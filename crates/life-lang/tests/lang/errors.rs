@@ -55,7 +55,7 @@ fn signs_from_elsewhere() {
 fn slips_of_grammar() {
     refuses_in_a_rule(&[
         ("«»", "is empty"),
-        ("u +«»", "the text ends here"),
+        ("u *«»", "the text ends here"),
         ("state «=» fire", "write `==`"),
         ("if state «=» fire then 1 else 0", "write `==`"),
         ("count(state «=» fire)", "write `==`"),

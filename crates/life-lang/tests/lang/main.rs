@@ -6,4 +6,5 @@ mod limits;
 mod meanings;
 mod random;
 mod statements;
+mod traces;
 mod world;
