@@ -11,6 +11,7 @@ mod manual;
 #[cfg(target_os = "linux")]
 mod memory;
 mod misreads;
+mod models;
 mod outputs;
 mod run;
 mod sandbox;

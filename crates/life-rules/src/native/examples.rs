@@ -32,6 +32,9 @@ struct Case {
     loops: bool,
 }
 
+/// The states at the end, and the values of the fields that the example gives.
+type Ending = (Picture, Vec<Vec<f32>>);
+
 /// A warning for each example that fails. One that cannot be run is an error.
 pub(super) fn check(file: &RuleFile, parts: &Parts, legend: &Legend) -> Result<Vec<Diagnostic>, Diagnostic> {
     let list = parts.origin.root().field("examples");
@@ -102,8 +105,8 @@ impl Case {
         Rect::centred(self.before.width as u64, self.before.height as u64)
     }
 
-    /// The states and the example's fields at the end, unless the budget runs out.
-    fn run(&self, parts: &Parts, budget: &Interrupt) -> Result<Option<(Picture, Vec<Vec<f32>>)>, WorldError> {
+    /// `None` if the budget runs out.
+    fn run(&self, parts: &Parts, budget: &Interrupt) -> Result<Option<Ending>, WorldError> {
         if parts.rule.program().is_none() {
             let next = |world, generation| step(&parts.rule, &world, self.loops, generation);
             return Ok(Some(((0..self.steps).fold(self.before.clone(), next), Vec::new())));
