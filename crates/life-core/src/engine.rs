@@ -69,8 +69,10 @@ pub enum WorldError {
     /// The rule has blocks, and they would not meet round the world's edges.
     #[error("this rule works on 2×2 blocks, so a looping world needs an even width and an even height")]
     OddSides,
-    /// The rule has fields, passes or formulas that must visit every cell, and the world is endless.
-    #[error("this rule's formulas visit every cell, so it needs a world with a width and a height")]
+    /// The rule has fields or passes, or formulas that are not sure to leave empty space empty, and the world is endless.
+    #[error(
+        "this rule's formulas may change any cell, even in empty space, so it needs a world with a width and a height"
+    )]
     NeedsBounds,
 }
 

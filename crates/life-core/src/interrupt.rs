@@ -30,7 +30,7 @@ impl Interrupt {
     }
 
     /// A flag that raises itself once steps have done `work`, which is counted in rough nanoseconds and read from no
-    /// clock. A generation with agents is taken only if it fits.
+    /// clock. A generation with agents or formulas is taken only if it fits.
     pub fn with_budget(work: u64) -> Self {
         Self { signals: Arc::new(Signals { budget: Some(work), ..Signals::default() }), ignores_gentle: false }
     }

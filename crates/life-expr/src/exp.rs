@@ -2,7 +2,7 @@
 //!
 //! Saved runs depend on these exact results: they may never change.
 
-/// Results that would be subnormal are 0.
+/// Results below e^-707, which are nearly subnormal, are 0.
 #[inline(always)]
 pub(crate) fn double(x: f64) -> f64 {
     // Adding this rounds to a whole number, and leaves that in the lowest bits.

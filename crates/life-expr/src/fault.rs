@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{Cell, Span};
 
-/// The most terms that one loop, with the loops around it, may evaluate in a pass, a setup or a measure.
+/// The most terms that a generation, or one loop of a setup or a measure, may evaluate.
 pub const MAX_WORK: f64 = 1e11;
 
 /// The most members that `for`, `pick`, `best`, `median`, `deviation` and `gini` may hold at once.
@@ -42,8 +42,8 @@ pub enum Cause {
     EmptyRange,
     /// The world has no width or no height.
     Endless,
-    /// It would take more than [`MAX_WORK`].
-    TooMuchWork,
+    /// It would evaluate more than this many terms.
+    TooMuchWork(Bits),
     /// It would have to hold more than 2^24 members at once.
     TooManyMembers,
     /// The world has no memory for another cell.
@@ -92,7 +92,7 @@ impl fmt::Display for Cause {
             Self::EmptySet => f.write_str("goes over an empty set"),
             Self::EmptyRange => f.write_str("has no whole number between its ends"),
             Self::Endless => f.write_str("has no value in an endless world"),
-            Self::TooMuchWork => write!(f, "takes more than the limit of {MAX_WORK:e} terms"),
+            Self::TooMuchWork(most) => write!(f, "takes more than the limit of {:.0e} terms", f64::from_bits(most.0)),
             Self::TooManyMembers => write!(f, "has more than the limit of {MAX_HELD} members to hold"),
             Self::Memory => f.write_str("needs more than the world's memory budget"),
             Self::NotConserved(change) => write!(f, "is not conserved: its count would change by {change}"),

@@ -14,6 +14,7 @@
 mod dice;
 mod exp;
 mod expr;
+mod facts;
 mod fault;
 mod maths;
 mod space;
@@ -23,11 +24,12 @@ mod tape;
 mod walk;
 
 pub use dice::Dice;
-pub use expr::{Aggregate, Axis, Expr, Facts, MAX_SLOTS, Members, Reduction, Set, Site, Slot, Span, Term, Type, Uses};
+pub use expr::{Aggregate, Axis, Expr, MAX_SLOTS, Members, Reduction, Set, Site, Slot, Span, Term, Type};
+pub use facts::{Facts, Uses};
 pub use fault::{Bits, Cause, Fault, MAX_WORK};
-pub use maths::{Binary, Comparison, TINY, Unary, flushed};
+pub use maths::{Binary, Comparison, Unary, flushed};
 pub use space::{Cell, Joins, Rows, Shape, Space, SpaceMut, Value};
 pub use statement::{Clause, Statement, Target, Update};
 pub use stencil::Stencil;
 pub use tape::{Aligned, Registers, RowsMut, Tape};
-pub use walk::{Context, Evaluator, evaluate_constant};
+pub use walk::{Context, Evaluator, as_state, evaluate_constant};

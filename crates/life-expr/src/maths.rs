@@ -6,7 +6,7 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// A field's value that is nearer to 0 than this is stored as 0, so that even its cube is not subnormal and slow.
-pub const TINY: f32 = 1.0 / (1u64 << 40) as f32;
+pub(crate) const TINY: f32 = 1.0 / (1u64 << 40) as f32;
 
 /// The highest whole exponent that is worked out by multiplying.
 const MAX_WHOLE_POWER: f64 = 1024.0;
@@ -37,7 +37,7 @@ pub enum Binary {
     Subtract,
     Multiply,
     Divide,
-    /// Never negative.
+    /// Never negative, and less than the divisor.
     Remainder,
     Power,
     Min,
@@ -159,7 +159,10 @@ impl Binary {
             Self::Subtract => a - b,
             Self::Multiply => a * b,
             Self::Divide => a / b,
-            Self::Remainder => T::of(remainder(a.wide(), b.wide())),
+            // A tiny negative number would round up to the divisor itself.
+            Self::Remainder => {
+                Some(T::of(remainder(a.wide(), b.wide()))).filter(|&rest| rest != b.abs()).unwrap_or_default()
+            }
             Self::Power => power(a, b),
             // Unlike the standard library's, these never hide a result that is not a number.
             Self::Min if (a < b) | a.is_nan() => a,
@@ -280,6 +283,7 @@ mod tests {
     fn a_remainder_is_never_negative() {
         let rests = [(-1.0, 5.0), (-1.0, -5.0), (-5.0, 5.0), (-0.5, 2.0), (-1.5, 0.5)].map(|(a, b)| remainder(a, b));
         assert_eq!(rests.map(f64::to_bits), [4.0, 4.0, 0.0, 1.5, 0.0].map(f64::to_bits));
+        assert_eq!((Binary::Remainder.apply(-1e-20, 5.0_f64), Binary::Remainder.apply(-1e-9, 1.0_f32)), (0.0, 0.0));
     }
 
     #[test]

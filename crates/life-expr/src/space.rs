@@ -59,6 +59,8 @@ pub struct Shape {
 }
 
 impl Shape {
+    pub(crate) const ENDLESS: Self = Self { sides: [None; 2], joins: Joins::Closed };
+
     /// The width and the height, if it has both.
     pub(crate) fn size(self) -> Option<[i64; 2]> {
         Some([self.sides[0]?.into(), self.sides[1]?.into()])
@@ -164,7 +166,7 @@ pub(crate) const fn along(axis: Axis, cell: Cell) -> f64 {
     }
 }
 
-/// The offset from one cell to another: as it was reached if that is short, or else round a loop if that is.
+/// The offset from one cell to another: the short way round, unless a twisted edge makes that lead elsewhere.
 pub(crate) fn way(space: &dyn Space, from: Cell, to: Cell) -> Cell {
     let shape = space.shape();
     let shorten = |from: Cell, to: Cell| {
@@ -186,7 +188,7 @@ pub(crate) struct Filled(pub(crate) u8);
 
 impl Space for Filled {
     fn shape(&self) -> Shape {
-        Shape { sides: [None; 2], joins: Joins::Closed }
+        Shape::ENDLESS
     }
 
     fn resolve(&self, cell: Cell) -> Option<Cell> {

@@ -1,6 +1,6 @@
 //! Neighbourhoods whose weights need not be whole, and the order in which they are summed.
 
-use crate::TINY;
+use crate::maths::TINY;
 
 /// A neighbour: its offset and its weight.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +41,7 @@ pub(crate) trait Summation {
 }
 
 impl Stencil {
-    /// Takes `(dx, dy, weight)` for each neighbour, none twice. A weight that is no more than [`TINY`] times the
+    /// Takes `(dx, dy, weight)` for each neighbour, none twice. A weight that is no more than 2^-40 times the
     /// largest is left out, because its products could be subnormal, which is slow.
     pub fn new(neighbours: impl IntoIterator<Item = (i32, i32, f64)>) -> Self {
         let taps = neighbours.into_iter().map(|(dx, dy, weight)| Tap { dx, dy, weight });

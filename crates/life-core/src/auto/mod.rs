@@ -148,8 +148,8 @@ impl Engines {
             dense.lay(pattern.layout());
             return Ok(());
         }
-        if let Some(sparse) = InUse::for_formulas(&self.rule, self.topology, self.engine_options(), pattern.layout()) {
-            return sparse.map(|sparse| self.in_use = sparse);
+        if let Some(engine) = InUse::for_formulas(&self.rule, self.topology, self.engine_options(), pattern.layout()) {
+            return engine.map(|engine| self.in_use = engine);
         }
         let as_tree = match (self.choice, pattern) {
             (EngineChoice::Tiles, _) => false,

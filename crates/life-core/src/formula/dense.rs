@@ -169,10 +169,9 @@ impl Engine for Dense {
 
     fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
         advance(clock, until, interrupt, |clock, stop| {
-            let work = self.passes.work;
             let stepped = self.passes.step(&mut self.planes, clock, stop);
             self.has_stepped = stepped.is_ok();
-            stepped.map(|()| self.passes.work - work)
+            stepped
         })
     }
 

@@ -30,6 +30,9 @@ use crate::{Border, Dice, Interrupt, Point, Topology, WorldError};
 pub(crate) const START: u64 = u64::MAX;
 pub(crate) const SETUP: u64 = u64::MAX - 1;
 
+/// Rough nanoseconds that a generation takes besides its cells.
+const GENERATION_COST: u64 = 500;
+
 /// Says whether to give up the generation that is under way, given the rough nanoseconds since it was last asked.
 type IsInterrupted<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
@@ -65,16 +68,16 @@ const fn point(Cell { x, y }: Cell) -> Point {
     Point { x, y }
 }
 
-/// Takes generations one at a time. `step` gives its work, and changes nothing if it fails.
+/// Takes generations one at a time. `step` changes nothing if it fails.
 fn advance(
     clock: &mut Clock,
     until: u64,
     interrupt: &Interrupt,
-    mut step: impl FnMut(&Clock, IsInterrupted) -> Result<u64, WorldError>,
+    mut step: impl FnMut(&Clock, IsInterrupted) -> Result<(), WorldError>,
 ) -> Result<(), WorldError> {
     while clock.generation < until && !interrupt.is_raised() {
-        match step(clock, &|_| interrupt.is_urgent()) {
-            Ok(work) => interrupt.spend(work.max(1)),
+        match step(clock, &|work| interrupt.is_urgent_after(work)) {
+            Ok(()) => interrupt.spend(GENERATION_COST),
             Err(WorldError::Fault(Fault { cause: Cause::Interrupted, .. })) => break,
             Err(error) => return Err(error),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use life_expr::{Cause, Clause, Context, Evaluator, Fault, Registers, Span, Statement, Tape, Update};
+use life_expr::{Cause, Clause, Context, Evaluator, Fault, MAX_WORK, Registers, Span, Statement, Tape, Update};
 
 use super::blocks::Blocks;
 use super::frame::Frame;
@@ -14,6 +14,10 @@ use crate::{Pass, Program, StateSet, WorldError};
 
 /// Rough nanoseconds for a turn of a pass that goes one by one.
 const TURN_COST: u64 = 400;
+
+/// The terms that a loop in a start formula may evaluate for each cell, and in a world of any size.
+const START_WORK: f64 = 2000.0;
+const MIN_START_WORK: f64 = 1e8;
 
 /// What has been worked out for a pass.
 enum Prepared {
@@ -28,6 +32,7 @@ pub(super) struct Passes {
     pub(super) program: Arc<Program>,
     prepared: Vec<Prepared>,
     unproved: Vec<(StateSet, Span)>,
+    cell_work: (f64, Span),
     crew: Crew<Registers>,
     /// The bytes that the planes may take.
     pub(super) budget: usize,
@@ -38,11 +43,13 @@ pub(super) struct Passes {
 impl Passes {
     pub(super) fn new(program: Arc<Program>, threads: usize, budget: usize) -> Self {
         let prepared = program.passes.iter().map(|_| Prepared::Nothing).collect();
-        Self { prepared, unproved: program.unproved(), program, crew: Crew::new(threads), budget, work: 0 }
+        let (unproved, cell_work) = (program.unproved(), program.work());
+        Self { prepared, unproved, cell_work, program, crew: Crew::new(threads), budget, work: 0 }
     }
 
     /// Takes a generation, or leaves the planes as they were.
     pub(super) fn step(&mut self, planes: &mut Planes, clock: &Clock, stop: IsInterrupted) -> Result<(), WorldError> {
+        check_work(self.cell_work, planes.frame.area.area() as f64)?;
         planes.commit();
         let before = (!self.unproved.is_empty()).then(|| planes.counts());
         let stepped = (0..self.prepared.len()).try_for_each(|index| self.run(index, planes, clock, stop));
@@ -69,8 +76,7 @@ impl Passes {
         let prepared = std::mem::replace(&mut self.prepared[index], Prepared::Nothing);
         self.prepared[index] = match &program.passes[index] {
             Pass::Together(update) => {
-                planes.fill_margins();
-                let tape = if let Prepared::Tape(tape) = prepared { tape } else { Tape::new(update, context, planes) };
+                let tape = if let Prepared::Tape(tape) = prepared { tape } else { self.tape(update, context, planes) };
                 self.together(Together { update, tape: tape.as_ref(), context }, planes)?;
                 if tape.as_ref().is_some_and(Tape::is_for_now) { Prepared::Nothing } else { Prepared::Tape(tape) }
             }
@@ -89,15 +95,18 @@ impl Passes {
         Ok(())
     }
 
-    fn together(&mut self, pass: Together, planes: &mut Planes) -> Result<(), WorldError> {
-        let (reach, margin) = (pass.tape.map_or([0; 2], Tape::reach), planes.frame.margin);
-        if reach[0] > margin[0] || reach[1] > margin[1] {
-            let frame = Frame::new(planes.frame.area, [0, 1].map(|axis| reach[axis].max(margin[axis])));
-            if Planes::memory(&self.program, &frame) > self.budget {
-                return Err(WorldError::Memory { budget: self.budget });
-            }
-            planes.set_frame(frame);
+    /// A tape, if one can run the update and the margin that it needs fits the budget. That margin is then made.
+    fn tape(&self, update: &Update, context: Context, planes: &mut Planes) -> Option<Tape> {
+        planes.fill_margins();
+        let (tape, margin) = (Tape::new(update, context, planes)?, planes.frame.margin);
+        let frame = Frame::new(planes.frame.area, [0, 1].map(|axis| tape.reach()[axis].max(margin[axis])));
+        if frame.margin != margin {
+            (Planes::memory(&self.program, &frame) <= self.budget).then(|| planes.set_frame(frame))?;
         }
+        Some(tape)
+    }
+
+    fn together(&mut self, pass: Together, planes: &mut Planes) -> Result<(), WorldError> {
         planes.fill_margins();
         self.work += pass.work();
         pass.step(planes, &mut self.crew).map_err(WorldError::Fault)
@@ -115,8 +124,10 @@ impl Passes {
             Some(index) => update.fields.push((index, start)),
             None => update.clauses.push(Clause { when: None, to: start }),
         }
-        let context = pass_context(&program, planes, &Clock { seed, generation: 0 }, START, &|_| false);
-        let tape = Tape::new(&update, context, planes);
+        let mut context = pass_context(&program, planes, &Clock { seed, generation: 0 }, START, &|_| false);
+        // Nothing can interrupt a start, so its work is held to the size of the world.
+        context.max_work = (START_WORK * context.turns).clamp(MIN_START_WORK, MAX_WORK);
+        let tape = self.tape(&update, context, planes);
         self.together(Together { update: &update, tape: tape.as_ref(), context }, planes)?;
         planes.commit();
         Ok(())
@@ -133,6 +144,12 @@ pub(super) fn pass_context<'a>(
     let mut context = context((&program.params, program.states), clock, pass, stop);
     context.turns = planes.frame.area.area() as f64;
     context
+}
+
+/// Refuses a generation that is sure to be too long, given [`Program::work`].
+pub(super) fn check_work((terms, costliest): (f64, Span), cells: f64) -> Result<(), WorldError> {
+    let fault = Fault::new(Cause::TooMuchWork(MAX_WORK.into()), costliest, None);
+    if terms * cells > MAX_WORK { Err(WorldError::Fault(fault)) } else { Ok(()) }
 }
 
 /// Compares the numbers of cells in each state before and after a generation. State 0 may be counted as none.

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use life_expr::{Registers, Space, Tape};
 
 use super::frame::Frame;
-use super::passes::conserve;
+use super::passes::{check_work, conserve};
 use super::together::{Band, Together};
 use super::{IsInterrupted, View, advance, cell, context};
 use crate::cells::set_bits;
@@ -78,6 +78,7 @@ impl Sparse {
         let (update, squares) = (self.program.local_update().ok_or(WorldError::NeedsBounds)?, self.squares()?);
         let mut context = context((&self.program.params, self.program.states), clock, 0, stop);
         context.turns = (squares.len() << (2 * SHIFT)) as f64;
+        check_work(self.program.work(), context.turns)?;
         let space = View { engine: self as &dyn Engine, topology: self.topology };
         let tape = Tape::new(update, context, &space);
         let pass = Together { update, tape: tape.as_ref(), context };
@@ -172,7 +173,7 @@ impl Engine for Sparse {
         advance(clock, until, interrupt, |clock, stop| {
             let (next, work) = self.next(clock, stop)?;
             (self.is_still, self.cells, self.work) = (next == self.cells, next, self.work + work);
-            Ok(work)
+            Ok(())
         })
     }
 

@@ -34,7 +34,7 @@ impl Together<'_> {
 
     /// Rough nanoseconds for one cell with no tape.
     fn walk_cost(&self) -> f64 {
-        TERM_COST * self.update.expressions().map(|expr| f64::from(expr.facts().size)).sum::<f64>()
+        TERM_COST * self.update.expressions().map(|expr| expr.facts().work as f64).sum::<f64>()
     }
 
     /// Steps a whole world, whose margins are filled. A fault is that of the first cell in reading order.

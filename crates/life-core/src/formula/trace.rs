@@ -13,7 +13,7 @@ use crate::engine::{Clock, Engine};
 use crate::{MAX_FIELDS, Pass, Point, Program, Rewrite, State, Topology, WorldError};
 
 /// The rough nanoseconds after which a trace gives up.
-const MAX_WORK: u64 = 1_000_000_000;
+const PATIENCE: u64 = 1_000_000_000;
 
 /// What the next generation does to one cell.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,7 +61,7 @@ pub enum Part {
 
 pub(crate) fn trace(program: &Arc<Program>, world: View<&(dyn Engine + 'static)>, clock: &Clock, at: Point) -> Trace {
     let spent = AtomicU64::new(0);
-    let stop = |work| spent.fetch_add(work, Relaxed) > MAX_WORK;
+    let stop = |work| spent.fetch_add(work, Relaxed) > PATIENCE;
     let mut tracer = Tracer { steps: Vec::new(), pass: 0, at: cell(at) };
     let next = match (&program.passes[..], world.engine.planes()) {
         ([Pass::Together(update)], planes) => {
@@ -100,7 +100,7 @@ impl Tracer {
         clock: &Clock,
         stop: IsInterrupted,
     ) -> Result<State, Fault> {
-        let mut passes = Passes::new(program.clone(), 1, usize::MAX);
+        let mut passes = Passes::new(program.clone(), 1, 2 * Planes::memory(program, &planes.frame));
         for (index, pass) in program.passes.iter().enumerate() {
             let context = pass_context(program, &planes, clock, index as u64, stop);
             self.pass = index;

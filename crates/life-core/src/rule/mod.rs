@@ -290,8 +290,8 @@ impl Rule {
 
     /// What becomes of the cell `at`, given the state at each offset from it.
     ///
-    /// Those states cannot tell this for a rule with fields or passes, or whose formulas read the generation, reach far
-    /// or fault, and the cell then stays as it is. [`Universe::decide`](crate::Universe::decide) knows the whole world.
+    /// Formulas are evaluated as on the endless plane, and leave the cell as it is if they cannot run there or if they
+    /// fault. [`Universe::decide`](crate::Universe::decide) knows the whole world.
     pub fn decide(&self, at: Point, dice: Dice, cell: impl Fn(i32, i32) -> State) -> Decision {
         let state = cell(0, 0);
         match &self.transition {

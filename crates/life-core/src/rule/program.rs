@@ -131,6 +131,19 @@ impl Pass {
         }
     }
 
+    /// Every expression in it.
+    fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Self::Together(update) => update.expressions().collect(),
+            Self::Blocks(rewrites) => rewrites.iter().flat_map(|rewrite| &rewrite.when).collect(),
+            Self::OneByOne(statements) => {
+                let mut all = Vec::new();
+                statements.iter().for_each(|statement| statement.walk(&mut |inner| all.extend(inner.expressions())));
+                all
+            }
+        }
+    }
+
     fn assigns_states(statements: &[Statement]) -> bool {
         let mut assigns = false;
         for statement in statements {
@@ -165,6 +178,13 @@ impl Program {
             })
         };
         self.conserved.iter().filter(|(set, _)| !is_proved(set)).copied().collect()
+    }
+
+    /// The terms that a generation may evaluate for each cell, and where the costliest formula is.
+    pub(crate) fn work(&self) -> (f64, Span) {
+        let all = || self.passes.iter().flat_map(Pass::expressions);
+        let costliest = all().max_by_key(|expr| expr.facts().work).map(Expr::span);
+        (all().map(|expr| expr.facts().work as f64).sum(), costliest.unwrap_or_default())
     }
 
     fn rewrites(&self) -> impl Iterator<Item = (usize, usize, &Rewrite)> {

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use life_expr::{Aggregate, Expr, Reduction, Set, Stencil, Term, Update};
+use life_expr::{Aggregate, Expr, Reduction, Set, Stencil, Term, Update, as_state};
 
 use super::{Clause, Condition, Neighbourhood, Program, Rule, StateSet};
 use crate::State;
@@ -125,9 +125,7 @@ impl Probe<'_> {
         if self.holds(update.when.as_ref(), scope)? {
             for clause in &update.clauses {
                 if self.holds(clause.when.as_ref(), scope)? {
-                    let to = self.number(&clause.to, scope)?;
-                    let is_state = f64::from(to as State) == to && to < self.program.states as f64;
-                    return if is_state { Ok(to as State) } else { Err(None) };
+                    return as_state(self.number(&clause.to, scope)?, self.program.states).ok_or(None);
                 }
             }
         }

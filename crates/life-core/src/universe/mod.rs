@@ -31,8 +31,11 @@ impl Universe {
     /// An empty world at generation 0, with seed 0.
     pub fn new(rule: Arc<Rule>, topology: Topology, options: EngineOptions) -> Result<Self, WorldError> {
         if !topology.is_finite() && rule.needs_bounds() {
-            let is_local = rule.untabulated().is_none_or(|program| program.local_update().is_some());
-            return Err(if is_local { WorldError::EndlessBackground } else { WorldError::NeedsBounds });
+            return Err(if rule.untabulated().is_none() {
+                WorldError::EndlessBackground
+            } else {
+                WorldError::NeedsBounds
+            });
         }
         let engines = Engines::new(rule, topology, options)?;
         Ok(Self {

@@ -9,15 +9,16 @@ use super::cells::Offset;
 use super::forms::Form;
 use super::graph::{Graph, Lane, Operand, Property};
 use crate::dice::Draw;
-use crate::{Binary, Comparison, Evaluator, Expr, Site, Space, Term, Unary, Update, Uses};
+use crate::{Binary, Comparison, Context, Evaluator, Expr, Site, Space, Term, Unary, Update, Uses};
 
 /// Limits on the terms that are visited, the nodes and the entries of tables, past which the reference is used.
-const LIMITS: [usize; 3] = [1 << 22, 1 << 15, 1 << 25];
+const LIMITS: [usize; 3] = [1 << 20, 1 << 15, 1 << 24];
 
 /// Its methods give `None` for what a tape cannot do.
 pub(super) struct Lowering<'a, 'b> {
     pub(super) graph: Graph,
     pub(super) space: &'a dyn Space,
+    pub(super) context: Context<'b>,
     /// For what is the same in every cell.
     evaluator: &'a mut Evaluator<'b>,
     pub(super) doubt: Form,
@@ -37,10 +38,11 @@ pub(super) struct Lowering<'a, 'b> {
 
 impl<'a, 'b> Lowering<'a, 'b> {
     pub(super) fn new(space: &'a dyn Space, evaluator: &'a mut Evaluator<'b>) -> Self {
-        let (times, is_single) = evaluator.standing();
+        let (context, times, is_single) = evaluator.standing();
         Self {
             graph: Graph::default(),
             space,
+            context,
             evaluator,
             doubt: Form::FALSE,
             here: (0, 0),
@@ -83,7 +85,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
 
     /// A small form whose values are all states.
     fn as_state(&mut self, number: &Form) -> Form {
-        let state = self.graph.below(number, self.evaluator.states());
+        let state = self.graph.below(number, self.context.states);
         let is_none = self.graph.compare(Comparison::NotEqual, false, &state, number);
         self.doubt_if(&is_none);
         state
@@ -125,7 +127,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
     pub(super) fn state(&mut self, at: Offset) -> Form {
         match self.is_empty {
             true => Form::FALSE,
-            false => Form::bytes(self.graph.cells(Property::State, Lane::Byte, at, &[]), self.evaluator.states()),
+            false => Form::bytes(self.graph.cells(Property::State, Lane::Byte, at, &[]), self.context.states),
         }
     }
 
@@ -154,14 +156,17 @@ impl<'a, 'b> Lowering<'a, 'b> {
             Term::Chance(..) | Term::Random(_) | Term::Normal(_) | Term::RandomInt(..) => self.draw(expr.term())?,
             term => self.about_cells(term, single)?,
         };
+        self.graph.entries += if let Form::Small(_, table) = &form { table.len() } else { 0 };
         Some(self.graph.rounded(single, form))
     }
 
     fn shared(&mut self, expr: &Expr) -> Option<Form> {
         let reads_cells = expr.facts().reach.is_none();
         self.is_for_now |= reads_cells || expr.facts().uses.any(Uses::GENERATION);
+        if self.is_empty && (self.is_for_now || expr.facts().uses.any(Uses::POSITION)) {
+            return None;
+        }
         match self.evaluator.shared_number(self.space, expr, self.is_single) {
-            _ if self.is_empty && (self.is_for_now || expr.facts().uses.any(Uses::POSITION)) => None,
             Some(number) => Some(Form::Constant(number)),
             None => {
                 (self.doubt, self.is_for_now) = (Form::TRUE, true);

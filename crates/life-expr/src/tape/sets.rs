@@ -8,7 +8,7 @@ use crate::dice::Draw;
 use crate::maths::rounded;
 use crate::stencil::Summation;
 use crate::walk::{offsets_within, places_within};
-use crate::{Aggregate, Binary, Comparison, Expr, Joins, MAX_WORK, Members, Reduction, Set, Stencil, Unary};
+use crate::{Aggregate, Binary, Comparison, Expr, Joins, Members, Reduction, Set, Shape, Stencil, Unary};
 
 /// The most places that are looked at for the cells within a distance.
 const MAX_PLACES: f64 = 16_384.0;
@@ -50,6 +50,11 @@ impl Lowering<'_, '_> {
             }
             Set::Within(_, radius) if shape.joins != Joins::Twisted => {
                 let Form::Constant(radius) = self.finite(radius)? else { return None };
+                // Around a cell past a closed edge, the reference looks further.
+                if at != (0, 0) && shape.joins == Joins::Closed && shape.window(radius) != Shape::ENDLESS.window(radius)
+                {
+                    return None;
+                }
                 let places = Some(places_within(shape, radius)).filter(|&places| places <= MAX_PLACES)?;
                 (places, offsets_within(shape, radius).collect())
             }
@@ -61,7 +66,7 @@ impl Lowering<'_, '_> {
             matches!(members.set, Set::Neighbours(..)) && !matches!(aggregate.reduction, Reduction::Best(..));
         let outer = (self.times, self.rounds);
         self.times *= rounds;
-        if self.times * f64::from(aggregate.size_for_each()) > MAX_WORK {
+        if self.times * f64::from(aggregate.size_for_each()) > self.context.max_work {
             return None;
         }
         let value = lower(self, &Listed { members, places, outer: outer.1, sees_outside });

@@ -10,7 +10,7 @@ pub(crate) use sets::{offsets_within, places_within};
 
 use crate::dice::Draw;
 use crate::space::{Filled, place};
-use crate::{Cause, Cell, Dice, Expr, Fault, Space, Span, Term, Type, Update, Uses, Value};
+use crate::{Cause, Cell, Dice, Expr, Fault, MAX_WORK, Space, Span, Term, Type, Update, Uses, Value};
 
 /// A fault is rare and large, so it is boxed.
 type Outcome<T> = Result<T, Box<Fault>>;
@@ -32,6 +32,8 @@ pub struct Context<'a> {
     pub dice: Dice,
     /// How many turns the pass has, for the limit on work.
     pub turns: f64,
+    /// The most terms that a loop, with those around it, may evaluate in all those turns.
+    pub max_work: f64,
     /// Asked now and then, and told the rough nanoseconds of work since it last was.
     pub is_interrupted: &'a (dyn Fn(u64) -> bool + Sync),
 }
@@ -39,7 +41,15 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// One turn in generation 0, which is never interrupted.
     pub fn new(params: &'a [f64], states: usize) -> Self {
-        Self { params, states, generation: 0, dice: Dice::default(), turns: 1.0, is_interrupted: &|_| false }
+        Self {
+            params,
+            states,
+            generation: 0,
+            dice: Dice::default(),
+            turns: 1.0,
+            max_work: MAX_WORK,
+            is_interrupted: &|_| false,
+        }
     }
 }
 
@@ -63,7 +73,7 @@ pub struct Evaluator<'a> {
     /// Whether statements may change the world between two looks at it.
     may_write: bool,
     takes_shortcuts: bool,
-    /// The aggregates that are the same for every cell, by identity and by whether they have 32 bits.
+    /// The loops and named formulas that are the same for every cell, by identity and by whether they have 32 bits.
     shared: FxHashMap<(usize, bool), Outcome<Value>>,
     /// The rounds of all loops so far.
     steps: u32,
@@ -148,13 +158,9 @@ impl<'a> Evaluator<'a> {
         Ok(state)
     }
 
-    /// How many times the pass may come to this point, and whether arithmetic on fields has 32 bits.
-    pub(crate) const fn standing(&self) -> (f64, bool) {
-        (self.times, self.is_single)
-    }
-
-    pub(crate) const fn states(&self) -> usize {
-        self.context.states
+    /// The context, how many times the pass may come to this point, and whether arithmetic on fields has 32 bits.
+    pub(crate) const fn standing(&self) -> (Context<'a>, f64, bool) {
+        (self.context, self.times, self.is_single)
     }
 
     /// The value of an expression that is the same for every cell, unless it faults.
@@ -165,6 +171,23 @@ impl<'a> Evaluator<'a> {
         self.locals.truncate(self.base);
         (self.base, self.is_single) = outer;
         number.ok()
+    }
+
+    /// Evaluates an expression once if it is the same for every cell, and otherwise each time.
+    #[inline]
+    fn remembering(&mut self, expr: &Expr, evaluate: impl FnOnce(&mut Self) -> Outcome<Value>) -> Outcome<Value> {
+        if !expr.facts().is_shared() {
+            return evaluate(self);
+        }
+        let key = (expr.identity(), self.is_single);
+        let outcome = self.shared.get(&key).cloned().unwrap_or_else(|| {
+            let times = self.times;
+            self.times = if self.may_write { times } else { 1.0 };
+            let outcome = evaluate(self);
+            self.times = times;
+            self.shared.entry(key).or_insert(outcome).clone()
+        });
+        outcome.or_else(|fault| self.fault(fault.cause, fault.span))
     }
 
     fn begin(&mut self, cell: Option<Cell>) {
@@ -256,7 +279,7 @@ impl<'a> Evaluator<'a> {
 
 /// The state with this number, if there is one.
 #[inline]
-pub(crate) fn as_state(number: f64, states: usize) -> Option<u8> {
+pub fn as_state(number: f64, states: usize) -> Option<u8> {
     Some(number as u8).filter(|&state| f64::from(state) == number && usize::from(state) < states)
 }
 

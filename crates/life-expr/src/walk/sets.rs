@@ -10,15 +10,16 @@ use crate::maths::rounded;
 use crate::space::place;
 use crate::stencil::Summation;
 use crate::{
-    Aggregate, Binary, Cause, Cell, Expr, Fault, Joins, MAX_WORK, Members, Reduction, Set, Shape, Site, Space, Span,
-    Stencil, Value,
+    Aggregate, Binary, Cause, Cell, Expr, Fault, Joins, Members, Reduction, Set, Shape, Site, Space, Span, Stencil,
+    Value,
 };
 
 /// A set, with the expressions in it evaluated.
 #[derive(Clone, Copy)]
 pub(super) enum Group<'a> {
     Neighbours(Cell, &'a Stencil),
-    Within(Cell, f64),
+    /// The centre, the radius, and the shape that limits how far to look.
+    Within(Cell, f64, Shape),
     Cells,
 }
 
@@ -47,18 +48,7 @@ pub(crate) fn places_within(shape: Shape, radius: f64) -> f64 {
 
 impl Evaluator<'_> {
     pub(super) fn aggregate(&mut self, space: &dyn Space, expr: &Expr, aggregate: &Aggregate) -> Outcome<Value> {
-        if !expr.facts().is_shared() {
-            return self.gather(space, expr, aggregate);
-        }
-        let key = (expr.identity(), self.is_single);
-        let outcome = self.shared.get(&key).cloned().unwrap_or_else(|| {
-            let times = self.times;
-            self.times = if self.may_write { times } else { 1.0 };
-            let outcome = self.gather(space, expr, aggregate);
-            self.times = times;
-            self.shared.entry(key).or_insert(outcome).clone()
-        });
-        outcome.or_else(|fault| self.fault(fault.cause, fault.span))
+        self.remembering(expr, |this| this.gather(space, expr, aggregate))
     }
 
     fn gather(&mut self, space: &dyn Space, expr: &Expr, aggregate: &Aggregate) -> Outcome<Value> {
@@ -83,7 +73,14 @@ impl Evaluator<'_> {
     pub(super) fn group<'e>(&mut self, space: &dyn Space, set: &'e Set) -> Outcome<Group<'e>> {
         Ok(match set {
             Set::Neighbours(of, stencil) => Group::Neighbours(self.cell(space, of)?, stencil),
-            Set::Within(of, radius) => Group::Within(self.cell(space, of)?, self.finite(space, radius)?),
+            Set::Within(of, radius) => {
+                let of = self.cell(space, of)?;
+                Group::Within(
+                    of,
+                    self.finite(space, radius)?,
+                    space.resolve(of).map_or(Shape::ENDLESS, |_| space.shape()),
+                )
+            }
             Set::Cells => Group::Cells,
         })
     }
@@ -92,7 +89,7 @@ impl Evaluator<'_> {
     pub(super) fn enter(&mut self, space: &dyn Space, visit: Visit, terms: u32) -> Outcome<()> {
         let rounds = match (visit.group, space.shape().size()) {
             (Group::Neighbours(_, stencil), _) => stencil.taps().len() as f64,
-            (Group::Within(_, radius), _) => places_within(space.shape(), radius),
+            (Group::Within(_, radius, shape), _) => places_within(shape, radius),
             (Group::Cells, Some([width, height])) => (width * height) as f64,
             (Group::Cells, None) => space.state_counts().iter().sum::<u128>() as f64,
         };
@@ -101,7 +98,8 @@ impl Evaluator<'_> {
 
     pub(super) fn repeat(&mut self, rounds: f64, terms: u32, span: Span) -> Outcome<()> {
         self.times *= rounds;
-        if self.times * f64::from(terms) > MAX_WORK { self.fault(Cause::TooMuchWork, span) } else { Ok(()) }
+        let most = self.context.max_work;
+        if self.times * f64::from(terms) > most { self.fault(Cause::TooMuchWork(most.into()), span) } else { Ok(()) }
     }
 
     /// Starts a round of a loop.
@@ -139,15 +137,14 @@ impl Evaluator<'_> {
             };
             matches!(outcome, Ok(true))
         };
-        let shape = space.shape();
-        match (visit.group, shape.size()) {
+        match (visit.group, space.shape().size()) {
             (Group::Neighbours(of, stencil), _) => {
                 let cells = (0..).zip(stencil.taps().iter().map(|tap| of.moved(tap.dx.into(), tap.dy.into())));
                 _ = cells
                     .filter(|&(_, cell)| sees_outside || space.resolve(cell).is_some())
                     .all(|(n, c)| goes_on(n, c));
             }
-            (Group::Within(of, radius), _) => {
+            (Group::Within(of, radius, shape), _) => {
                 // Only across twisted edges can two offsets lead to one cell.
                 let mut seen = (shape.joins == Joins::Twisted).then(|| FxHashSet::from_iter([place(space, of)]));
                 let mut is_new =

@@ -27,7 +27,9 @@ impl Evaluator<'_> {
             Term::Local(slot, _) => untyped(self.local(*slot)),
             Term::State(of) => space.state(self.cell(space, of)?).into(),
             Term::Field(of, index) => space.field(*index, self.cell(space, of)?).into(),
-            Term::Let(of, body) => self.as_cell(space, of, |this| this.number(space, body))?,
+            Term::Let(of, body) if !expr.facts().is_shared() => {
+                self.as_cell(space, of, |this| this.number(space, body))?
+            }
             Term::Aggregate(aggregate) => untyped(self.aggregate(space, expr, aggregate)?),
             _ => self.less_common(space, expr)?,
         };
@@ -46,6 +48,9 @@ impl Evaluator<'_> {
             None => this.fault(Cause::Endless, expr.span()),
         };
         Ok(match expr.term() {
+            Term::Let(of, body) => {
+                untyped(self.remembering(expr, |this| this.as_cell(space, of, |this| this.value(space, body)))?)
+            }
             Term::Generation => self.context.generation as f64,
             Term::Width => side(self, 0)?,
             Term::Height => side(self, 1)?,
@@ -97,7 +102,9 @@ impl Evaluator<'_> {
                 let branch = if self.truth(space, condition)? { a } else { b };
                 return self.cell_or_nobody(space, branch);
             }
-            Term::Let(of, body) => self.as_cell(space, of, |this| this.cell_or_nobody(space, body))?,
+            Term::Let(of, body) => {
+                cell(self.remembering(expr, |this| this.as_cell(space, of, |this| this.value(space, body)))?)
+            }
             Term::Aggregate(aggregate) => cell(self.aggregate(space, expr, aggregate)?),
             _ => unreachable!("types were checked"),
         };
