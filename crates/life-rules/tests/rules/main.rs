@@ -2,6 +2,7 @@
 
 mod bgolly;
 mod cell_list;
+mod engines;
 mod formulas;
 mod golly;
 mod library;
