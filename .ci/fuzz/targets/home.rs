@@ -30,10 +30,16 @@ impl Home {
 
     /// Opens a file that holds these bytes.
     pub fn open(&self, bytes: &[u8]) -> Result<Simulation, Diagnostic> {
+        self.open_at_size(bytes, None)
+    }
+
+    /// The same, at this size if there is one.
+    pub fn open_at_size(&self, bytes: &[u8], size: Option<(u32, u32)>) -> Result<Simulation, Diagnostic> {
         let path = self.0.join("world.ron");
         fs::write(&path, bytes).unwrap();
         let mut options = WorldOptions::default();
         (options.file, options.home, options.threads) = (Some(path), Some(self.0.clone()), Some(1));
+        options.size = size;
         Simulation::open(&options)
     }
 }
