@@ -14,6 +14,7 @@ pub(crate) enum Action {
     Shortcut(Shortcut),
     Send(Request),
     Set(Setting),
+    SetSpeed(Speed),
     /// Sets a parameter of the rule, or of a species as `sheep.NAME`.
     SetParameter(String, f64),
     /// Starts again from this seed: a model's setup, or else a random fill.
@@ -75,7 +76,6 @@ pub(crate) enum Action {
 
 /// A change to one of the settings.
 pub(crate) enum Setting {
-    Speed(Speed),
     Density(f64),
     Coloring(Coloring),
     Theme(Theme),

@@ -105,7 +105,12 @@ impl App {
         if let Some(screenshot) = screenshot {
             screenshot.add_to(&painter);
         }
-        let overlay = Overlay { painter: &painter, camera: &navigation.camera, frame, pointer };
+        let overlay = Overlay {
+            painter: &painter,
+            camera: &navigation.camera,
+            frame,
+            pointer: pointer.map(|cell| frame.present_cell(cell)),
+        };
         overlay.paint_tool(editor, &mut self.world);
         if layout.is_inspecting() {
             overlay.paint_explanation(inspection.pinned.is_some());
@@ -119,12 +124,13 @@ impl App {
         let Controller { frame, files, navigation, editor, messages, dialog, .. } = &mut self.controller;
         let notices = notices::Shown {
             frame,
+            camera: &navigation.camera,
             messages,
             can_recover: !files.recoverable.is_empty(),
             recording: files.is_recording(),
         };
         legend::show(ui, navigation.camera.canvas(), frame, navigation.pointer, &mut actions);
-        notices::show(ui, navigation.camera.canvas(), &notices, &mut actions);
+        notices::show(ui, &notices, &mut actions);
         let shown = dialogs::Shown { frame, messages, selection: editor.selection, camera: &navigation.camera };
         dialog.take_if(|dialog| dialog.show(ui, &shown, &mut actions));
         if self.controller.perform_all(actions) {

@@ -43,7 +43,7 @@ impl Panels {
         });
         bar(Panel::bottom("status"), 26.0, 10, 0)
             .show(ui, |ui| status::show(ui, frame, &navigation.camera, navigation.pointer, actions));
-        bar(Panel::bottom("transport"), 42.0, 6, 0).show(ui, |ui| transport::show(ui, frame, settings.speed, actions));
+        bar(Panel::bottom("transport"), 42.0, 6, 0).show(ui, |ui| transport::show(ui, frame, state.speed(), actions));
         bar(Panel::left("tools"), 44.0, 6, 6)
             .show(ui, |ui| tools::rail(ui, editor.tool(), &catalogue.tool_species(&frame.species), sprites, actions));
         if layout.side_panel {

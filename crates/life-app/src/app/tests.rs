@@ -23,10 +23,15 @@ struct Headless {
 impl Headless {
     /// A paused meadow with sheep and wolves.
     fn new(size: Vec2) -> Self {
-        let home = tempfile::tempdir().unwrap();
         let mut world = WorldOptions::default();
-        (world.home, world.rule, world.size) = (Some(home.path().into()), Some("meadow".into()), Some((40, 30)));
+        (world.rule, world.size) = (Some("meadow".into()), Some((40, 30)));
         (world.random, world.seed, world.spawn) = (Some(0.5), Some(1), vec![("sheep".into(), 50), ("wolf".into(), 9)]);
+        Self::of(world, size)
+    }
+
+    fn of(mut world: WorldOptions, size: Vec2) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        world.home = Some(home.path().into());
         let ctx = egui::Context::default();
         let app = App::new(&ctx, Simulation::open(&world).unwrap(), &Options { paused: true });
         Self { ctx, app: Some(app), size, _home: home }
@@ -89,6 +94,34 @@ fn at_any_size_every_page_leaves_the_world_whole_and_in_the_centre() {
         window.size = vec2(100.0, 20.0);
         window.pass(Vec::new());
     }
+}
+
+#[test]
+fn every_model_opens_on_its_page_with_a_brush_that_suits_it_and_can_be_explained() {
+    let mut window = Headless::new(ui::LEAST_ROOM);
+    for model in window.controller().catalogue.library.models() {
+        let mut world = WorldOptions::default();
+        (world.file, world.size, world.seed) = (Some(model.name.clone().into()), Some((32, 32)), Some(1));
+        let mut window = Headless::of(world, ui::LEAST_ROOM);
+        let controller = window.controller();
+        assert_eq!(controller.layout.tab, Tab::Rule, "{}", model.name);
+        assert_eq!(controller.editor.field.is_none(), controller.frame.rule.has_states(), "{}", model.name);
+        (controller.layout.charts, controller.inspection.pinned) = (true, Some(Point::default()));
+        window.run_until(|controller| controller.frame.series.is_some());
+        window.press(Key::W);
+        window.run_until(|controller| controller.frame.explanation.is_some());
+    }
+}
+
+#[test]
+fn a_click_on_the_past_draws_on_the_cell_above_it() {
+    let mut world = WorldOptions::default();
+    (world.rule, world.size) = (Some("B/S".into()), Some((20, 1)));
+    let mut window = Headless::of(world, vec2(800.0, 600.0));
+    window.run_until(|controller| controller.frame.raster.is_some());
+    let below = window.controller().navigation.camera.centre_of(Point::new(4, 30));
+    window.drag(below, below, PointerButton::Primary);
+    window.run_until(|controller| controller.frame.bounds == Some(life_sim::Rect::new(4, 0, 1, 1)));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What each action does.
 
 use egui::{Pos2, ViewportCommand};
-use life_sim::{Command, Request, Settings, Status, Transform};
+use life_sim::{Command, Point, Request, Settings, Status, Transform};
 
 use super::Controller;
 use super::navigation::Fit;
@@ -39,6 +39,7 @@ impl Controller {
             Action::Shortcut(shortcut) => self.perform_shortcut(shortcut),
             Action::Send(request) => self.send(request),
             Action::Set(setting) => change(&mut self.settings, setting),
+            Action::SetSpeed(speed) => self.set_speed(speed),
             Action::SetParameter(name, value) => self.connection.set_parameter(name, value),
             Action::StartAgain(seed) => self.start_again(seed),
             Action::Randomize(seed) => self.randomize(seed),
@@ -68,11 +69,11 @@ impl Controller {
             Action::SetBrush(width) => self.editor.brush = width,
             Action::SetSolidRectangles(solid) => self.editor.solid_rectangles = solid,
             Action::PressTool { at, erase, shift } => {
-                let effects = self.editor.press(Press { cell: self.navigation.camera.cell_at(at), erase, shift });
+                let effects = self.editor.press(Press { cell: self.cell_at(at), erase, shift });
                 self.take_effects(effects);
             }
             Action::DragTool { to, shift } => {
-                let effects = self.editor.drag_to(self.navigation.camera.cell_at(to), shift);
+                let effects = self.editor.drag_to(self.cell_at(to), shift);
                 self.take_effects(effects);
             }
             Action::ReleaseTool => {
@@ -109,8 +110,8 @@ impl Controller {
             Shortcut::Back => self.send(Command::Back),
             Shortcut::Reset => self.send(Command::Reset),
             Shortcut::GoTo => self.dialog = Some(Dialog::go_to(self.frame.generation)),
-            Shortcut::Faster => self.settings.speed = SpeedStep::nearest(self.settings.speed).moved(1).speed(),
-            Shortcut::Slower => self.settings.speed = SpeedStep::nearest(self.settings.speed).moved(-1).speed(),
+            Shortcut::Faster => self.set_speed(SpeedStep::nearest(self.speed()).moved(1).speed()),
+            Shortcut::Slower => self.set_speed(SpeedStep::nearest(self.speed()).moved(-1).speed()),
 
             Shortcut::Clear => self.send(Command::Clear),
             Shortcut::Setup => self.start_again(life_sim::fresh_seed()),
@@ -164,6 +165,10 @@ impl Controller {
         }
     }
 
+    fn cell_at(&self, pos: Pos2) -> Point {
+        self.frame.present_cell(self.navigation.camera.cell_at(pos))
+    }
+
     fn start_again(&mut self, seed: u64) {
         if !self.frame.has_setup() {
             return self.randomize(seed);
@@ -215,7 +220,6 @@ impl Controller {
 
 fn change(settings: &mut Settings, setting: Setting) {
     match setting {
-        Setting::Speed(speed) => settings.speed = speed,
         Setting::Density(density) => settings.density = density,
         Setting::Coloring(coloring) => settings.coloring = coloring,
         Setting::Theme(theme) => settings.theme = theme,

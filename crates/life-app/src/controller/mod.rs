@@ -11,7 +11,7 @@ mod selection;
 
 use std::time::Duration;
 
-use life_sim::{Event, Frame, Point, Request, Settings, Simulation, View};
+use life_sim::{Event, Frame, Point, Request, Settings, Simulation, Speed, View};
 
 use self::connection::Connection;
 use self::files::Files;
@@ -31,6 +31,8 @@ pub(crate) struct Controller {
     pub(crate) frame_number: u64,
     /// The worker hears of changes in [`Self::end_pass`].
     pub(crate) settings: Settings,
+    /// The speed that was last asked for, and the number of that request.
+    asked_speed: Option<(Speed, u64)>,
     pub(crate) catalogue: Catalogue,
     pub(crate) files: Files,
     pub(crate) navigation: Navigation,
@@ -67,6 +69,7 @@ impl Controller {
             frame,
             frame_number: 0,
             settings,
+            asked_speed: None,
             catalogue: Catalogue::new(library),
             files: Files::default(),
             navigation: Navigation::default(),
@@ -93,12 +96,17 @@ impl Controller {
         for event in self.connection.events() {
             self.handle(event);
         }
+        self.messages.dismiss_standing(&self.frame);
         self.finish_jobs();
     }
 
     /// The worker draws its next frame as soon as this one is taken, so keys are best sent first.
     pub(crate) fn take_frame(&mut self) {
         let Some(frame) = self.connection.frame() else { return };
+        if frame.running && frame.generation != self.frame.generation {
+            let effects = self.editor.hold();
+            self.take_effects(effects);
+        }
         (self.frame, self.frame_number) = (frame, self.frame_number + 1);
         if self.navigation.fit_after.take_if(|request| self.frame.answered >= *request).is_some() {
             self.navigation.fit = Some(Fit::World);
@@ -144,7 +152,8 @@ impl Controller {
 
     pub(crate) fn set_pointer(&mut self, cell: Option<Point>) {
         self.navigation.pointer = cell;
-        let in_world = cell.filter(|cell| self.frame.topology.extent().contains(*cell));
+        let in_world =
+            cell.map(|cell| self.frame.present_cell(cell)).filter(|cell| self.frame.topology.extent().contains(*cell));
         self.inspection.pointed = in_world.or(self.inspection.pointed);
     }
 
@@ -169,6 +178,22 @@ impl Controller {
         self.connection.set_settings(&self.settings);
         self.files.finish_recording();
         self.connection.finish(unsaved == Unsaved::Keep);
+    }
+
+    /// The speed at which the world runs, or is about to.
+    pub(crate) fn speed(&self) -> Speed {
+        self.asked_speed
+            .filter(|(_, request)| self.frame.answered < *request)
+            .map_or(self.frame.speed, |(speed, _)| speed)
+    }
+
+    /// A speed that suits one model is not remembered for other worlds.
+    fn set_speed(&mut self, speed: Speed) {
+        self.send(Request::Speed(speed));
+        self.asked_speed = Some((speed, self.connection.request_frame()));
+        if self.frame.model.is_none() {
+            self.settings.speed = speed;
+        }
     }
 
     fn is_button_held(&self) -> bool {

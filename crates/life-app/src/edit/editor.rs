@@ -52,7 +52,7 @@ pub(crate) enum Effect {
 struct Drag {
     press: Press,
     last: Point,
-    /// Whether the pointer has left the cell where it was pressed.
+    /// Whether it is more than a click: the pointer has left the cell where it was pressed, or has been held there.
     moved: bool,
     /// The selection that the drag moves, and its cells once they have been fetched.
     carrying: Option<(Rect, Option<Floating>)>,
@@ -165,6 +165,16 @@ impl Editor {
         let effect =
             |(index, command)| if begun || index > 0 { Effect::Extend(command) } else { Effect::Apply(command) };
         commands.into_iter().enumerate().map(effect).collect()
+    }
+
+    /// Paints again where the brush is being held, now that the world has moved on. A click that gives the next state
+    /// waits for its release.
+    pub(crate) fn hold(&mut self) -> Vec<Effect> {
+        let pours = self.tool == Tool::Draw && !(self.cycles() && self.brush == 1);
+        let Some(drag) = self.drag.as_mut().filter(|_| pours) else { return Vec::new() };
+        let (at, press, begun) = (drag.last, drag.press, std::mem::replace(&mut drag.moved, true));
+        let command = self.stroke(at, at, press);
+        vec![if begun { Effect::Extend(command) } else { Effect::Apply(command) }]
     }
 
     pub(crate) fn release(&mut self) -> Vec<Effect> {

@@ -33,6 +33,10 @@ impl Desk {
         let mut effects = self.editor.press(Press { cell: cell(path[0]), erase, shift: false });
         effects.extend(path.iter().flat_map(|&at| self.editor.drag_to(cell(at), false)));
         effects.extend(self.editor.release());
+        self.take(effects);
+    }
+
+    fn take(&mut self, effects: Vec<Effect>) {
         for effect in effects {
             match effect {
                 Effect::Apply(command) => self.simulation.apply(command).unwrap(),
@@ -149,4 +153,34 @@ fn agents_are_toggled_by_a_click_and_strewn_or_removed_by_a_drag() {
     assert_eq!(sheep_after(false, &[(1, 1)]), 0);
     assert_eq!(sheep_after(false, &[(0, 0), (3, 0), (3, 2)]), 6);
     assert_eq!(sheep_after(true, &[(2, 0), (3, 0), (3, 1)]), 3);
+}
+
+#[test]
+fn a_held_brush_paints_every_generation_as_one_undo_step() {
+    let mut desk = Desk::with(Tool::Draw, "B/S");
+    desk.editor.state = Some(1);
+    desk.editor.press(Press { cell: cell((1, 0)), erase: false, shift: false });
+    for _ in 0..3 {
+        desk.simulation.apply(Command::Step(1)).unwrap();
+        let effects = desk.editor.hold();
+        desk.take(effects);
+        assert_eq!(desk.rows(), ".1.... ...... ...... ......");
+    }
+    assert!(desk.editor.release().is_empty());
+    desk.simulation.apply(Command::Undo).unwrap();
+    assert_eq!((desk.simulation.generation(), desk.simulation.universe().population()), (1, 0));
+}
+
+#[test]
+fn a_rough_brush_paints_between_the_blank_and_its_value_and_erases_smoothly() {
+    let ink = FieldInk { name: "u".into(), value: 3.0, blank: 1.0, rough: true };
+    let values = |erase| match ink.paint(Rect::centred(20, 20).points().collect(), erase) {
+        Command::SetField { values, .. } => values.into_iter().map(|(_, value)| value).collect::<Vec<_>>(),
+        other => panic!("{other:?}"),
+    };
+    let painted = values(false);
+    assert!(
+        painted.iter().all(|value| (1.0..=3.0).contains(value)) && painted.iter().any(|value| *value != painted[0])
+    );
+    assert_eq!(values(true), [1.0; 400]);
 }

@@ -9,6 +9,7 @@ use life_sim::{Diagnostic, Level, Status};
 
 use super::legend;
 use crate::action::{Action, Actions};
+use crate::edit::Camera;
 use crate::shortcut::Shortcut;
 use crate::state::{Message, Messages};
 use crate::ui::Palette;
@@ -19,13 +20,17 @@ const INSET: f32 = 10.0;
 
 pub(crate) struct Shown<'a> {
     pub(crate) frame: &'a life_sim::Frame,
+    pub(crate) camera: &'a Camera,
     pub(crate) messages: &'a Messages,
     pub(crate) can_recover: bool,
     pub(crate) recording: bool,
 }
 
-pub(crate) fn show(ctx: &egui::Context, canvas: egui::Rect, shown: &Shown, actions: &mut Actions) {
-    let (canvas, messages) = (canvas.shrink(INSET), shown.messages);
+pub(crate) fn show(ctx: &egui::Context, shown: &Shown, actions: &mut Actions) {
+    let (canvas, messages) = (shown.camera.canvas().shrink(INSET), shown.messages);
+    // A fault is told in the half of the view that its cell is not in.
+    let faulty_cell = shown.frame.fault.as_ref().and_then(|fault| fault.cell);
+    let fault_goes_below = faulty_cell.is_some_and(|cell| shown.camera.centre_of(cell).y < canvas.center().y);
     let width = canvas.width().min(640.0);
     let beside_legend =
         width.min(canvas.width() - if shown.frame.field.is_some() { legend::WIDTH + INSET } else { 0.0 });
@@ -35,16 +40,27 @@ pub(crate) fn show(ctx: &egui::Context, canvas: egui::Rect, shown: &Shown, actio
     area("standing notices", Align2::LEFT_TOP, canvas.left_top()).interactable(has_buttons).show(ctx, |ui| {
         ui.set_max_width(beside_legend);
         standing(ui, shown, actions);
+        if !fault_goes_below {
+            fault(ui, shown.frame);
+        }
     });
     if let Some(next_to_go) = messages.current().filter_map(|message| message.until).min() {
         ctx.request_repaint_after(next_to_go.saturating_duration_since(Instant::now()));
     }
-    area("messages", Align2::LEFT_BOTTOM, canvas.left_bottom()).interactable(false).show(ctx, |ui| {
+    let last_size = ctx.memory(|memory| memory.area_rect(Id::unique("messages"))).map(|rect| rect.size());
+    let below = area("messages", Align2::LEFT_BOTTOM, canvas.left_bottom()).interactable(false).show(ctx, |ui| {
         ui.set_max_width(width);
         for message in messages.current().collect::<Vec<_>>().into_iter().rev() {
             note(ui, level_colour(ui, message.level), |ui| message_text(ui, message));
         }
+        if fault_goes_below {
+            fault(ui, shown.frame);
+        }
     });
+    // It was placed by its last size, and a paused window would leave it there.
+    if last_size.is_none_or(|size| (size.y - below.response.rect.height()).abs() > 1.0) {
+        ctx.request_repaint();
+    }
 }
 
 fn standing(ui: &mut Ui, &Shown { frame, can_recover, recording, .. }: &Shown, actions: &mut Actions) {
@@ -59,18 +75,6 @@ fn standing(ui: &mut Ui, &Shown { frame, can_recover, recording, .. }: &Shown, a
                 format!(" Also broken: {}.", counted(others.len(), "other file"))
             };
             hint(ui, format!("The last good version stays in use until the file is mended.{more}"));
-        });
-    }
-    if let Some(fault) = frame.fault.as_ref().filter(|_| errors.is_empty()) {
-        note(ui, palette.error, |ui| {
-            diagnostic(ui, &fault.error);
-            let generation = grouped(frame.generation);
-            hint(
-                ui,
-                format!(
-                    "The world waits at generation {generation}. Change the formula, a slider or the cells, and run on."
-                ),
-            );
         });
     }
     if frame.status == Status::Stopped {
@@ -103,6 +107,15 @@ fn standing(ui: &mut Ui, &Shown { frame, can_recover, recording, .. }: &Shown, a
         };
         note(ui, crate::view::GAINED, |ui| drop(ui.label(text)));
     }
+}
+
+fn fault(ui: &mut Ui, frame: &life_sim::Frame) {
+    let Some(fault) = &frame.fault else { return };
+    note(ui, Palette::of(ui).error, |ui| {
+        diagnostic(ui, &fault.error);
+        let generation = grouped(frame.generation);
+        hint(ui, format!("The world waits at generation {generation}. Change the formula, a slider or the cells."));
+    });
 }
 
 fn offer_recovery(ui: &mut Ui, actions: &mut Actions) {

@@ -5,7 +5,7 @@ use life_sim::{Command, Frame, Request, Speed, Status};
 
 use super::menus::divider;
 use super::{bind, shortcut_button, shortcut_icon};
-use crate::action::{Actions, Setting};
+use crate::action::{Action, Actions};
 use crate::shortcut::Shortcut;
 use crate::state::SpeedStep;
 use crate::ui::text::grouped;
@@ -75,8 +75,7 @@ fn speed_slider(ui: &mut Ui, speed: Speed, actions: &mut Actions) {
     let mut step = SpeedStep::nearest(speed);
     let response = rail(ui, Slider::new(&mut step.0, 0..=SpeedStep::LAST.0), 120.0);
     if response.on_hover_text("Speed  (PageUp and PageDown)").changed() {
-        actions.push(Setting::Speed(step.speed()));
-        actions.push(Request::Speed(step.speed()));
+        actions.push(Action::SetSpeed(step.speed()));
     }
     ui.label(RichText::new("Speed").size(13.0).weak());
 }

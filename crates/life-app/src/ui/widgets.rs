@@ -136,8 +136,8 @@ pub(crate) fn parameter_slider(ui: &mut Ui, param: &Param) -> Option<f64> {
         hint(ui, format!("Click to go back to the file's value, {}", param.default));
     });
     // A typed value is taken as it is.
-    let is_dragged = line.inner.changed() && line.inner.is_pointer_button_down_on();
-    let value = if is_dragged { stepped(param, value) } else { value };
+    let by_pointer = line.inner.is_pointer_button_down_on() || line.inner.drag_stopped() || line.inner.clicked();
+    let value = if by_pointer && line.inner.changed() { stepped(param, value) } else { value };
     let value = if name.clicked() { param.default } else { value };
     (value != param.value).then_some(value)
 }

@@ -92,7 +92,8 @@ impl Session {
         let any = !events.is_empty();
         for event in events {
             if matches!(event, Event::Opened) {
-                self.fit_pending = true;
+                // The new world may have a speed of its own.
+                (self.fit_pending, self.speed) = (true, None);
                 // Asks for a frame, in case the first of the new world has already been taken.
                 self.send_view();
             }

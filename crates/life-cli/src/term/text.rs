@@ -62,7 +62,8 @@ pub(super) fn status(frame: &Frame, scale: &str) -> Vec<String> {
     parts.extend(frame.rule.has_states().then(|| format!("pop {}", frame.population)));
     let agents = frame.species.iter().zip(&frame.agent_counts);
     parts.extend(agents.map(|(species, count)| format!("{} {count}", species.name())));
-    parts.extend([speed(frame), scale.to_owned(), frame.rule_label.clone(), format!("seed {}", frame.seed)]);
+    let name = frame.model.as_ref().map_or(frame.rule_label.as_str(), |model| model.name());
+    parts.extend([speed(frame), scale.to_owned(), name.to_owned(), format!("seed {}", frame.seed)]);
     parts.iter().map(one_line).collect()
 }
 

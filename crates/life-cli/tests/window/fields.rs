@@ -68,9 +68,11 @@ fn a_fault_marks_its_cell_until_the_cause_is_gone() {
     let desktop = Desktop::with_rule(&rule("heat / (1 - heat)"), LOW);
     desktop.click(&[(4, 8)]);
     desktop.keys("n");
-    let [left, top, right, bottom] = desktop.wait_for("the ring", || desktop.screen().bounds_of(FAULT_RING));
     let (x, y) = desktop.pixel_of((4, 8));
-    assert!(x.abs_diff(left.midpoint(right)) <= 2 && y.abs_diff(top.midpoint(bottom)) <= 2);
+    let is_centred = |[left, top, right, bottom]: [usize; 4]| {
+        x.abs_diff(left.midpoint(right)) <= 2 && y.abs_diff(top.midpoint(bottom)) <= 2
+    };
+    desktop.wait_until("a ring round the cell", || desktop.screen().bounds_of(FAULT_RING).is_some_and(is_centred));
     desktop.keys("ctrl+z");
     desktop.wait_until("the ring to go", || desktop.screen().count(FAULT_RING) == 0);
 }

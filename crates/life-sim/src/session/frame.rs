@@ -176,6 +176,11 @@ impl Frame {
         self.shown_area != self.topology.extent()
     }
 
+    /// The cell itself or, for a place in the past, the world's cell above it.
+    pub fn present_cell(&self, at: Point) -> Point {
+        if self.shows_past() && self.shown_area.contains(at) { Point::new(at.x, self.shown_area.y) } else { at }
+    }
+
     /// Where there is something to see. A field or a past fills the shown area, whatever cells live in it.
     pub fn occupied_area(&self) -> Option<Rect> {
         if self.field.is_some() || self.shows_past() { Some(self.shown_area) } else { self.bounds }

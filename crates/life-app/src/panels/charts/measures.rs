@@ -46,6 +46,8 @@ fn one(ui: &mut Ui, curve: &Curve, width: f32) {
         HoverPosition::Elsewhere { .. } => None,
     };
     let axis = AxisHints::new_y().formatter(|mark: GridMark, _| measured(mark.value));
+    // Crowded points make sharp turns, at which a thick line grows spikes.
+    let thickness = if curve.points.len() as f32 > width / 4.0 { 1.0 } else { 1.5 };
     let points = curve.points.iter().map(|&(generation, value)| [generation as f64, value]);
     plot(ui, ("measure", &curve.name))
         .width(width)
@@ -55,5 +57,7 @@ fn one(ui: &mut Ui, curve: &Curve, width: f32) {
         .y_grid_spacer(|input| round_marks(input, f64::MIN_POSITIVE))
         .custom_y_axes(vec![axis.label_spacing(8.0..=10.0).min_thickness(30.0)])
         .label_formatter(label)
-        .show(ui, |plot| plot.line(Line::new(name, PlotPoints::from_iter(points)).color(palette.accent).width(1.5)));
+        .show(ui, |plot| {
+            plot.line(Line::new(name, PlotPoints::from_iter(points)).color(palette.accent).width(thickness))
+        });
 }
