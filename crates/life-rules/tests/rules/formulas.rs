@@ -243,8 +243,10 @@ fn why_shows_each_clause_with_its_terms() {
     ];
     assert_eq!(steps, expected);
 
-    let rule = compile(r#"(fields: {"u": (start: "1", next: "u / 3")}, start: (size: (4, 4)))"#);
-    assert_eq!(rule.explain(&started(&rule, 1), ORIGIN).text, "u becomes 0.333333.");
+    let rule = compile(r#"(fields: {"u": (start: "1", next: "u / 3 + laplacian(u)")}, start: (size: (4, 4)))"#);
+    let why = rule.explain(&started(&rule, 1), ORIGIN);
+    assert_eq!(why.text, "u becomes 0.333333.");
+    assert_eq!(why.steps[0].to_string(), "next u u / 3 + laplacian(u): 0.333333 (u is 1, laplacian(u) is 0)");
     let rule = compile(&blocks(r#"(from: ["F?", ".?"], to: [".?", "F?"])"#, ""));
     let why = rule.explain(&universe(&rule, torus(4), &cells("1")), ORIGIN);
     assert!(why.text.starts_with("It changes from sand to air because its block matches F?/.? to .?/F?."), "{why:?}");
