@@ -42,8 +42,8 @@ impl Row {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Past {
-    /// The newest first.
-    rows: VecDeque<Arc<Row>>,
+    /// The newest first. Checkpoints share the list until the next step, and each row for good.
+    rows: Arc<VecDeque<Arc<Row>>>,
     /// The generation that the rows lead up to. A world at any other has started afresh.
     present: u64,
 }
@@ -65,8 +65,8 @@ impl Past {
         totals: &mut Totals,
     ) -> Result<(), Diagnostic> {
         let (from, depth) = (world.generation(), depth(world));
-        if self.present != from {
-            self.rows.clear();
+        if self.present != from && !self.rows.is_empty() {
+            self.rows = Arc::default();
         }
         if depth == 0 {
             return world.step(generations, interrupt, totals);
@@ -95,8 +95,9 @@ impl Past {
             if world.generation() == generation {
                 break;
             }
-            self.rows.truncate(if self.present == generation { depth(world) as usize - 1 } else { 0 });
-            self.rows.push_front(Arc::new(row));
+            let rows = Arc::make_mut(&mut self.rows);
+            rows.truncate(if self.present == generation { depth(world) as usize - 1 } else { 0 });
+            rows.push_front(Arc::new(row));
             self.present = world.generation();
         }
         Ok(())
