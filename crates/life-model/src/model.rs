@@ -1,5 +1,6 @@
 //! The model file. The comments on its fields are also the JSON Schema's descriptions.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use life_core::{Border, MAX_SIDE, Topology};
@@ -11,6 +12,7 @@ use serde::de::IgnoredAny;
 
 /// The newest version of the format. Every earlier one must stay readable.
 const VERSION: u32 = 1;
+const SPEEDS: RangeInclusive<f64> = 0.01..=1e15;
 
 /// A whole experiment: a world, its rule, how it is set up, what is measured and when it stops.
 #[derive(Deserialize, JsonSchema)]
@@ -35,6 +37,8 @@ pub(crate) struct ModelFile {
     size: Option<(u32, u32)>,
     /// By default, a world with a size loops, unless the rule suggests a closed one.
     border: Option<BorderDef>,
+    /// The generations a second at which it is best watched; by default, the speed in the settings.
+    speed: Option<f64>,
     /// Named numbers that the rule, the setup and the measures use, and that people can change.
     #[serde(default, rename = "params")]
     #[schemars(schema_with = "life_rules::params_schema")]
@@ -101,6 +105,10 @@ impl Model {
         source.check_version(VERSION)?;
         let file: ModelFile = source.parse()?;
         check_shape(&file, source)?;
+        if file.speed.is_some_and(|speed| !SPEEDS.contains(&speed)) {
+            let (min, max) = SPEEDS.into_inner();
+            return Err(source.root().field("speed").error(format!("`speed` must be from {min} to {max:e}")));
+        }
         let is_inline = source.peek("rule").is_some_and(|value| matches!(value, "(" | "{"));
         let rule_name = if is_inline { None } else { Some(source.parse::<Naming>()?.rule.trim().to_owned()) };
         let name = file.name.as_deref().map(str::trim).filter(|name| !name.is_empty());
@@ -136,6 +144,11 @@ impl Model {
     /// What the reader should know and try, in Markdown; it may be empty.
     pub fn notes(&self) -> &str {
         &self.0.notes
+    }
+
+    /// The generations a second at which it is best watched, if it says.
+    pub fn speed(&self) -> Option<f64> {
+        self.0.file.speed
     }
 
     /// The name or the rulestring of its rule, unless that is written out.

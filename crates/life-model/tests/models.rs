@@ -70,6 +70,7 @@ fn mistakes_are_marked_where_they_stand() {
         ("setup:", "set_up:", "set_up", "set_up"),
         ("(7, 5)", "(0, 5)", "(0, 5)", "from 1 to"),
         ("border: Closed", "border: Endless", "(7, 5)", "no size"),
+        ("version: 1", "speed: 0", "0", "from 0.01"),
         ("version: 1", "version: 2", "2", "newer version"),
         ("10 * power", "10 * powr", "powr", "powr"),
         ("sum(heat)", "sum(haet)", "haet", "haet"),

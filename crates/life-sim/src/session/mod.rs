@@ -39,6 +39,8 @@ const STEPPING_PER_DRAWING: u32 = 2;
 pub(crate) struct Session {
     simulation: Simulation,
     playback: Playback,
+    /// What the model asked for when it was last looked at.
+    model_speed: Option<Speed>,
     watch: Watch,
     outbox: Arc<Outbox>,
     view: View,
@@ -66,7 +68,8 @@ impl Session {
         on_change: Box<dyn Fn() + Send>,
     ) -> Self {
         simulation.keep_history();
-        let mut playback = Playback::new(speed.unwrap_or(simulation.settings().speed), simulation.clock());
+        let model_speed = model_speed(&simulation);
+        let mut playback = Playback::new(speed.or(model_speed).unwrap_or(simulation.settings().speed), simulation.clock());
         if running {
             playback.run();
         }
@@ -74,6 +77,7 @@ impl Session {
         Self {
             simulation,
             playback,
+            model_speed,
             watch,
             outbox,
             view: View::default(),
@@ -112,6 +116,7 @@ impl Session {
             self.list();
         }
         self.follow_files();
+        self.follow_model_speed();
         // What the user did is shown before a step that may be long.
         self.show();
         if self.playback.due(&self.simulation).is_some_and(|due| due <= self.now()) {
@@ -120,6 +125,14 @@ impl Session {
         }
         if self.save_settings_at.is_some_and(|at| at <= self.now()) {
             self.save_settings();
+        }
+    }
+
+    /// A speed that the user chose stands until the model asks for another, or for none.
+    fn follow_model_speed(&mut self) {
+        let asked = model_speed(&self.simulation);
+        if asked != std::mem::replace(&mut self.model_speed, asked) {
+            self.playback.set_speed(asked.unwrap_or(self.simulation.settings().speed));
         }
     }
 
@@ -272,4 +285,8 @@ impl Session {
         let (error, generation) = (failure(format!("internal error: {cause}")), self.simulation.generation());
         self.outbox.notify(error.with_help(format!("the world is paused at generation {generation} and can be saved")));
     }
+}
+
+fn model_speed(simulation: &Simulation) -> Option<Speed> {
+    simulation.model()?.speed().map(Speed::PerSecond)
 }

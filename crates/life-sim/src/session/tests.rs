@@ -62,3 +62,32 @@ fn a_budget_of_work_ends_a_tick_when_no_time_passes() {
     }
     assert!((2..500).contains(&longest), "{longest} generations in one tick");
 }
+
+#[test]
+fn a_model_sets_the_speed_while_it_is_open_and_a_jump_fills_its_chart() {
+    let files = Memory::default();
+    files.save("/home/models/quick.ron", r#"(rule: "B3/S23", speed: 700, measures: {"age": "generation"})"#);
+    let mut session = start(&files, "B3/S23", Speed::Fastest);
+    let view = View { chart: true, ..View::default() };
+    for request in [Request::View(view), Command::Open("quick".into()).into(), Command::GoTo(300).into()] {
+        session.answer(|session| session.serve(request));
+    }
+    let frame = run_for(&mut session, Duration::from_secs(1));
+    assert_eq!((frame.speed, frame.series.unwrap().measures[0].points.len()), (Speed::PerSecond(700.0), 301));
+
+    session.answer(|session| session.serve(Command::Undo.into()));
+    assert_eq!(run_for(&mut session, Duration::from_secs(1)).speed, session.simulation().settings().speed);
+}
+
+#[test]
+fn a_measure_that_would_hold_the_session_up_is_left_out() {
+    let files = Memory::default();
+    let pairs = "sum(count(b in cells if b.x < a.y) for a in cells)";
+    files.save("/home/models/slow.ron", format!(r#"(rule: "B3/S23", size: (300, 300), measures: {{"n": "{pairs}"}})"#));
+    let mut session = start(&files, "B3/S23", Speed::PerSecond(10.0));
+    session.answer(|session| session.serve(Command::Open("slow".into()).into()));
+    let frame = run_for(&mut session, Duration::from_secs(1));
+    assert!(frame.generation > 5 && frame.measures[0].value.is_none());
+    let is_told = |event: &Event| matches!(event, Event::Notice(notice) if notice.text.contains("take too long"));
+    assert_eq!(session.outbox.take_events().into_iter().filter(is_told).count(), 1);
+}

@@ -1,5 +1,7 @@
 //! Measures: when asked for, and as the world runs.
 
+use std::time::Duration;
+
 use life_core::{Interrupt, Topology};
 use life_model::Measure;
 use life_source::{Diagnostic, Source};
@@ -9,6 +11,11 @@ use crate::clock::Throttle;
 
 /// The work, in rough nanoseconds, past which measures are not taken as the world runs.
 const MAX_WORK_FOR_A_SAMPLE: u64 = 1_000_000_000;
+
+/// Measures that take less than this are not thinned to save time.
+const TRIFLING_TIME: Duration = Duration::from_micros(100);
+/// A long step in a small world stops for measures each time that the generation has grown by one part in this many.
+const SAMPLES_PER_AGE: u64 = 500;
 
 /// The measures as they were last taken.
 #[derive(Default)]
@@ -20,6 +27,7 @@ pub(super) struct Readings {
     reported: Vec<(Option<usize>, Option<usize>)>,
     /// What was being measured when that proved too costly. It is not tried again until one of these changes.
     too_costly: Option<(Topology, Source, Option<Source>)>,
+    took: Duration,
     throttle: Throttle,
 }
 
@@ -46,9 +54,15 @@ impl Simulation {
 
     /// A measure may cost as much as many generations, so a fast run takes few of them.
     pub(super) fn measure_if_affordable(&mut self) {
-        if self.readings.throttle.is_rested(self.clock.now()) {
+        if self.readings.took < TRIFLING_TIME || self.readings.throttle.is_rested(self.clock.now()) {
             self.measure_now();
         }
+    }
+
+    /// The generation at which a long step should next stop for the chart's sake.
+    pub(super) fn next_reading(&self) -> Option<u64> {
+        let next = self.generation().saturating_add(1 + self.generation() / SAMPLES_PER_AGE);
+        (self.is_small() && !self.readings.measures.is_empty() && self.recorder.measures.lacks(next)).then_some(next)
     }
 
     pub(super) fn measure_now(&mut self) {
@@ -62,6 +76,7 @@ impl Simulation {
         }
         let interrupt = Interrupt::with_budget(MAX_WORK_FOR_A_SAMPLE);
         let (mut measures, faults) = self.measures(&interrupt);
+        self.readings.took = self.clock.since(start);
         self.readings.throttle = Throttle::after(start, self.clock.now());
         self.readings.too_costly = subject.filter(|_| interrupt.is_raised());
         if interrupt.is_raised() {

@@ -96,6 +96,7 @@ impl Simulation {
             edit.as_ref().map(|edit| edit.checkpoint.world.generation()),
             change.as_ref().map(|change| change.generation),
             self.is_closely_counted().then_some(from + 1),
+            self.next_reading(),
         ];
         let stepped = self.advance(stops.into_iter().flatten().fold(end, u64::min), interrupt);
         if let Some(change) = change.filter(|change| change.generation == self.generation()) {
@@ -117,7 +118,7 @@ impl Simulation {
         self.is_small() && !self.world().can_repeat() && self.recorder.counts.lacks(self.generation() + 1)
     }
 
-    fn is_small(&self) -> bool {
+    pub(super) fn is_small(&self) -> bool {
         self.universe().topology().extent().area() <= MAX_CLOSELY_COUNTED_CELLS
     }
 
