@@ -70,6 +70,10 @@ impl World {
         set_time(&mut self.universe, (frozen.generation, frozen.seed));
         let outside = fill(&mut self.universe, &frozen.cells).inspect_err(|_| set_time(&mut self.universe, before));
         warnings.extend(left_outside(outside.map_err(|error| rule_failure(&frozen.rule, error))?, "cell"));
+        let cut = |area: Rect| area.area() - area.intersection(frozen.topology.extent()).map_or(0, Rect::area);
+        let kept =
+            frozen.cells.fields().iter().filter(|it| frozen.rule.fields().iter().any(|own| own.name == *it.name));
+        warnings.extend(left_outside(kept.map(|field| cut(field.area)).sum(), "field value"));
         self.experiment = experiment;
         self.population = frozen.population.clone();
         self.note_rule(frozen.rule.clone());

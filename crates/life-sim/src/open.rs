@@ -163,11 +163,15 @@ impl Opener<'_> {
         let header =
             file.metadata.rule.as_deref().map(split_grid).transpose().map_err(|error| from_header(&error, name))?;
         let implied = header.and_then(|(_, grid)| grid).or(file.metadata.topology);
+        let mut model_file = None;
         let (found, grid) = match (chosen, header.map(|(rule, _)| rule).filter(|rule| !rule.is_empty())) {
             (Some(chosen), _) => chosen,
             (None, Some(rule)) => {
                 let is_in_header = |error: &Diagnostic| is_rulestring(rule) && error.file() == Some("rule");
-                let found = self.library.rule_named(rule, folder);
+                let found = self.library.rule_in_header(rule, folder).map(|(found, file)| {
+                    model_file = file;
+                    found
+                });
                 (found.map_err(|error| if is_in_header(&error) { from_header(&error, name) } else { error })?, None)
             }
             (None, None) => {
@@ -184,7 +188,7 @@ impl Opener<'_> {
             }
         };
         let mut origins = Origins::of_rule(found.file);
-        origins.about = Arc::new(About::of(&file.metadata));
+        (origins.model_file, origins.about) = (model_file, Arc::new(About::of(&file.metadata)));
         let world = FrozenWorld::new(self.adjusted(found.rule), topology, self.seed());
         let world = world.with_generation(file.metadata.generation);
         Ok(Checkpoint::new(world.with_cells(file.into_pattern(&topology)), origins))

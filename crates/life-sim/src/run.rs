@@ -71,7 +71,7 @@ impl Origins {
     /// The rulestring, or else a name by which the rule can be found again.
     pub(crate) fn rule_label(&self, rule: &Compiled) -> String {
         let own = rule.header_name();
-        let stem = self.rule_file.as_deref().and_then(Path::file_stem).and_then(|stem| stem.to_str());
+        let stem = self.file_of_rule().and_then(Path::file_stem).and_then(|stem| stem.to_str());
         stem.filter(|stem| rule.rulestring().is_none() && name_key(stem) != name_key(&own)).map_or(own, str::to_owned)
     }
 }

@@ -34,7 +34,7 @@ impl RuleText {
         Self { source, file, compiled: None }
     }
 
-    fn compile(self) -> Result<FoundRule, Diagnostic> {
+    pub(super) fn compile(self) -> Result<FoundRule, Diagnostic> {
         let rule = self.compiled.map_or_else(|| Compiled::from_source(&self.source), Ok)?;
         Ok(FoundRule { rule, file: self.file })
     }
@@ -91,13 +91,8 @@ impl Library {
         Some(file).filter(|file| self.files.file_type(file) != Some(FileType::Stream))
     }
 
-    /// The rule for a rulestring or a name.
-    pub(crate) fn rule_named(&self, name: &str, beside: Option<&Path>) -> Result<FoundRule, Diagnostic> {
-        self.find_rule_named(name, beside)?.compile()
-    }
-
-    /// The name is only ever compared with the listings of the rule folders, never made into a path, so one that
-    /// comes from a stranger's file cannot lead anywhere else.
+    /// The rule for a rulestring or a name. The name is only ever compared with the listings of the rule folders,
+    /// never made into a path, so one that comes from a stranger's file cannot lead anywhere else.
     pub(super) fn find_rule_named(&self, name: &str, beside: Option<&Path>) -> Result<RuleText, Diagnostic> {
         let faulty = match is_rulestring(name).then(|| Compiled::from_rulestring(name)) {
             Some(Ok(rule)) => return Ok(RuleText { source: rule.source().clone(), file: None, compiled: Some(rule) }),

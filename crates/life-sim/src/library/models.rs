@@ -52,6 +52,22 @@ impl Library {
         Ok(FoundRule { rule, file: text.and_then(|text| text.file) })
     }
 
+    /// The rule that a pattern's header names. Failing any other, that is the rule of the model of this name, whose
+    /// file is then given too.
+    pub(crate) fn rule_in_header(
+        &self,
+        name: &str,
+        beside: Option<&Path>,
+    ) -> Result<(FoundRule, Option<PathBuf>), Diagnostic> {
+        let unknown = match self.find_rule_named(name, beside) {
+            Ok(text) => return Ok((text.compile()?, None)),
+            Err(error) => error,
+        };
+        let file = best_match(name, self.models().into_iter())?.ok_or(unknown)?.path;
+        let model = Model::parse(&self.read_source(&file)?)?;
+        Ok((self.rule_of(&model, None, file.parent())?, Some(file)))
+    }
+
     /// Writes an editable copy of a model into `models/`, and never over another file.
     pub(crate) fn copy_model(&self, model: &Model, name: &str) -> Result<PathBuf, Diagnostic> {
         let extension = if model.source().syntax() == Some(Syntax::Json) { "json" } else { "ron" };

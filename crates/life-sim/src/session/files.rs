@@ -100,7 +100,7 @@ impl Session {
         let generation = self.simulation.generation();
         let joins =
             self.reloaded.is_some_and(|(time, last)| self.simulation.clock().since(time) < BURST || last == generation);
-        if !self.simulation.reload(path, source, joins)? {
+        if !self.simulation.reload((path, source), |file| self.watch.refused(file), joins)? {
             return Ok(());
         }
         self.reloaded = Some((self.now(), generation));

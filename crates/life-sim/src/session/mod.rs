@@ -69,7 +69,8 @@ impl Session {
     ) -> Self {
         simulation.keep_history();
         let model_speed = model_speed(&simulation);
-        let mut playback = Playback::new(speed.or(model_speed).unwrap_or(simulation.settings().speed), simulation.clock());
+        let mut playback =
+            Playback::new(speed.or(model_speed).unwrap_or(simulation.settings().speed), simulation.clock());
         if running {
             playback.run();
         }

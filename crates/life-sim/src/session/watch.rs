@@ -98,6 +98,11 @@ impl Watch {
         };
     }
 
+    /// The latest text of a file that could not be used.
+    pub(super) fn refused(&self, path: &Path) -> Option<Source> {
+        self.followed.get(path).filter(|_| self.faults.contains_key(path))?.clone()
+    }
+
     pub(super) fn problems(&self, simulation: &Simulation) -> Vec<Diagnostic> {
         let problem = |(path, running): (&Path, &Source)| match (self.followed.get(path)?, self.faults.get(path)) {
             (Some(latest), _) if latest.text() == running.text() => None,

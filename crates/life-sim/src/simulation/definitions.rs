@@ -18,9 +18,13 @@ impl Simulation {
     pub(super) fn set_rule(&mut self, text: &str) -> Result<(), Diagnostic> {
         let (found, grid) = self.library.load_rule(text, None)?;
         self.warnings.extend_from_slice(found.rule.warnings());
-        let topology = grid.unwrap_or(self.universe().topology());
+        let (topology, had_model) = (grid.unwrap_or(self.universe().topology()), self.model().is_some());
         self.run.world.set_rule(found.rule, topology, StateMatch::ByNameOrNumber, &mut self.warnings)?;
-        (self.run.origins.rule_file, self.run.origins.model_file) = (found.file, None);
+        let origins = &mut self.run.origins;
+        (origins.rule_file, origins.model_file) = (found.file, None);
+        if had_model {
+            origins.about = Arc::default();
+        }
         Ok(())
     }
 
@@ -45,7 +49,7 @@ impl Simulation {
         let source = self.library.read_source(&file)?;
         self.edit("rule change", Effect::Definitions, false, |this| {
             if this.model().is_some() {
-                return this.update_model(&file, &source);
+                return this.update_model(&file, &source, None);
             }
             this.update_rule(Compiled::from_source(&source)?, StateMatch::ByNameOrNumber)?;
             this.run.origins.rule_file = Some(file.clone());
@@ -55,18 +59,26 @@ impl Simulation {
     }
 
     /// Takes in a new version of the file of the model, the rule or a species, and says whether the run had an older
-    /// one.
-    pub(crate) fn reload(&mut self, path: &Path, source: &Source, joins: bool) -> Result<bool, Diagnostic> {
+    /// one. `refused` gives the text of a file whose last version could not be taken in.
+    pub(crate) fn reload(
+        &mut self,
+        (path, source): (&Path, &Source),
+        refused: impl Fn(&Path) -> Option<Source>,
+        joins: bool,
+    ) -> Result<bool, Diagnostic> {
         if self.definitions().find(|(file, _)| *file == path).is_none_or(|(_, running)| running.text() == source.text())
         {
             return Ok(false);
+        }
+        if self.reload_both((path, source), refused, joins).is_some() {
+            return Ok(true);
         }
         let reloaded = match self.run.species_from(|file| file == path) {
             Some(index) => {
                 self.edit("species reload", Effect::Definitions, joins, |this| this.update_species(index, path, source))
             }
             None if self.model_file() == Some(path) => {
-                self.edit("model reload", Effect::Definitions, joins, |this| this.update_model(path, source))
+                self.edit("model reload", Effect::Definitions, joins, |this| this.update_model(path, source, None))
             }
             None => self.edit("rule reload", Effect::Definitions, joins, |this| {
                 let in_model = this.model().map(|model| Compiled::from_model(model.source(), Some(source)));
@@ -78,17 +90,32 @@ impl Simulation {
             .map_err(|error| if error.file().is_none() { error.in_file(source.name()) } else { error })
     }
 
+    /// A name that a model shares with its rule is changed in one file at a time, and neither is right alone.
+    fn reload_both(
+        &mut self,
+        (path, source): (&Path, &Source),
+        refused: impl Fn(&Path) -> Option<Source>,
+        joins: bool,
+    ) -> Option<()> {
+        let files = [self.model_file()?.to_owned(), self.rule_file()?.to_owned()];
+        let latest = |file: &Path| if file == path { Some(source.clone()) } else { refused(file) };
+        let (model, rule) = latest(&files[0]).zip(latest(&files[1])).filter(|_| files.iter().any(|it| it == path))?;
+        self.edit("model reload", Effect::Definitions, joins, |this| this.update_model(&files[0], &model, Some(rule)))
+            .ok()
+    }
+
     fn update_rule(&mut self, rule: Compiled, matching: StateMatch) -> Result<(), Diagnostic> {
         self.warnings.extend_from_slice(rule.warnings());
         self.run.world.update_rule(rule, matching, &mut self.warnings)
     }
 
-    /// A rule from another file stays as it runs, unless the model now names a different one. The world follows the
-    /// model's size and border only if those were edited.
-    fn update_model(&mut self, file: &Path, source: &Source) -> Result<(), Diagnostic> {
+    /// A rule from another file stays as it runs, or becomes `rule`, unless the model now names a different one.
+    /// The world follows the model's size and border only if those were edited.
+    fn update_model(&mut self, file: &Path, source: &Source, rule: Option<Source>) -> Result<(), Diagnostic> {
         let (old, new) = (self.model().cloned(), Model::parse(source)?);
         let is_same_rule = old.as_ref().is_some_and(|old| old.rule_name() == new.rule_name());
-        let running = || RuleText::new(self.rule().source().clone(), self.run.origins.rule_file.clone());
+        let running =
+            || RuleText::new(rule.unwrap_or_else(|| self.rule().source().clone()), self.run.origins.rule_file.clone());
         let kept = (is_same_rule && !self.rule().is_inline()).then(running);
         let found = self.library.rule_of(&new, kept, file.parent())?;
         let (before, after) =

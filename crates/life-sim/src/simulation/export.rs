@@ -7,7 +7,7 @@ use std::time::Duration;
 use life_core::Point;
 use life_formats::{AgentList, Encoder, Format, GifWriter, Metadata, memory_for_files};
 use life_model::counted;
-use life_source::Diagnostic;
+use life_source::{Diagnostic, Source};
 
 use super::Simulation;
 use super::agents::list_origin;
@@ -181,13 +181,16 @@ impl Simulation {
         if !fields.is_empty() {
             left_out.push(format!("the field{} {}", if fields.len() == 1 { "" } else { "s" }, fields.join(" and ")));
         }
-        if self.model().is_some() {
+        let find = || self.library().rule_in_header(&self.rule_label(), folder).ok().map(|(found, _)| found.rule);
+        let is_model_found =
+            |model: &Source| find().is_some_and(|it| it.model().map(Source::text) == Some(model.text()));
+        if self.rule().model().is_some_and(|model| !is_model_found(model)) {
             left_out.push("the model".to_owned());
         } else if self.rule().rulestring().is_none()
             && self.rule().params().iter().any(|param| param.value != param.default)
         {
             left_out.push("the values of the rule's parameters".to_owned());
-        } else if !self.is_rule_found_again(folder) {
+        } else if self.rule().rulestring().is_none() && find().is_none_or(|found| found.rule() != self.rule().rule()) {
             left_out.push(format!(
                 "the rule itself, which the name `{}` will not find without `--rule FILE`",
                 self.rule_label()
@@ -196,11 +199,6 @@ impl Simulation {
         let text =
             format!("the {format} format leaves out {}; a snapshot (.ron) keeps everything", left_out.join(", "));
         (!left_out.is_empty()).then(|| Notice::warning(text))
-    }
-
-    fn is_rule_found_again(&self, folder: Option<&Path>) -> bool {
-        let find = || self.library().rule_named(&self.rule_label(), folder);
-        self.rule().rulestring().is_some() || find().is_ok_and(|found| found.rule.rule() == self.rule().rule())
     }
 
     fn metadata(&self) -> Metadata {

@@ -51,6 +51,23 @@ fn parameters_come_before_setup_and_a_size_keeps_the_border() {
     assert_eq!((simulation.generation(), simulation.seed(), values(&simulation)), (0, 3, vec![0.0, 8.0]));
     run(&mut simulation, [Command::ShowRule]);
     assert_eq!(values(&simulation), [0.0, 4.0]);
+    run(&mut simulation, [Command::SetSize(3, 2)]);
+    assert_has(&notices(&mut simulation), "4 field values do not fit");
+}
+
+#[test]
+fn a_pattern_saved_from_a_model_opens_under_it() {
+    let home = Home::new();
+    let mut original = home.open("named=critters size=32x32");
+    run(&mut original, [Command::Step(3)]);
+    assert_eq!(original.save(&home.path("saved.rle")).unwrap(), []);
+    let mut opened = home.open("file=saved.rle seed=1");
+    run(&mut original, [Command::SetSeed(1), Command::Step(3)]);
+    run(&mut opened, [Command::Step(3)]);
+    assert_eq!(state(&opened), state(&original));
+
+    home.write("away.ron", r#"(rule: "B3/S23", measures: {"live": "count(1)"})"#);
+    assert_has(&home.open("file=away.ron").encode("rle").unwrap().1[0].text, "leaves out the model");
 }
 
 #[test]
@@ -124,6 +141,11 @@ fn a_named_rule_sees_the_models_parameters_reloads_and_is_saved() {
     home.write("rules/count.ron", rule("u * rate * rate"));
     front.notice("reloaded");
     assert_eq!(front.request(Command::Step(1)).measures[0].value, Some(8.0));
+
+    home.write("rules/count.ron", rule("u * pace * pace"));
+    front.until("half of a renaming", |frame| !frame.problems.is_empty());
+    home.write(MODEL, home.read(MODEL).replace("rate", "pace"));
+    front.until("the other half", |frame| frame.problems.is_empty() && frame.rule.params()[0].name == "pace");
 
     let elsewhere = Home::new();
     elsewhere.write("saved.ron", front.ask(state));

@@ -121,15 +121,17 @@ fn a_damaged_snapshot_says_where_and_why() {
 
 /// These files are frozen: if this fails, saved runs have lost their future.
 #[test]
-fn version_1_snapshots_reach_the_same_worlds_100_generations_on() {
-    let (home, folder) = (Home::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1"));
+fn snapshots_of_each_version_reach_the_same_worlds_100_generations_on() {
+    let (home, folder) = (Home::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"));
     let open = |name: String| {
         home.write(&name, std::fs::read(folder.join(&name)).unwrap());
         home.open(&format!("file={name}"))
     };
-    for name in ["ecosystem", "forest", "plane", "ant", "cell-list", "klein"] {
+    let first = ["ecosystem", "forest", "plane", "ant", "cell-list", "klein"].map(|name| format!("v1/{name}"));
+    let second = ["fields", "passes", "named-rule", "no-model"].map(|name| format!("v2/{name}"));
+    for name in first.into_iter().chain(second) {
         let expected = open(format!("{name}-later.ron"));
-        assert!(expected.universe().population() > 0, "{name}");
+        assert!(expected.universe().population() > 0 || !expected.rule().has_states(), "{name}");
         assert_eq!(after(open(format!("{name}.ron")), 100), state(&expected), "{name}");
     }
 }
