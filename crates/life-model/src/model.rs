@@ -45,7 +45,7 @@ pub(crate) struct ModelFile {
     _params: IgnoredAny,
     /// A rule's name, a rulestring, or a rule written out.
     #[serde(rename = "rule")]
-    #[schemars(schema_with = "rule_schema")]
+    #[schemars(schema_with = "life_rules::rule_schema")]
     _rule: IgnoredAny,
     /// Statements that run once, after the rule's own start.
     pub(crate) setup: Option<Formula>,
@@ -71,10 +71,6 @@ enum BorderDef {
 #[derive(Deserialize)]
 struct Naming {
     rule: String,
-}
-
-fn rule_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-    schemars::json_schema!({ "anyOf": [{ "type": "string" }, life_rules::rule_schema(generator)] })
 }
 
 /// The JSON Schema of model files, with which editors complete and check them.

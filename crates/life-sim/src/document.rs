@@ -21,8 +21,8 @@ const HEAD_BYTES: usize = 2048;
 pub(crate) const MAX_DOUBTFUL_BYTES: usize = 8 << 20;
 
 pub(crate) enum Content {
-    Pattern(PatternFile),
-    Snapshot(Checkpoint),
+    Pattern(Box<PatternFile>),
+    Snapshot(Box<Checkpoint>),
     /// With the file to follow for it.
     Model(Model, Option<PathBuf>),
 }
@@ -92,7 +92,7 @@ impl Raw {
         let content = match (whole.filter(|source| self.kind_of(source) == Kind::Model), by_head) {
             (Some(source), _) => self.model(&source, library)?,
             (None, Kind::Pattern | Kind::AgentList | Kind::Unknown(Syntax::Json)) => {
-                Content::Pattern(life_formats::read_from(&mut self.text, self.memory)?)
+                Content::Pattern(Box::new(life_formats::read_from(&mut self.text, self.memory)?))
             }
             (None, _) => {
                 let skimmed = Skimmed::read(&mut self.text, self.memory)?;
@@ -100,7 +100,7 @@ impl Raw {
                     Kind::Model => self.model(skimmed.source(), library)?,
                     kind => {
                         refuse_definition(kind, &name)?;
-                        Content::Snapshot(skimmed.into_checkpoint(library)?)
+                        Content::Snapshot(Box::new(skimmed.into_checkpoint(library)?))
                     }
                 }
             }

@@ -30,17 +30,16 @@ impl Kind {
         let has = |field| source.peek(field).is_some();
         let is_in = |folder: &str| path.parent().is_some_and(|parent| parent.ends_with(folder));
         let is_begun_model = || is_in("models") && has("rule") && !has("states") && !has("fields");
+        let is_saved = || has("generation") || has("seed") && has("cells");
         match syntax_of(source) {
-            Some(_) if !has("generation") && !has("seed") && (Model::is_model_file(source) || is_begun_model()) => {
-                Self::Model
-            }
+            Some(_) if !is_saved() && (Model::is_model_file(source) || is_begun_model()) => Self::Model,
             _ if is_rule_file(source) => Self::Rule,
             None if AgentList::recognises(source.text().as_bytes()) => Self::AgentList,
             None => Self::Pattern,
             Some(Syntax::Ron) if has("generation") && has("seed") => Self::Snapshot,
             Some(_) if Species::is_species_file(source) => Self::Species,
             Some(_) if Settings::is_settings_file(source) => Self::Settings,
-            Some(Syntax::Ron) if has("generation") || has("seed") && has("cells") => Self::Snapshot,
+            Some(Syntax::Ron) if is_saved() => Self::Snapshot,
             Some(_) if is_in("rules") => Self::Rule,
             Some(_) if is_in("models") => Self::Model,
             // A name is all that a species needs.
@@ -86,7 +85,7 @@ mod tests {
             ("r.rule", "@RULE Mine\n@TABLE\n", Kind::Rule),
             ("r", "B36/S23\n", Kind::Rule),
             ("rules/r.ron", r#"(name: "begun")"#, Kind::Rule),
-            ("m.ron", r#"(rule: "B3/S23", size: (8, 8))"#, Kind::Model),
+            ("m.ron", r#"(rule: "B3/S23", size: (8, 8), seed: 1)"#, Kind::Model),
             ("m.json", r#"{"rule": {"states": 2}}"#, Kind::Model),
             ("m.ron", r#"(name: "cut short", notes: "Once"#, Kind::Model),
             ("models/m.ron", r#"(rule: "B3/S23")"#, Kind::Model),

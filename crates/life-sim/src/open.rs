@@ -88,9 +88,9 @@ impl Opener<'_> {
         let chosen = || rule.map(|text| library.load_rule(text, beside)).transpose();
         let run = match content {
             Content::Pattern(file) => {
-                self.pattern_world(file, chosen()?, beside, &name).and_then(|start| self.finish(start))
+                self.pattern_world(*file, chosen()?, beside, &name).and_then(|start| self.finish(start))
             }
-            Content::Snapshot(saved) => self.snapshot_world(saved, chosen()?).and_then(|start| self.finish(start)),
+            Content::Snapshot(saved) => self.snapshot_world(*saved, chosen()?).and_then(|start| self.finish(start)),
             Content::Model(model, file) => {
                 let (text, grid) = rule.map(|text| library.find_rule(text, beside)).transpose()?.unzip();
                 let found = library.rule_of(&model, text, beside)?;

@@ -32,10 +32,11 @@ impl Library {
         let engine = Store::load(self, &mut Vec::new()).settings().engine_options()?;
         let Document { name, folder, content } = Raw::open(path, self, engine.memory)?.parse(self)?;
         let (Checkpoint { world, origins, .. }, is_snapshot) = match content {
-            Content::Pattern(PatternFile { pattern, metadata, .. }) => {
+            Content::Pattern(file) => {
+                let PatternFile { pattern, metadata, .. } = *file;
                 return Ok(Preview { pattern, about: About::of(&metadata), rule: metadata.rule, is_snapshot: false });
             }
-            Content::Snapshot(checkpoint) => (checkpoint, true),
+            Content::Snapshot(checkpoint) => (*checkpoint, true),
             Content::Model(..) => {
                 let options = &WorldOptions { seed: Some(1), ..WorldOptions::default() };
                 let opener = Opener { options, library: self, engine, board_rule: None, warnings: &mut Vec::new() };

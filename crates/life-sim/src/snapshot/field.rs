@@ -85,7 +85,10 @@ fn read_word(word: &str, values: &mut Vec<f32>, room: &mut usize) -> Result<(), 
     *room = room.checked_sub(bytes.len().saturating_mul(count)).ok_or_else(|| {
         failure("the fields need more memory than a file may take").with_help("a larger `memory_mb` raises the limit")
     })?;
-    values.extend(decoded.flat_map(|value| std::iter::repeat_n(value, count)));
+    match whole {
+        [bytes] => values.resize(values.len() + count, f32::from_le_bytes(*bytes)),
+        _ => values.extend(decoded),
+    }
     Ok(())
 }
 
