@@ -6,8 +6,8 @@ mod faults;
 mod lab;
 #[cfg(target_os = "linux")]
 mod limits;
-mod measures;
 mod manual;
+mod measures;
 #[cfg(target_os = "linux")]
 mod memory;
 mod misreads;

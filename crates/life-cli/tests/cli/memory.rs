@@ -2,6 +2,9 @@
 
 use crate::sandbox::{Outcome, Sandbox};
 
+/// The code of a debug build takes this much more address space, whatever the world.
+const DEBUG_CODE_MB: u64 = if cfg!(debug_assertions) { 16 } else { 0 };
+
 struct Budget {
     sandbox: Sandbox,
     megabytes: u64,
@@ -16,7 +19,7 @@ impl Budget {
 
     /// Runs a script in which `$0` is `life`. The limit is on address space, which is stricter than one on memory.
     fn shell(&self, script: &str) -> Outcome {
-        self.sandbox.shell(&format!("ulimit -v {}; {script}", (self.megabytes * 3 / 2 + 100) * 1024))
+        self.sandbox.shell(&format!("ulimit -v {}; {script}", (self.megabytes * 3 / 2 + 100 + DEBUG_CODE_MB) * 1024))
     }
 
     /// Saves what `options` come to, and finds that a snapshot of it opens as the same world.
