@@ -46,7 +46,7 @@ pub(crate) struct WorldArgs {
     #[arg(long, value_name = "NAME=EXPR", value_parser = parse_measure, help_heading = HEADING)]
     measure: Vec<(String, String)>,
     /// Stop when a formula holds; it is tested before every generation (repeatable)
-    #[arg(long, value_name = "EXPR", help_heading = HEADING)]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, help_heading = HEADING)]
     stop: Vec<String>,
     /// Changes speed, never results
     #[arg(long, ignore_case = true, help_heading = HEADING)]

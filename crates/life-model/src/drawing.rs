@@ -70,7 +70,7 @@ impl World {
 }
 
 /// The cells that a stroke covers.
-pub(crate) fn line(from: Point, to: Point, brush: u32, budget: usize) -> Result<Cells, Diagnostic> {
+fn line(from: Point, to: Point, brush: u32, budget: usize) -> Result<Cells, Diagnostic> {
     let brush = u64::from(brush.max(1));
     let length = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
     let reachable = Rect::EVERYWHERE.contains(from) && Rect::EVERYWHERE.contains(to);

@@ -86,7 +86,7 @@ impl Experiment {
         }
         for (name, formula) in &file.measures.0 {
             let place = root.field("measures").field(name);
-            check_name(name).map_err(|fault| place.key().error(fault))?;
+            check_name(name, &self.measures).map_err(|fault| place.key().error(fault))?;
             self.add_measure(name, &Text::new(&format!("measures.{name}"), &place, formula.as_str()))?;
         }
         let stop = file.stop.as_ref().map(|stop| Text::new("stop", &root.field("stop"), stop.as_str()));
@@ -96,7 +96,7 @@ impl Experiment {
     pub(crate) fn add(&mut self, addition: Addition) -> Result<(), Diagnostic> {
         match &addition {
             Addition::Measure { name, text } => {
-                check_name(name).map_err(Diagnostic::error)?;
+                check_name(name, &self.measures).map_err(Diagnostic::error)?;
                 self.add_measure(name, text)?;
             }
             Addition::Stop(text) => self.add_stop(text)?,
@@ -116,22 +116,15 @@ impl Experiment {
         Ok(())
     }
 
-    /// Measures are brought into scope only if the condition needs them, so that they hide no other name.
     fn add_stop(&mut self, text: &Text) -> Result<(), Diagnostic> {
-        let compile = |mut scope: Scope, measures| {
-            let condition = scope.formula(text, Context::Measure, Want::Truth)?;
-            Ok::<_, Diagnostic>(Stop { text: one_line(text.as_str().trim()), condition, scope, measures })
-        };
-        let stop = compile(self.scope.clone(), Vec::new()).or_else(|error| {
-            let measures = self.measures_named_in(text.as_str());
-            if measures.is_empty() {
-                return Err(error);
-            }
-            let mut names = self.scope.names().clone();
+        let (mut scope, measures) = (self.scope.clone(), self.measures_named_in(text.as_str()));
+        if !measures.is_empty() {
+            let mut names = scope.names().clone();
             names.params.extend(measures.iter().map(|&index| self.measures[index].0.clone()));
-            compile(Scope::new(names)?, measures)
-        })?;
-        self.stops.push(stop);
+            scope = Scope::new(names)?;
+        }
+        let condition = scope.formula(text, Context::Measure, Want::Truth)?;
+        self.stops.push(Stop { text: one_line(text.as_str().trim()), condition, scope, measures });
         Ok(())
     }
 
@@ -142,16 +135,29 @@ impl Experiment {
             let lets = names.lets.iter().map(|(name, _)| name);
             names.states.iter().chain(&names.params).chain(&names.fields).chain(lets)
         };
-        let words = || text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+        // After a dot or before a bracket, a word is a cell's property or a function.
+        let stands_alone = |(at, word): (usize, &str)| {
+            let (before, after) = (&text[..at], &text[at + word.len()..]);
+            let is_whole = !before.ends_with(is_letter) && !after.starts_with(is_letter);
+            is_whole && !before.ends_with('.') && !after.trim_start().starts_with('(')
+        };
         let is_named = |name: &str| {
-            let spelt = name.replace(['-', ' '], "_");
-            words().any(|word| word == spelt) && taken().all(|other| other != name)
+            text.match_indices(&spelt(name)).any(stands_alone) && taken().all(|other| spelt(other) != spelt(name))
         };
         (0..self.measures.len()).filter(|&index| is_named(&self.measures[index].0)).collect()
     }
 }
 
-fn check_name(name: &str) -> Result<(), String> {
+/// A name as formulas and the columns of tables have it.
+fn spelt(name: &str) -> String {
+    name.replace(['-', ' '], "_")
+}
+
+fn check_name(name: &str, measures: &[(String, Expr)]) -> Result<(), String> {
+    if let Some((other, _)) = measures.iter().find(|(other, _)| other != name && spelt(other) == spelt(name)) {
+        return Err(format!("the measures `{other}` and `{name}` would both be `{}` in a formula", spelt(name)));
+    }
     let is_plain = (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && one_line(name.trim()) == name;
     let fault =
         || format!("a measure's name is plain text of 1 to {MAX_NAME_CHARS} characters, with no spaces at its ends");

@@ -1,10 +1,9 @@
 //! Painting fields.
 
-use life_core::{Cells, FieldValues, Outside, Point, Rect, State, WorldError};
+use life_core::{Cells, FieldValues, Outside, Point, Rect, State, Universe, WorldError};
 use life_rules::Compiled;
 use life_source::Diagnostic;
 
-use crate::drawing::line;
 use crate::messages::{failure, left_outside, world_failure};
 use crate::world::World;
 
@@ -17,21 +16,6 @@ impl World {
         let names = || self.rule.fields().iter().map(|field| &field.name);
         let unknown = || failure(format!("the rule has no field `{name}`")).suggest(name, names());
         names().position(|other| other == name).ok_or_else(unknown)
-    }
-
-    /// Paints a line of one value with no gaps, with a round brush of this diameter.
-    pub fn stroke_field(
-        &mut self,
-        name: &str,
-        from: Point,
-        to: Point,
-        brush: u32,
-        value: f32,
-    ) -> Result<(), Diagnostic> {
-        let (index, value) = (self.field_index(name)?, finite(value)?);
-        let covered = line(from, to, brush, self.memory_budget())?;
-        covered.for_each_run(|run| self.paint_field(index, Rect::new(run.start.x, run.start.y, run.length, 1), value));
-        Ok(())
     }
 
     /// Gives a field a value at each of these points. Those outside the world are skipped.
@@ -81,11 +65,13 @@ fn blank(rule: &Compiled, index: usize) -> f32 {
 }
 
 /// The rule's first field, in which a share of the cells have random values within the range that it is shown in.
+/// The others are blank, or keep the values that they have `under` it.
 pub(crate) fn noise(
     rule: &Compiled,
     area: Rect,
     density: f64,
     seed: u64,
+    under: Option<&Universe>,
     budget: usize,
 ) -> Result<FieldValues, Diagnostic> {
     if area.area().saturating_mul(2 * size_of::<f32>() as u128) > budget as u128 {
@@ -94,7 +80,7 @@ pub(crate) fn noise(
     let shares: Vec<_> = (1..=NOISE_LEVELS).map(|level| (level, density / f64::from(NOISE_LEVELS))).collect();
     let (levels, (low, high)) = (Cells::random(area, &shares, seed), rule.fields()[0].scale.range());
     let value = |at| match f32::from(levels.get(at)) / f32::from(NOISE_LEVELS) {
-        0.0 => blank(rule, 0),
+        0.0 => under.map_or_else(|| blank(rule, 0), |universe| universe.field(0, at)),
         share => low * (1.0 - share) + high * share,
     };
     Ok(FieldValues::new(rule.rule().fields()[0].name.clone(), area, area.points().map(value).collect::<Vec<_>>()))

@@ -41,6 +41,13 @@ impl World {
         self.add(Addition::Stop(Text::alone(origin, formula)))
     }
 
+    /// Takes over the measures and conditions that were added to another world, with a warning for each that makes
+    /// no sense in this one.
+    pub fn inherit_additions(&mut self, other: &Self, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+        self.experiment = Experiment::for_rule(other.experiment.as_ref(), &self.rule, warnings)?;
+        Ok(())
+    }
+
     fn add(&mut self, addition: Addition) -> Result<(), Diagnostic> {
         let mut experiment = self.experiment.as_deref().cloned().map_or_else(|| Experiment::new(&self.rule), Ok)?;
         experiment.add(addition)?;
@@ -97,6 +104,10 @@ impl World {
                     Err(fault) if fault.cause == Cause::Interrupted => return Ok(Verdict::Interrupted),
                     Err(fault) => return Err(experiment.scope.explain(&fault)),
                 }
+            }
+            // Nothing is known of a measure that has no value.
+            if params.iter().any(|value| value.is_nan()) {
+                continue;
             }
             match self.universe.evaluate(&stop.condition, &params, None, interrupt) {
                 Ok(Value::Truth(true)) => return Ok(Verdict::Holds),

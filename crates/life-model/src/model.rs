@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use life_core::{Border, MAX_SIDE, Topology};
-use life_rules::Entries;
+use life_rules::{Entries, is_rulestring};
 use life_source::{Diagnostic, Formula, Source, one_line, terminal_safe};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -121,10 +121,17 @@ impl Model {
     /// Whether the text, even if broken, has what only models have. A snapshot has to be ruled out first.
     pub fn is_model_file(source: &Source) -> bool {
         let has = |field| source.peek(field).is_some();
-        let has_rule =
-            source.peek("rule").is_some_and(|rule| matches!(rule, "(" | "{") || has("size") || has("border"));
-        let has_own = has_rule || ["notes", "setup", "measures", "stop"].into_iter().any(has);
-        source.syntax().is_some() && has_own && !has("states") && !has("fields")
+        let has_own = ["notes", "setup", "measures", "stop"].into_iter().any(has);
+        source.syntax().is_some()
+            && match source.peek("rule") {
+                Some("(" | "{") => true,
+                // The short form of a rule has a rulestring and perhaps `states`.
+                Some(rule) => {
+                    let is_name = has("params") && !is_rulestring(rule.trim_matches('"'));
+                    !has("states") && (has_own || is_name || ["size", "border", "speed"].into_iter().any(has))
+                }
+                None => has_own && !has("states") && !has("fields"),
+            }
     }
 
     /// The name in the file, or else the file's name.

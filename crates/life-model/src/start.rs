@@ -31,7 +31,7 @@ impl FrozenWorld {
     /// alone, it is the first field that is random, here and in the other random fills.
     pub fn with_random_cells(self, area: Rect, density: f64, memory: usize) -> Result<Self, Diagnostic> {
         if !self.rule.has_states() {
-            let field = noise(&self.rule, area, checked(density)?, self.seed, memory)?;
+            let field = noise(&self.rule, area, checked(density)?, self.seed, None, memory)?;
             return Ok(self.with_cells(Frozen::default().with_fields(vec![field])));
         }
         let cells = Pattern::from(random_cells(&self.rule, area, density, self.seed, memory)?);
@@ -80,7 +80,9 @@ impl World {
     /// Lays random cells from the run's seed over an area.
     pub fn add_random_cells(&mut self, area: Rect, density: f64) -> Result<(), Diagnostic> {
         if !self.rule.has_states() {
-            return self.random_fill(area, density, self.universe.seed());
+            let (seed, under) = (self.universe.seed(), Some(&self.universe));
+            let field = noise(&self.rule, area, checked(density)?, seed, under, self.memory_budget())?;
+            return self.paste_field(&field, &mut Vec::new());
         }
         let cells = random_cells(&self.rule, area, density, self.universe.seed(), self.memory_budget())?;
         self.universe.paste(&cells).map(drop).map_err(world_failure)
@@ -90,7 +92,7 @@ impl World {
     pub fn random_fill(&mut self, area: Rect, density: f64, seed: u64) -> Result<(), Diagnostic> {
         let Some(area) = area.intersection(self.topology().extent()) else { return Ok(()) };
         if !self.rule.has_states() {
-            let field = noise(&self.rule, area, checked(density)?, seed, self.memory_budget())?;
+            let field = noise(&self.rule, area, checked(density)?, seed, None, self.memory_budget())?;
             return self.paste_field(&field, &mut Vec::new());
         }
         let cells = random_cells(&self.rule, area, density, seed, self.memory_budget())?;

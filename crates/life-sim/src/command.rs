@@ -115,19 +115,6 @@ pub enum Command {
     Undo,
     /// Returns to the moment before the last undo.
     Redo,
-    /// Paints a line in a field, with no gaps.
-    PaintField {
-        /// The field's name.
-        field: String,
-        /// One end.
-        from: Point,
-        /// The other end.
-        to: Point,
-        /// The diameter of the round brush.
-        brush: u32,
-        /// The paint.
-        value: f32,
-    },
     /// Gives a field a value at each of some points. Those outside the world are skipped.
     SetField {
         /// The field's name.
@@ -170,7 +157,7 @@ impl Command {
     pub(crate) const fn edit(&self) -> Option<(&'static str, Effect)> {
         Some(match self {
             Self::SetCells(..) | Self::Stroke { .. } | Self::NextState(_) => ("drawing", Effect::Contents),
-            Self::PaintField { .. } | Self::SetField { .. } => ("drawing", Effect::Contents),
+            Self::SetField { .. } => ("drawing", Effect::Contents),
             Self::Fill(_, 0) | Self::ClearOutside(_) => ("clear", Effect::Contents),
             Self::Fill(..) | Self::FloodFill(..) | Self::FillField { .. } => ("fill", Effect::Contents),
             Self::RandomFill { .. } => ("random fill", Effect::Contents),

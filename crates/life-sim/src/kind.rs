@@ -86,6 +86,8 @@ mod tests {
             ("r", "B36/S23\n", Kind::Rule),
             ("rules/r.ron", r#"(name: "begun")"#, Kind::Rule),
             ("m.ron", r#"(rule: "B3/S23", size: (8, 8), seed: 1)"#, Kind::Model),
+            ("m.ron", r#"(rule: "forest-fire", params: {})"#, Kind::Model),
+            ("m.ron", r#"(rule: "forest-fire", stop: "true", fields: {})"#, Kind::Model),
             ("m.json", r#"{"rule": {"states": 2}}"#, Kind::Model),
             ("m.ron", r#"(name: "cut short", notes: "Once"#, Kind::Model),
             ("models/m.ron", r#"(rule: "B3/S23")"#, Kind::Model),

@@ -94,6 +94,7 @@ impl Opener<'_> {
             Content::Model(model, file) => {
                 let (text, grid) = rule.map(|text| library.find_rule(text, beside)).transpose()?.unzip();
                 let found = library.rule_of(&model, text, beside)?;
+                self.warnings.extend(self.options.random.and_then(|_| dropped_start(&found.rule, self.options)));
                 let mut origins = Origins::of_rule(found.file);
                 (origins.model_file, origins.about) = (file, Arc::new(About::of_model(&model)));
                 self.new_world(found.rule, grid.flatten(), Some(&model), origins)
@@ -201,8 +202,16 @@ impl Opener<'_> {
     ) -> Result<Checkpoint, Diagnostic> {
         let mut implied = world.topology();
         if let Some((found, grid)) = chosen {
-            world = world.with_rule(found.rule, StateMatch::ByNameOrNumber, self.engine.memory, self.warnings)?;
+            world = world.with_rule(
+                self.adjusted(found.rule),
+                StateMatch::ByNameOrNumber,
+                self.engine.memory,
+                self.warnings,
+            )?;
             (origins.rule_file, origins.model_file, implied) = (found.file, None, grid.unwrap_or(implied));
+        } else {
+            let rule = self.adjusted(world.rule().clone());
+            world = world.with_rule(rule, StateMatch::ByName, self.engine.memory, self.warnings)?;
         }
         let topology = self.topology(implied, world.rule().model().is_some(), || world.bounds())?;
         let seed = self.options.seed.unwrap_or(world.seed());
@@ -252,9 +261,8 @@ fn dropped_start(rule: &Compiled, options: &WorldOptions) -> Option<Diagnostic> 
     let (is_drawn, is_random) = (!start.cells.is_empty(), start.densities.iter().skip(1).any(|&share| share > 0.0));
     let is_computed = !start.fields.is_empty() || rule.rule().program().is_some_and(|program| program.start.is_some());
     let (option, help) = match (options.random, options.size) {
-        (Some(_), _) if is_drawn || is_computed => {
-            ("--random", "without `--random` and `--size`, the world starts as the rule says")
-        }
+        (Some(_), _) if is_drawn => ("--random", "without `--random` and `--size`, the world starts as the rule says"),
+        (Some(_), _) if is_computed => ("--random", "without it, the world starts as the rule says"),
         (None, Some(_)) if is_drawn || is_random => {
             ("--size", "add `--random DENSITY`, or leave out `--size` to start as the rule says")
         }

@@ -15,12 +15,12 @@ pub(super) fn to(
 ) -> Result<(), Failure> {
     progress::following(interrupt, simulation.generation()..goal, || {
         let Some((stats, every)) = rows else { return Ok(simulation.step(goal - simulation.generation(), interrupt)?) };
-        stats.record(simulation)?;
+        stats.record_until(simulation, interrupt)?;
         while simulation.generation() < goal && !interrupt.is_raised() && !simulation.has_stopped() {
             let before = simulation.generation();
             let stepped = simulation.step(every.min(goal - before), interrupt);
             if simulation.generation() > before {
-                stats.record(simulation)?;
+                stats.record_until(simulation, interrupt)?;
             }
             stepped?;
         }

@@ -8,7 +8,7 @@ mod tally;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use life_sim::{Diagnostic, Interrupt, OutputFile, Simulation, StatsFile};
+use life_sim::{Diagnostic, OutputFile, Simulation, StatsFile};
 
 use crate::failure::Failure;
 use crate::numbers::{parse_count, parse_positive};
@@ -80,8 +80,7 @@ pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     args.output.write_end(&simulation, &mut tally);
     let reached = simulation.generation();
     let summary = (!args.outputs().any(output::is_stdout)).then(|| {
-        // Not the run's interrupt, which may be what ended it.
-        let (measures, faults) = simulation.measures(&Interrupt::new());
+        let (measures, faults) = simulation.measures(&interrupt);
         faults.into_iter().for_each(|fault| tally.note(Err(fault.into())));
         Summary::of(&simulation, &measures).text(args.json)
     });

@@ -89,7 +89,7 @@ impl OutputArgs {
 
     /// Finds what would fail at the end of a long run before it starts.
     pub(super) fn check_targets(&self, simulation: &Simulation) -> Result<(), Failure> {
-        self.out_field.iter().try_for_each(|(name, _)| simulation.check_field(name))?;
+        self.out_field.iter().try_for_each(|(name, path)| simulation.check_field(name, path))?;
         for path in self.fields().filter(|path| !is_stdout(path)) {
             OutputFile::check(path, OutputKind::Table)?;
         }

@@ -36,6 +36,43 @@ fn measures_and_stops_add_to_any_run() {
 }
 
 #[test]
+fn a_stop_reads_measures_before_built_ins_and_waits_while_one_has_no_value() {
+    let sandbox = sandbox();
+    for (options, end) in [
+        ("--measure width=max(heat) --stop width>8", 4),
+        ("--measure max=mean(x)/0 --stop max(heat)>8", 4),
+        ("--stop far!=1", 9),
+        ("--stop -total<-3", 2),
+    ] {
+        assert_eq!(sandbox.json(&format!("run doubling.ron --gen 9 {options}"))["generation"], end, "{options}");
+    }
+    sandbox.life("run doubling.ron --gen 0 --measure a-b=1 --measure a_b=2").fails(1, "would both be `a_b`");
+}
+
+#[test]
+fn options_on_a_snapshot_keep_its_fields_and_come_before_new_starts() {
+    let sandbox = sandbox();
+    sandbox.life("run doubling.ron --gen 3 --out s.ron").succeeds();
+    assert_eq!(sandbox.json("run s.ron --gen 0 --random 0")["measures"]["total"], 8);
+    sandbox.write("r.ron", r#"(params: {"k": (value: 2, min: 0, max: 9)}, fields: {"w": (start: "k")})"#);
+    assert_eq!(sandbox.json("run s.ron --gen 0 --rule r.ron --set k=7 --measure w=max(w)")["measures"]["w"], 7);
+    sandbox.life("run percolation --size 9x9 --random 0.9 --gen 0").fails(0, "leaves out the rule's starting cells");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_cuts_costly_measures_short() {
+    let sandbox = sandbox();
+    let pairs = "n=sum(count(b in cells if b.x * b.y < a.y) for a in cells)";
+    let mut command = sandbox.program(crate::sandbox::LIFE);
+    command.args("run doubling.ron --size 300x300 --gen 0 --out s.ron --json --measure".split(' ')).arg(pairs);
+    let running = crate::sandbox::Running(command.spawn().unwrap());
+    assert!(crate::sandbox::eventually(|| sandbox.path("s.ron").exists()));
+    running.signal("TERM");
+    assert!(running.finish().fails(143, "").out.contains(r#""n":null"#));
+}
+
+#[test]
 fn a_field_is_read_and_written_as_csv() {
     let sandbox = sandbox();
     sandbox.write("in.csv", "0.5,3\r\n");
@@ -43,6 +80,7 @@ fn a_field_is_read_and_written_as_csv() {
     assert_eq!(sandbox.read("out.csv"), "0,0,0\n1,6,0\n");
     sandbox.life("run doubling.ron --gen 1 --field haet=in.csv").fails(1, "did you mean `heat`");
     sandbox.life("run doubling.ron --gen 1 --out-field haet=out.csv").fails(1, "did you mean `heat`");
+    sandbox.life("run doubling.ron --gen 1 --out-field heat=out.png").fails(1, "written as CSV");
     sandbox.life("run doubling.ron --gen 1 --field heat=in.csv --stats in.csv").fails(2, "two things");
     sandbox.life("run doubling.ron --gen 1 --out doubling.ron").fails(1, "a model file");
 }
@@ -61,6 +99,9 @@ fn a_sweep_has_columns_for_measures_and_the_stop() {
     let header = "run,density,seed,final_total,mean_total,final_far,mean_far,stopped_at,all_survive";
     assert_eq!(rows, [header, "1,0,1,0,0,,,,", "2,1,1,4,2.3333333,,,2,"]);
     assert!(table.contains("life doubling.ron --set density=1 --stop 'total>3' --seed 1"), "{table}");
+
+    let both = sandbox().life("sweep doubling.ron --vary random=0.1 --vary density=0.5 --gen 0").succeeds();
+    assert!(both.starts_with("run,random,density,") && both.contains("--random 0.1 --set density=0.5"), "{both}");
 }
 
 #[test]

@@ -63,16 +63,16 @@ impl Sweep {
 
     /// Checks the sweep.
     pub fn plan(mut self) -> Result<Plan, Diagnostic> {
-        self.axes = joined(self.axes);
-        let runs = self.axes.iter().fold(self.seeds, |runs, axis| runs.saturating_mul(axis.values.len() as u64));
-        if !(1..=MAX_RUNS).contains(&runs) {
-            return Err(Diagnostic::error(format!("a sweep has from 1 run to the limit of {MAX_RUNS}, not {runs}")));
-        }
         let fields = self.world.fields.iter().map(|(_, file)| file);
         if self.world.file.iter().chain(&self.world.agents).chain(fields).any(|file| file == Path::new("-")) {
             return Err(Diagnostic::error("each run reads its files anew, so they cannot be standard input"));
         }
         self.prefer_parameter();
+        self.axes = joined(self.axes);
+        let runs = self.axes.iter().fold(self.seeds, |runs, axis| runs.saturating_mul(axis.values.len() as u64));
+        if !(1..=MAX_RUNS).contains(&runs) {
+            return Err(Diagnostic::error(format!("a sweep has from 1 run to the limit of {MAX_RUNS}, not {runs}")));
+        }
         let mut plan = Plan {
             sweep: self,
             quantities: Vec::new(),
@@ -87,14 +87,20 @@ impl Sweep {
 
     /// A model's parameters go by their bare names, even `density`.
     fn prefer_parameter(&mut self) {
-        let Some(axis) = self.axes.iter_mut().find(|axis| axis.is_ambiguous && self.world.file.is_some()) else {
+        const NAME: &str = "density";
+        let has_it = |it: Simulation| it.model().is_some() && it.rule().params().iter().any(|it| it.name == NAME);
+        let mut axes = self.axes.iter_mut().filter(|axis| axis.name == NAME).peekable();
+        if axes.peek().is_none() || self.world.file.is_none() || !Simulation::open(&self.world).is_ok_and(has_it) {
             return;
-        };
-        let has_it = |it: Simulation| it.model().is_some() && it.rule().params().iter().any(|it| it.name == axis.name);
-        if Simulation::open(&self.world).is_ok_and(has_it) {
+        }
+        for axis in axes {
+            if !axis.is_ambiguous {
+                axis.name = "random".to_owned();
+                continue;
+            }
             for value in &mut axis.values {
                 if let Value::Density(number) = *value {
-                    *value = Value::Parameter(axis.name.clone(), number);
+                    *value = Value::Parameter(NAME.to_owned(), number);
                 }
             }
         }

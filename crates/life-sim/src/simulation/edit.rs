@@ -26,9 +26,6 @@ impl Simulation {
             Command::FloodFill(at, state) => world.flood_fill(at, state)?,
             Command::RandomFill { area, density, seed } => world.random_fill(area, density, seed)?,
             Command::Paste(cells) => world.paste(&cells, &mut self.warnings)?,
-            Command::PaintField { field, from, to, brush, value } => {
-                world.stroke_field(&field, from, to, brush, value)?
-            }
             Command::SetField { field, values } => world.set_field(&field, &values)?,
             Command::FillField { field, area, value } => world.fill_field(&field, area, value)?,
             Command::Setup { seed } => self.set_up(seed)?,
@@ -77,7 +74,9 @@ impl Simulation {
             board_rule,
             warnings: &mut self.warnings,
         };
-        self.run = opener.open(Some(document))?;
+        let mut run = opener.open(Some(document))?;
+        run.world.inherit_additions(&self.run.world, &mut self.warnings)?;
+        self.run = run;
         Ok(())
     }
 

@@ -17,7 +17,7 @@ use crate::output::{OutputFile, OutputKind};
 use crate::snapshot::SnapshotEncoder;
 
 /// What writes the bytes of a file.
-pub(super) type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Output {
@@ -128,7 +128,27 @@ impl Simulation {
         Ok((others > 0).then(|| Notice::warning(left_out)).into_iter().collect())
     }
 
-    pub(super) fn write(&self, path: &Path, kind: OutputKind, content: Content) -> Result<(), Diagnostic> {
+    /// Refuses a name that is not a field's, and a path that is named as another kind of file.
+    pub fn check_field(&self, name: &str, path: &Path) -> Result<(), Diagnostic> {
+        self.world().field_index(name)?;
+        if Output::of(path).is_ok_and(|output| output.kind() != OutputKind::Pattern) {
+            let error = failure("a field is written as CSV, and this is the name of a picture or a snapshot");
+            return Err(error.in_file(path.display().to_string()).with_help("end the name in .csv"));
+        }
+        Ok(())
+    }
+
+    /// Writes a field as CSV, a line for each row of the world, gzipped after `.gz`.
+    pub fn save_field(&self, name: &str, path: &Path) -> Result<(), Diagnostic> {
+        self.check_field(name, path)?;
+        let (index, extent) = (self.world().field_index(name)?, self.universe().topology().extent());
+        self.write(path, OutputKind::Table, &|out| {
+            let mut rows = (extent.y..extent.bottom()).map(|y| self.universe().field_row(index, y));
+            rows.try_for_each(|row| life_formats::write_field(&mut *out, row.len(), row))
+        })
+    }
+
+    fn write(&self, path: &Path, kind: OutputKind, content: Content) -> Result<(), Diagnostic> {
         self.library.prepare(path);
         let file = OutputFile::create_in(self.library.files(), path, kind).map_err(failure)?;
         file.save_with(|out| life_formats::write_for(path, out, content)).map_err(failure)

@@ -37,9 +37,11 @@ impl Simulation {
         self.world().measure_names().map(str::to_owned).collect()
     }
 
-    /// Evaluates the measures, and gives the faults of any that went wrong.
+    /// Evaluates the measures, and gives the faults of any that went wrong. One that `interrupt` cuts short has no
+    /// value. If it is raised already, they get about a second, so that an interrupted run can still report.
     pub fn measures(&self, interrupt: &Interrupt) -> (Vec<Measure>, Vec<Diagnostic>) {
-        let mut faults = Vec::new();
+        let (mut faults, brief) = (Vec::new(), Interrupt::with_budget(MAX_WORK_FOR_A_SAMPLE));
+        let interrupt = if interrupt.is_raised() { &brief } else { interrupt };
         (self.world().measures(interrupt, &mut faults), faults)
     }
 

@@ -1,4 +1,4 @@
-//! Counts and measures over time, and fields, as CSV.
+//! Counts and measures over time, as CSV.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -30,7 +30,12 @@ impl StatsFile {
 
     /// Adds a row for the present generation. A measure that has no value is left blank.
     pub fn record(&mut self, simulation: &Simulation) -> Result<(), WriteError> {
-        let (measures, faults) = simulation.measures(&Interrupt::new());
+        self.record_until(simulation, &Interrupt::new())
+    }
+
+    /// Like [`record`](Self::record), with an interrupt for [the measures](Simulation::measures).
+    pub fn record_until(&mut self, simulation: &Simulation, interrupt: &Interrupt) -> Result<(), WriteError> {
+        let (measures, faults) = simulation.measures(interrupt);
         self.fault = self.fault.take().or(faults.into_iter().next());
         let values: Vec<_> = measures.iter().map(|measure| measure.value).collect();
         self.write_row(simulation.generation(), &simulation.counts(), &values)
@@ -70,20 +75,6 @@ impl Simulation {
             file.write_row(*generation, counts, measures).map_err(failure)?;
         }
         file.finish().map_err(failure)
-    }
-
-    /// Refuses a name that is not a field's.
-    pub fn check_field(&self, name: &str) -> Result<(), Diagnostic> {
-        self.world().field_index(name).map(drop)
-    }
-
-    /// Writes a field as CSV, a line for each row of the world, gzipped after `.gz`.
-    pub fn save_field(&self, name: &str, path: &Path) -> Result<(), Diagnostic> {
-        let (index, extent) = (self.world().field_index(name)?, self.universe().topology().extent());
-        self.write(path, OutputKind::Table, &|out| {
-            let mut rows = (extent.y..extent.bottom()).map(|y| self.universe().field_row(index, y));
-            rows.try_for_each(|row| life_formats::write_field(&mut *out, row.len(), row))
-        })
     }
 }
 

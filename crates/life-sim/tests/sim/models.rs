@@ -17,7 +17,7 @@ fn values(simulation: &Simulation) -> Vec<f64> {
 }
 
 fn paint(x: i64, value: f32) -> Command {
-    Command::PaintField { field: "v".into(), from: Point::new(x, -9), to: Point::new(x, 9), brush: 1, value }
+    Command::SetField { field: "v".into(), values: (-9..9).map(|y| (Point::new(x, y), value)).collect() }
 }
 
 #[test]
@@ -53,6 +53,16 @@ fn parameters_come_before_setup_and_a_size_keeps_the_border() {
     assert_eq!(values(&simulation), [0.0, 4.0]);
     run(&mut simulation, [Command::SetSize(3, 2)]);
     assert_has(&notices(&mut simulation), "4 field values do not fit");
+}
+
+#[test]
+fn added_measures_carry_over_to_the_next_file_where_they_make_sense() {
+    let home = Home::new();
+    home.write(MODEL, COUNTER);
+    let mut simulation = home.open("named=mine measure=hot=max(u) measure=live=count(1)");
+    run(&mut simulation, [Command::Open(home.write("glider.rle", GLIDER))]);
+    assert_eq!(values(&simulation), [5.0]);
+    assert_has(&notices(&mut simulation), "goes on without it");
 }
 
 #[test]

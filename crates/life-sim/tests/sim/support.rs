@@ -62,6 +62,7 @@ impl Home {
                 "set" => options.set.push((pair('=').0.into(), pair('=').1.parse().unwrap())),
                 "engine" if value == "tiles" => options.engine = Some(life_sim::EngineChoice::Tiles),
                 "engine" => options.engine = Some(life_sim::EngineChoice::HashLife),
+                "measure" => options.measures.push((pair('=').0.into(), pair('=').1.into())),
                 "threads" => options.threads = value.parse().ok(),
                 _ => panic!("unknown option {name}"),
             }
