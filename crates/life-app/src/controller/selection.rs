@@ -17,6 +17,14 @@ pub(super) fn copy_of(simulation: &Simulation, area: Rect) -> Result<Cells, Diag
     simulation.universe().copy(area).map_err(|error| Diagnostic::error(format!("cannot copy that much: {error}")))
 }
 
+/// Takes away the `cells` of `area`. Emptying the area would blank its fields too, and they are not carried along.
+fn removal(simulation: &Simulation, cells: &Cells, area: Rect) -> Command {
+    if simulation.rule().fields().is_empty() {
+        return Command::Fill(area, 0);
+    }
+    Command::SetCells(cells.iter().map(|(at, _)| at).collect(), 0)
+}
+
 fn floating(pattern: &Pattern) -> Result<Floating, Diagnostic> {
     let too_large = || {
         Diagnostic::error(format!("a pasted pattern may take at most {} MB", MAX_FLOATING_MEMORY >> 20))
@@ -82,15 +90,16 @@ impl Controller {
     fn copy_area(&mut self, area: Rect, then_clear: bool) {
         let as_text = move |simulation: &Simulation| {
             let cells = copy_of(simulation, area)?;
-            Ok((cells.population(), formats::clipboard_text(&cells, Some(&simulation.rule().header_name()))))
+            let text = formats::clipboard_text(&cells, Some(&simulation.rule().header_name()));
+            Ok((cells.population(), text, then_clear.then(|| removal(simulation, &cells, area))))
         };
         self.ask(as_text, move |this, copied: Result<_, Diagnostic>| match copied {
-            Ok((0, _)) => this.messages.info("There are no live cells to copy"),
-            Ok((count, text)) => {
+            Ok((0, ..)) => this.messages.info("There are no live cells to copy"),
+            Ok((count, text, removal)) => {
                 this.ctx.copy_text(text);
                 this.messages.info(format!("Copied {} as RLE", counted(count, "cell")));
-                if then_clear {
-                    this.send(Command::Fill(area, 0));
+                if let Some(removal) = removal {
+                    this.send(removal);
                 }
             }
             Err(error) => this.messages.report(&error),
@@ -141,10 +150,12 @@ impl Controller {
     fn rearrange(&mut self, area: Rect, how: Rearrangement) {
         // A generation between lifting the cells and laying them down would leave some behind.
         self.send(Request::Pause);
-        let rearranged = move |simulation: &Simulation| copy_of(simulation, area).map(|cells| how.apply(cells, area));
+        let rearranged = move |simulation: &Simulation| {
+            copy_of(simulation, area).map(|cells| (removal(simulation, &cells, area), how.apply(cells, area)))
+        };
         self.ask(rearranged, move |this, rearranged| match rearranged {
-            Ok((cells, new_area)) if this.editor.selection == Some(area) => {
-                this.send(Request::Apply(Command::Fill(area, 0)));
+            Ok((removal, (cells, new_area))) if this.editor.selection == Some(area) => {
+                this.send(Request::Apply(removal));
                 this.send(Request::Extend(Command::Paste(cells)));
                 this.editor.selection = Some(new_area);
             }

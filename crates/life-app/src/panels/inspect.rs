@@ -39,7 +39,7 @@ pub(crate) fn show(ui: &mut Ui, shown: &Shown, sprites: &mut Sprites, actions: &
         return;
     };
     card(ui, |ui| cell(ui, explanation, shown, actions));
-    steps::show(ui, explanation);
+    steps::show(ui, &explanation.steps);
     for report in explanation.agents.iter().take(MOST_AGENTS) {
         if inspection.agent != Some(report.id) {
             card(ui, |ui| agent(ui, frame, report, sprites));

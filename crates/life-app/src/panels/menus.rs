@@ -109,7 +109,7 @@ fn file(ui: &mut Ui, &Shown { frame, recent, .. }: &Shown, actions: &mut Actions
         actions.push(Action::Browse(Purpose::ExportSeries));
     }
     if let Some(field) = frame.shown_field()
-        && ui.button(format!("Export the field {} as CSV…", field.name)).clicked()
+        && ui.button(format!("Export the field “{}” as CSV…", field.name)).clicked()
     {
         actions.push(Action::Browse(Purpose::ExportField(field.name.clone())));
     }

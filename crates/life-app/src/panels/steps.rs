@@ -2,17 +2,16 @@
 
 use egui::text::LayoutJob;
 use egui::{FontId, Label, RichText, TextFormat, Ui};
-use life_sim::Explanation;
 use life_sim::rules::Step;
 
 use crate::ui::Palette;
 use crate::ui::widgets::{card, from_left, from_right, hint, well};
 
-pub(super) fn show(ui: &mut Ui, explanation: &Explanation) {
-    for step in &explanation.steps {
+pub(super) fn show(ui: &mut Ui, steps: &[Step]) {
+    for step in steps {
         card(ui, |ui| {
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (3.0, 16.0);
-            heading(ui, step, explanation.fields.iter().any(|(name, _)| *name == step.title));
+            heading(ui, step);
             if !step.formula.is_empty() {
                 well(ui).show(ui, |ui| {
                     ui.take_available_width();
@@ -24,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, explanation: &Explanation) {
     }
 }
 
-fn heading(ui: &mut Ui, step: &Step, is_field: bool) {
+fn heading(ui: &mut Ui, step: &Step) {
     let palette = Palette::of(ui);
     ui.horizontal(|ui| {
         from_right(ui, |ui| {
@@ -32,8 +31,7 @@ fn heading(ui: &mut Ui, step: &Step, is_field: bool) {
                 hint(ui, format!("line {line}"));
             }
             from_left(ui, |ui| {
-                let title = if is_field { format!("{} becomes", step.title) } else { format!("{}:", step.title) };
-                ui.add(Label::new(RichText::new(title).strong()).truncate());
+                ui.add(Label::new(RichText::new(format!("{}:", step.title)).strong()).truncate());
                 let ink = if step.value == "false" { palette.weak } else { palette.accent };
                 ui.add(Label::new(RichText::new(&step.value).color(ink)).truncate());
             });

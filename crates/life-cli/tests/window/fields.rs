@@ -38,6 +38,11 @@ fn a_field_is_painted_erased_and_undone() {
     desktop.expect_cells(HIGH, &[&[(3, 5)], &row[..]].concat());
     desktop.keys("ctrl+z");
     desktop.expect_cells(HIGH, &[(3, 5)]);
+    // Flipping acts on states, and leaves the field as it is.
+    desktop.keys("ctrl+a x");
+    desktop.quicksave();
+    desktop.keys("Escape");
+    desktop.expect_cells(HIGH, &[(3, 5)]);
     desktop.keys("ctrl+r");
     desktop.expect_cells(HIGH, &[]);
 }

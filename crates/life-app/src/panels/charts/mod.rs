@@ -216,6 +216,10 @@ fn plot<'a>(ui: &mut Ui, name: impl std::hash::Hash + std::fmt::Debug) -> Plot<'
     let count = |mark: GridMark, _: &_| {
         if mark.value < 0.0 || mark.value.fract() != 0.0 { String::new() } else { brief(mark.value) }
     };
+    // A label at the very end would be cut off, and 5k would read as 5.
+    let along = move |mark: GridMark, range: &std::ops::RangeInclusive<f64>| {
+        if mark.value > egui::lerp(range.clone(), 0.97) { String::new() } else { count(mark, range) }
+    };
     Plot::new(name)
         .allow_drag(false)
         .allow_zoom(false)
@@ -226,7 +230,7 @@ fn plot<'a>(ui: &mut Ui, name: impl std::hash::Hash + std::fmt::Debug) -> Plot<'
         .x_grid_spacer(|input| round_marks(input, 1.0))
         .y_grid_spacer(|input| round_marks(input, 1.0))
         .grid_color(Palette::of(ui).line)
-        .custom_x_axes(vec![egui_plot::AxisHints::new_x().formatter(count).label_spacing(18.0..=22.0)])
+        .custom_x_axes(vec![egui_plot::AxisHints::new_x().formatter(along).label_spacing(18.0..=22.0)])
         .custom_y_axes(vec![
             egui_plot::AxisHints::new_y().formatter(count).label_spacing(8.0..=10.0).min_thickness(30.0),
         ])
