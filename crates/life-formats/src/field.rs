@@ -2,12 +2,14 @@
 
 use std::io::{self, Cursor, Write};
 
-use life_source::Diagnostic;
+use life_source::{Diagnostic, number_text};
 
 use crate::MAX_FIELD_CELLS;
 use crate::input::{Input, Outcome};
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG";
+/// The comma comes last: where it is the decimal mark, one of the others parts the numbers.
+const SEPARATORS: [char; 3] = [';', '\t', ','];
 
 /// The values of a field, as a file holds them.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,9 +48,7 @@ pub fn write_field(out: impl Write, width: usize, values: &[f32]) -> io::Result<
     let mut out = io::BufWriter::new(out);
     for row in values.chunks(width.max(1)) {
         for (column, &value) in row.iter().enumerate() {
-            let comma = if column == 0 { "" } else { "," };
-            let is_plain = value == 0.0 || (1e-5..1e16).contains(&value.abs());
-            if is_plain { write!(out, "{comma}{value}") } else { write!(out, "{comma}{value:e}") }?;
+            write!(out, "{}{}", if column == 0 { "" } else { "," }, number_text(value))?;
         }
         writeln!(out)?;
     }
@@ -56,12 +56,13 @@ pub fn write_field(out: impl Write, width: usize, values: &[f32]) -> io::Result<
 }
 
 fn table(input: Input) -> Outcome<Grid> {
-    let rows = input.text.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    // Spreadsheets write rows of empty cells below the numbers.
+    let numbers = input.text.trim_end_matches(|letter: char| letter.is_whitespace() || SEPARATORS.contains(&letter));
+    let rows = numbers.lines().filter(|line| !line.trim().is_empty() && !is_comment(line));
     let Some(first) = rows.clone().next() else {
         return Err(Diagnostic::error("the file holds no numbers").in_file(input.name));
     };
-    // Where a comma is the decimal mark, tables have semicolons or tabs between their numbers.
-    let separator = [';', '\t', ','].into_iter().find(|&separator| first.trim().contains(separator));
+    let separator = SEPARATORS.into_iter().find(|&separator| first.trim().contains(separator));
     let (mut values, mut width) = (Vec::new(), None);
     for row in rows {
         let start = values.len();
@@ -81,6 +82,11 @@ fn table(input: Input) -> Outcome<Grid> {
     }
     let width = width.unwrap_or(1);
     Ok(Grid { width: width as u32, height: (values.len() / width) as u32, values })
+}
+
+/// The space tells it from a spreadsheet's `#N/A` or `#DIV/0!`.
+fn is_comment(line: &str) -> bool {
+    line.split_whitespace().next() == Some("#")
 }
 
 /// A row may end with its separator. With none, spaces part the numbers.

@@ -1,6 +1,6 @@
 //! Painting fields.
 
-use life_core::{Cells, FieldValues, Outside, Point, Rect, State, Universe, WorldError};
+use life_core::{Cells, FieldValues, Point, Rect, State, Universe, WorldError};
 use life_rules::Compiled;
 use life_source::Diagnostic;
 
@@ -42,7 +42,7 @@ impl World {
 
     /// Gives each field, in a rectangle, the value that it has beyond a closed edge, or else 0.
     pub fn clear_fields(&mut self, area: Rect) {
-        (0..self.rule.fields().len()).for_each(|index| self.paint_field(index, area, blank(&self.rule, index)));
+        (0..self.rule.fields().len()).for_each(|index| self.paint_field(index, area, self.rule.blank(index)));
     }
 
     fn paint_field(&mut self, index: usize, area: Rect, value: f32) {
@@ -58,10 +58,6 @@ impl World {
 
 fn finite(value: f32) -> Result<f32, Diagnostic> {
     if value.is_finite() { Ok(value) } else { Err(failure(format!("a field holds finite numbers, not {value}"))) }
-}
-
-fn blank(rule: &Compiled, index: usize) -> f32 {
-    if let Outside::Value(value) = rule.rule().fields()[index].outside { value } else { 0.0 }
 }
 
 /// The rule's first field, in which a share of the cells have random values within the range that it is shown in.
@@ -80,7 +76,7 @@ pub(crate) fn noise(
     let shares: Vec<_> = (1..=NOISE_LEVELS).map(|level| (level, density / f64::from(NOISE_LEVELS))).collect();
     let (levels, (low, high)) = (Cells::random(area, &shares, seed), rule.fields()[0].scale.range());
     let value = |at| match f32::from(levels.get(at)) / f32::from(NOISE_LEVELS) {
-        0.0 => under.map_or_else(|| blank(rule, 0), |universe| universe.field(0, at)),
+        0.0 => under.map_or_else(|| rule.blank(0), |universe| universe.field(0, at)),
         share => low * (1.0 - share) + high * share,
     };
     Ok(FieldValues::new(rule.rule().fields()[0].name.clone(), area, area.points().map(value).collect::<Vec<_>>()))

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use life_core::Rule;
+use life_core::{Outside, Rule};
 use life_lang::Scope;
 use life_source::{Diagnostic, Source, terminal_safe};
 
@@ -91,6 +91,11 @@ impl Compiled {
     /// Compiles a rulestring. A grid suffix becomes the topology of its [`start`](Self::start).
     pub fn from_rulestring(text: &str) -> Result<Self, Diagnostic> {
         rulestring::compile(&Source::new("rule", text)).map(Parts::finish)
+    }
+
+    /// What clearing and erasing leave in the field with this index: its value past a closed edge, or else 0.
+    pub fn blank(&self, field: usize) -> f32 {
+        if let Outside::Value(value) = self.rule().fields()[field].outside { value } else { 0.0 }
     }
 
     /// Conway's Game of Life, B3/S23.

@@ -8,6 +8,7 @@ use life_formats::{AgentList, PatternFile, memory_for_files};
 use life_model::Model;
 use life_source::{Diagnostic, Source, Syntax, TextStream};
 
+use crate::files::STANDARD_INPUT;
 use crate::kind::Kind;
 use crate::library::Library;
 use crate::notice::failure;
@@ -49,7 +50,7 @@ impl Raw {
     pub(crate) fn open(path: &Path, library: &Library, budget: usize) -> Result<Self, Diagnostic> {
         let path = (path != Path::new("-")).then(|| library.locate(path)).transpose()?;
         let (name, bytes) = match &path {
-            None => ("standard input".to_owned(), library.files().standard_input()),
+            None => (STANDARD_INPUT.to_owned(), library.files().standard_input()),
             Some(path) => (library.label(path), bytes_at(path, library)?),
         };
         let memory = memory_for_files(budget);
@@ -117,7 +118,7 @@ impl Raw {
     /// A field's values, from CSV or a picture, centred on the origin.
     pub(crate) fn field(name: &str, path: &Path, library: &Library) -> Result<FieldValues, Diagnostic> {
         let (label, bytes) = match path == Path::new("-") {
-            true => ("standard input".to_owned(), library.files().standard_input()),
+            true => (STANDARD_INPUT.to_owned(), library.files().standard_input()),
             false => (library.label(path), bytes_at(path, library)?),
         };
         let grid = life_formats::read_field(&label, &life_formats::load(&label, bytes)?)?;

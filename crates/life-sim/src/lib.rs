@@ -48,8 +48,8 @@ mod worker;
 pub use life_agents as agents;
 pub use life_agents::{Agent, Heading, Population, Species};
 pub use life_core::{
-    Backend, Border, Cells, Edges, EngineChoice, EngineOptions, Interrupt, MAX_COORDINATE, MAX_SIDE, Outside, Pattern,
-    Point, Raster, Rect, State, Topology, Transform, Universe, Viewport, WorldError,
+    Backend, Border, Cells, Edges, EngineChoice, EngineOptions, Interrupt, MAX_COORDINATE, MAX_SIDE, Pattern, Point,
+    Raster, Rect, State, Topology, Transform, Universe, Viewport, WorldError,
 };
 pub use life_formats as formats;
 pub use life_model::{Measure, Model};
@@ -71,7 +71,7 @@ pub use series::{Column, Curve, Series};
 pub use session::{AgentMark, AgentView, Event, Frame, Listing, Request, Status, View};
 pub use settings::{BackendChoice, Coloring, Settings, Speed, Theme};
 pub use simulation::{
-    AgentReport, Explanation, GifOptions, MAX_GIF_FRAMES, Simulation, StatsFile, StepFault, check_output, number_text,
+    AgentReport, Explanation, GifOptions, MAX_GIF_FRAMES, Simulation, StatsFile, StepFault, check_output,
     spreadsheet_text,
 };
 pub use worker::{Worker, WorkerOptions};

@@ -7,6 +7,7 @@ mod files;
 mod identify;
 mod jobs;
 mod navigation;
+mod new_world;
 mod selection;
 
 use std::time::Duration;

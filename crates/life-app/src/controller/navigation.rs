@@ -34,7 +34,7 @@ impl Navigation {
     /// Moves the camera as the user has asked, now that it knows the canvas.
     pub(super) fn steer(&mut self, frame: &Frame, follow_agent: bool, follow_pattern: bool) {
         let world = frame.topology.is_finite().then_some(frame.shown_area);
-        let pattern = frame.occupied_area();
+        let pattern = frame.occupied_area;
         if let Some(fit) = self.fit.take() {
             let shows_cells = |world: &Rect| world.width.max(world.height) <= 1024 || pattern.is_none();
             let area = world.filter(|world| fit == Fit::World && shows_cells(world)).or(pattern).or(world);

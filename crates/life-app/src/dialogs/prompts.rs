@@ -61,9 +61,9 @@ pub(super) fn go_to(ui: &mut Ui, prompt: &mut Prompt, now: u64, actions: &mut Ac
     }
 }
 
-/// What a copy for editing is called, and its folder. A rule that is written inside a model is copied with it.
+/// What a copy for editing is called, and its folder. Under a model, the model is copied.
 pub(super) fn copied_kind(frame: &Frame) -> (&'static str, &'static str) {
-    if frame.rule.is_inline() { ("model", "models") } else { ("rule", "rules") }
+    if frame.model.is_some() { ("model", "models") } else { ("rule", "rules") }
 }
 
 pub(super) fn new_rule(ui: &mut Ui, prompt: &mut Prompt, frame: &Frame, actions: &mut Actions) {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use egui::{Label, RichText, Ui};
+use life_sim::source::rounded_text;
 use life_sim::{Frame, Model, State};
 
 use super::{bind, rule, shortcut_button};
@@ -11,7 +12,7 @@ use crate::edit::{Editor, Tool};
 use crate::shortcut::Shortcut;
 use crate::ui::Palette;
 use crate::ui::markdown;
-use crate::ui::text::{capitalised, measured};
+use crate::ui::text::capitalised;
 use crate::ui::widgets::{card, from_left, from_right, hint, primary_button, section, swatch};
 use crate::view::colour;
 
@@ -82,7 +83,7 @@ pub(super) fn measures(ui: &mut Ui, frame: &Frame) {
         for measure in &frame.measures {
             ui.horizontal(|ui| {
                 from_right(ui, |ui| {
-                    ui.label(measure.value.map_or_else(|| "none".to_owned(), measured));
+                    ui.label(measure.value.map_or_else(|| "none".to_owned(), rounded_text));
                     let name = RichText::new(measure.name.replace('_', " ")).weak();
                     from_left(ui, |ui| ui.add(Label::new(name).truncate()));
                 });

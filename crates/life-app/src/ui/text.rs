@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use life_sim::source::rounded_text;
+
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl TryInto<u128>) -> String {
     let digits = number.try_into().unwrap_or_default().to_string();
@@ -22,20 +24,11 @@ pub(crate) fn brief(number: f64) -> String {
     format!("{}{unit}", text.trim_end_matches(".0"))
 }
 
-/// At most four significant digits, in at most about seven characters.
+/// A rounded number that fits the box beside a slider.
 pub(crate) fn significant(value: f64) -> String {
-    let rounded = format!("{value:.3e}").parse().unwrap_or(value) + 0.0;
-    if rounded.abs().to_string().len() > 7 { format!("{rounded:.1e}") } else { rounded.to_string() }
-}
-
-/// A measure: in full if it is a count, and otherwise to four significant digits.
-pub(crate) fn measured(value: f64) -> String {
-    let sign = if value < 0.0 { "-" } else { "" };
-    if (1e3..1e15).contains(&value.abs()) {
-        sign.to_owned() + &grouped(value.abs().round() as u64)
-    } else {
-        significant(value)
-    }
+    Some(rounded_text(value))
+        .filter(|text| text.trim_start_matches('-').len() <= 7)
+        .unwrap_or_else(|| format!("{value:.1e}"))
 }
 
 /// `1 cell`, `2,000 cells`.
@@ -72,12 +65,6 @@ mod tests {
     fn counts_stay_exact() {
         assert_eq!([0u64, 999, 1000, 1 << 48].map(grouped), ["0", "999", "1,000", "281,474,976,710,656"]);
         assert_eq!([1, 2000].map(|count| counted(count, "cell")), ["1 cell", "2,000 cells"]);
-    }
-
-    #[test]
-    fn measures_keep_whole_counts_and_four_digits_of_the_rest() {
-        let values = [-0.0, 0.123_456, -0.012_34, -123_456.0, 71.987, 3e-9, 2e20];
-        assert_eq!(values.map(measured), ["0", "0.1235", "-0.01234", "-123,456", "71.99", "3.0e-9", "2.0e20"]);
     }
 
     #[test]

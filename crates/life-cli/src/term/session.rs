@@ -152,7 +152,7 @@ impl Session {
             Action::Slower => self.change_speed(slower),
             Action::Pan(right, down) => self.camera.pan(right, down),
             Action::Zoom(steps) => self.camera.zoom(steps),
-            Action::Fit => match self.frame.as_ref().and_then(Frame::occupied_area) {
+            Action::Fit => match self.frame.as_ref().and_then(|frame| frame.occupied_area) {
                 Some(bounds) => self.camera.fit(bounds, i32::MAX),
                 None => self.show_world(),
             },

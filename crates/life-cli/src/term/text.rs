@@ -1,6 +1,7 @@
 //! The lines of words under the picture.
 
 use crossterm::style::{Attribute, Color, Stylize};
+use life_sim::source::rounded_text;
 use life_sim::{Frame, Speed};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -81,7 +82,7 @@ pub(super) fn legend(frame: &Frame, width: usize, depth: Depth) -> String {
         (format!("{before}{}{after}", picture::color_bar(field.scale, BAR_WIDTH, depth)), columns)
     });
     let measures = frame.measures.iter().map(|measure| {
-        let value = measure.value.map_or_else(|| "none".to_owned(), number);
+        let value = measure.value.map_or_else(|| "none".to_owned(), rounded_text);
         let part = format!(" {} {value} ", one_line(&measure.name));
         let columns = part.width();
         (part, columns)
@@ -93,12 +94,6 @@ pub(super) fn legend(frame: &Frame, width: usize, depth: Depth) -> String {
         }
     }
     text + &" ".repeat(room)
-}
-
-/// A count in full, and any other number to five significant digits.
-fn number(value: f64) -> String {
-    let rounded = if value.fract() == 0.0 { value } else { format!("{value:.4e}").parse().unwrap_or(value) };
-    if rounded == 0.0 || (1e-5..1e15).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:.4e}") }
 }
 
 /// The parts of the status that fit whole, since half a number misleads, and a pointer to the keys.

@@ -63,3 +63,11 @@ fn a_species_that_is_only_a_name_is_a_species() {
     assert!(sandbox.life("check mite.ron").succeeds().contains("species mite"));
     sandbox.life("run mite.ron --gen 1").fails(1, "give it to `--species`");
 }
+
+#[test]
+fn an_unnamed_model_from_standard_input_keeps_its_name_across_a_save() {
+    let sandbox = Sandbox::new();
+    let model = r#"(size: (4, 4), rule: (fields: {"u": (next: "u + 1")}))"#;
+    let before = sandbox.feed("run - --gen 0 --out saved.ron --json", model).succeeds();
+    assert_eq!(sandbox.life("run saved.ron --gen 0 --json").succeeds(), before);
+}

@@ -1,6 +1,6 @@
 //! The columns of a sweep's table.
 
-use life_sim::number_text;
+use life_sim::source::number_text;
 
 use super::Axis;
 use super::outcome::{Outcome, Quantity, Record};

@@ -53,6 +53,9 @@ pub(crate) trait Files: Debug + Send + Sync + RefUnwindSafe {
     }
 }
 
+/// What standard input is called in messages.
+pub(crate) const STANDARD_INPUT: &str = "standard input";
+
 /// A file that takes its place whole when it is committed, and otherwise leaves no trace.
 pub(crate) trait NewFile: Write + Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn commit(self: Box<Self>) -> Result<(), WriteError>;

@@ -95,6 +95,8 @@ pub struct Frame {
     pub field: Option<usize>,
     /// All that can be drawn: the world and, if that is one cell high, the room for its past below it.
     pub shown_area: Rect,
+    /// Where there is something to see. A field or a past fills the shown area, whatever cells live in it.
+    pub occupied_area: Option<Rect>,
     /// The agents in view.
     pub agents: AgentView,
     /// After a replay on save, for each pixel of the raster, whether the previous version's result differs there.
@@ -181,11 +183,6 @@ impl Frame {
         if self.shows_past() && self.shown_area.contains(at) { Point::new(at.x, self.shown_area.y) } else { at }
     }
 
-    /// Where there is something to see. A field or a past fills the shown area, whatever cells live in it.
-    pub fn occupied_area(&self) -> Option<Rect> {
-        if self.field.is_some() || self.shows_past() { Some(self.shown_area) } else { self.bounds }
-    }
-
     /// Whether a new run starts from a model or from formulas, rather than from random cells.
     pub fn has_setup(&self) -> bool {
         let program = self.rule.rule().program();
@@ -212,6 +209,7 @@ impl Session {
             palette: simulation.palette(wanted),
             field,
             shown_area: simulation.shown_area(),
+            occupied_area: simulation.occupied_area(),
             agents: agents.unwrap_or(AgentView::Each(Vec::new())),
             generation: simulation.generation(),
             population: universe.population(),

@@ -39,7 +39,7 @@ pub use export::check_output;
 use measures::Readings;
 pub(crate) use pictures::shown_field;
 pub use pictures::{GifOptions, MAX_GIF_FRAMES};
-pub use stats::{StatsFile, number_text, spreadsheet_text};
+pub use stats::{StatsFile, spreadsheet_text};
 use time::Halt;
 pub use time::StepFault;
 

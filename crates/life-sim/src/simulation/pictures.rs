@@ -133,7 +133,7 @@ impl Simulation {
     }
 
     /// Outside this, every cell has the colour of empty space.
-    fn occupied_area(&self) -> Option<Rect> {
+    pub(crate) fn occupied_area(&self) -> Option<Rect> {
         let has_only_cells = self.rule().fields().is_empty() && past::depth(self.world()) == 0;
         if has_only_cells { self.bounds() } else { Some(self.shown_area()) }
     }

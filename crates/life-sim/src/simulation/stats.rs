@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use life_core::Interrupt;
-use life_source::{Diagnostic, WriteError};
+use life_source::{Diagnostic, WriteError, number_text};
 
 use super::Simulation;
 use crate::notice::failure;
@@ -76,11 +76,6 @@ impl Simulation {
         }
         file.finish().map_err(failure)
     }
-}
-
-/// The shortest text that reads back as the same number, with an exponent if it is very large or very small.
-pub fn number_text(number: f64) -> String {
-    if number == 0.0 || (1e-6..1e16).contains(&number.abs()) { number.to_string() } else { format!("{number:e}") }
 }
 
 fn write_header(file: &mut impl Write, simulation: &Simulation, skipped: usize) -> io::Result<()> {

@@ -18,6 +18,7 @@ use serde::de::value::{self, StrDeserializer};
 use super::VERSION;
 use super::field::{self, SavedField};
 use crate::border::{self, BorderChoice};
+use crate::files::STANDARD_INPUT;
 use crate::library::Library;
 use crate::notice::failure;
 use crate::run::{About, Checkpoint, Origins};
@@ -196,7 +197,8 @@ impl Snapshot {
         let (compiled, model) = match &self.model {
             None => (own.clone().and_then(|rule| Compiled::from_source(&rule)), None),
             Some(model) => {
-                let model = model.source(library, "model").and_then(|source| Model::parse(&source));
+                // Only a model from standard input has no file, and it may be named after that.
+                let model = model.source(library, STANDARD_INPUT).and_then(|source| Model::parse(&source));
                 let model = model.map_err(in_model.clone())?;
                 let named = if model.rule_name().is_none() { Ok(own.ok()) } else { own.map(Some) };
                 (named.and_then(|named| Compiled::from_model(model.source(), named.as_ref())), Some(model))
@@ -217,8 +219,8 @@ impl Definition {
         self.file.as_deref().map(|name| library.at_home(name))
     }
 
-    fn source(&self, library: &Library, kind: &str) -> Result<Source, Diagnostic> {
-        let name = self.file(library).map_or_else(|| kind.to_owned(), |file| library.label(&file));
+    fn source(&self, library: &Library, unfiled: &str) -> Result<Source, Diagnostic> {
+        let name = self.file(library).map_or_else(|| unfiled.to_owned(), |file| library.label(&file));
         Ok(Source::new(name, self.text.as_ref().ok_or_else(|| failure("the field `text` is missing"))?))
     }
 

@@ -3,10 +3,11 @@
 use egui::{Label, RichText, ScrollArea, Ui, vec2};
 use egui_plot::{AxisHints, GridMark, HoverPosition, Line, PlotPoints};
 use life_sim::Curve;
+use life_sim::source::rounded_text;
 
 use super::{plot, round_marks};
 use crate::ui::Palette;
-use crate::ui::text::{grouped, measured};
+use crate::ui::text::grouped;
 
 /// With less room than this for each plot, in points, the row of them scrolls.
 const NARROWEST: f32 = 170.0;
@@ -32,7 +33,7 @@ fn one(ui: &mut Ui, curve: &Curve, width: f32) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.add(Label::new(RichText::new(&name).size(13.0).weak()).truncate());
-        let latest = curve.points.last().map_or_else(String::new, |(_, value)| measured(*value));
+        let latest = curve.points.last().map_or_else(String::new, |(_, value)| rounded_text(*value));
         ui.add(Label::new(RichText::new(latest).size(13.0)).truncate());
     });
     let values = || curve.points.iter().map(|(_, value)| *value);
@@ -41,11 +42,11 @@ fn one(ui: &mut Ui, curve: &Curve, width: f32) {
     let margin = if size == 0.0 { 1.0 } else { size * LEAST_SPREAD };
     let label = |hover: &HoverPosition<'_>| match hover {
         HoverPosition::NearDataPoint { position, .. } => {
-            Some(format!("{}\ngeneration {}", measured(position.y), grouped(position.x as u128)))
+            Some(format!("{}\ngeneration {}", rounded_text(position.y), grouped(position.x as u128)))
         }
         HoverPosition::Elsewhere { .. } => None,
     };
-    let axis = AxisHints::new_y().formatter(|mark: GridMark, _| measured(mark.value));
+    let axis = AxisHints::new_y().formatter(|mark: GridMark, _| rounded_text(mark.value));
     // Crowded points make sharp turns, at which a thick line grows spikes.
     let thickness = if curve.points.len() as f32 > width / 4.0 { 1.0 } else { 1.5 };
     let points = curve.points.iter().map(|&(generation, value)| [generation as f64, value]);
