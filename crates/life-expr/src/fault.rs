@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{Cell, Span};
 
-/// The most terms that a generation, or one loop of a setup or a measure, may evaluate.
+/// The most terms that a generation, or one loop of a measure, may evaluate.
 pub const MAX_WORK: f64 = 1e11;
 
 /// The most members that `for`, `pick`, `best`, `median`, `deviation` and `gini` may hold at once.

@@ -49,6 +49,13 @@ pub(crate) fn context<'a>(
     context
 }
 
+/// The terms that a loop in a start or a setup may evaluate. These run as a file is opened, where nothing interrupts
+/// them, so their time is held to the size of the world.
+pub(crate) fn max_start_work(topology: Topology) -> f64 {
+    let cells = if topology.is_finite() { topology.extent().area() as f64 } else { 0.0 };
+    (2000.0 * cells).clamp(1e8, life_expr::MAX_WORK)
+}
+
 fn shape(topology: Topology) -> Shape {
     let joins = match topology.border() {
         Border::Closed => Joins::Closed,

@@ -7,17 +7,13 @@ use life_expr::{Cause, Clause, Context, Evaluator, Fault, MAX_WORK, Registers, S
 use super::blocks::Blocks;
 use super::frame::Frame;
 use super::together::Together;
-use super::{IsInterrupted, Planes, START, context};
+use super::{IsInterrupted, Planes, START, context, max_start_work};
 use crate::engine::Clock;
 use crate::threads::Crew;
 use crate::{Pass, Program, StateSet, WorldError};
 
 /// Rough nanoseconds for a turn of a pass that goes one by one.
 const TURN_COST: u64 = 400;
-
-/// The terms that a loop in a start formula may evaluate for each cell, and in a world of any size.
-const START_WORK: f64 = 2000.0;
-const MIN_START_WORK: f64 = 1e8;
 
 /// What has been worked out for a pass.
 enum Prepared {
@@ -125,8 +121,7 @@ impl Passes {
             None => update.clauses.push(Clause { when: None, to: start }),
         }
         let mut context = pass_context(&program, planes, &Clock { seed, generation: 0 }, START, &|_| false);
-        // Nothing can interrupt a start, so its work is held to the size of the world.
-        context.max_work = (START_WORK * context.turns).clamp(MIN_START_WORK, MAX_WORK);
+        context.max_work = max_start_work(planes.topology);
         let tape = self.tape(&update, context, planes);
         self.together(Together { update: &update, tape: tape.as_ref(), context }, planes)?;
         planes.commit();

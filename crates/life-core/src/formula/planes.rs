@@ -157,6 +157,13 @@ impl Planes {
         self.fields.iter_mut().for_each(Plane::take_back);
     }
 
+    /// Runs statements, and takes back what they did if they fail.
+    pub(crate) fn attempt<E>(&mut self, run: impl FnOnce(&mut dyn SpaceMut) -> Result<(), E>) -> Result<(), E> {
+        self.commit();
+        self.preserve();
+        run(self).inspect_err(|_| self.take_back())
+    }
+
     /// Whether all is as it was at the last commit.
     pub(super) fn is_unchanged(&self) -> bool {
         self.states.is_unchanged(&self.frame) && self.fields.iter().all(|field| field.is_unchanged(&self.frame))

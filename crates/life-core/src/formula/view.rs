@@ -54,12 +54,11 @@ impl<E: DerefMut<Target = dyn Engine>> SpaceMut for View<E> {
         self.engine.set_within_budget(point(at), state).is_ok()
     }
 
-    fn set_field(&mut self, index: usize, at: Cell, value: f32) {
-        self.engine.planes_mut().into_iter().for_each(|planes| planes.set_field(index, at, value));
-    }
+    fn set_field(&mut self, _: usize, _: Cell, _: f32) {}
 
+    /// A world with fields is written through its planes.
     fn fields(&self) -> usize {
-        self.engine.planes().map_or(0, SpaceMut::fields)
+        0
     }
 }
 

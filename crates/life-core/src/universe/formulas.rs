@@ -3,7 +3,7 @@
 use life_expr::{Evaluator, Expr, Fault, Space, SpaceMut, Statement, Value, flushed};
 
 use super::Universe;
-use crate::formula::{self, Planes, SETUP, View, cell, context};
+use crate::formula::{self, Planes, SETUP, View, cell, context, max_start_work};
 use crate::{FieldValues, Interrupt, Point, Raster, Trace, Viewport, WorldError};
 
 impl Universe {
@@ -13,12 +13,20 @@ impl Universe {
         self.engines.start(self.clock.seed).map_err(|error| self.in_whole_budget(error))
     }
 
-    /// Runs statements once, for no cell, or changes nothing.
+    /// Runs statements once, for no cell, or changes nothing. Their loops are held to the same work as a start's.
     pub fn run(&mut self, statements: &[Statement], params: &[f64], interrupt: &Interrupt) -> Result<(), WorldError> {
-        let (before, topology, stop) = (self.freeze(), self.topology(), |work| interrupt.is_urgent_after(work));
-        let mut evaluator = Evaluator::new(context((params, self.rule().states()), &self.clock, SETUP, &stop));
-        let outcome = evaluator.run(&mut View { engine: self.engines.current_mut(), topology }, statements, None, 0);
-        outcome.or_else(|fault| self.restore(&before).and(Err(WorldError::Fault(fault))))
+        let (topology, stop) = (self.topology(), |work| interrupt.is_urgent_after(work));
+        let mut context = context((params, self.rule().states()), &self.clock, SETUP, &stop);
+        context.max_work = max_start_work(topology);
+        let run = |space: &mut dyn SpaceMut| {
+            Evaluator::new(context).run(space, statements, None, 0).map_err(WorldError::Fault)
+        };
+        if let Some(planes) = self.engines.current_mut().planes_mut() {
+            return planes.attempt(run);
+        }
+        let before = self.freeze();
+        run(&mut View { engine: self.engines.current_mut(), topology })
+            .or_else(|error| self.restore(&before).and(Err(error)))
     }
 
     /// The value of an expression, for a cell or for none.
