@@ -1,6 +1,6 @@
 //! What is known of an expression without evaluating it.
 
-use crate::{Aggregate, Expr, Reduction, Set, Term, Type};
+use crate::{Aggregate, Expr, Reduction, Set, Slot, Target, Term, Type};
 
 /// What is known of an expression without evaluating it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub struct Facts {
     pub uses: Uses,
     /// A bit for each variable that it reads and does not itself bind.
     pub(crate) locals: u64,
+    /// A [`bit`] for the state and for each field that it reads of any cell.
+    targets: u64,
 }
 
 /// A set of the things that an expression can read.
@@ -62,7 +64,8 @@ impl Term {
             Self::Generation => number.using(Uses::GENERATION),
             Self::Width | Self::Height => number.using(Uses::POSITION),
             Self::Local(slot, ty) => Facts { locals: 1 << slot, ..Facts::of(*ty) },
-            Self::Unary(_, a) | Self::State(a) => number.with([a]),
+            Self::Unary(_, a) => number.with([a]),
+            Self::State(of) => Facts { targets: bit(Target::State), ..number }.with([of]),
             Self::Binary(_, a, b) => number.with([a, b]),
             Self::Compare(_, a, b) | Self::And(a, b) | Self::Or(a, b) => truth.with([a, b]),
             Self::Not(a) => truth.with([a]),
@@ -77,7 +80,9 @@ impl Term {
             }
             Self::Cell(x, y) => cell.using(Uses::POSITION).with([x, y]).further(None),
             Self::Same(a, b) => truth.using(Uses::POSITION).with([a, b]),
-            Self::Field(of, _) => number.using(Uses::FIELD).with([of]),
+            Self::Field(of, index) => {
+                Facts { targets: bit(Target::Field(*index)), ..number }.using(Uses::FIELD).with([of])
+            }
             Self::Position(_, of) => number.using(Uses::POSITION).with([of]),
             Self::Offset(_, a, b) => number.using(Uses::POSITION).with([a, b]),
             Self::Let(of, body) => {
@@ -121,9 +126,16 @@ impl Aggregate {
     }
 }
 
+const fn bit(target: Target) -> u64 {
+    match target {
+        Target::State => 1,
+        Target::Field(index) => 2 << (index % 63),
+    }
+}
+
 impl Facts {
     const fn of(ty: Type) -> Self {
-        Self { ty, size: 1, work: 1, depth: 1, reach: Some(0), uses: Uses(0), locals: 0 }
+        Self { ty, size: 1, work: 1, depth: 1, reach: Some(0), uses: Uses(0), locals: 0, targets: 0 }
     }
 
     fn using(self, uses: Uses) -> Self {
@@ -143,7 +155,18 @@ impl Facts {
             reach: all.reach.zip(part.reach).map(|(a, b)| a.max(b)),
             uses: all.uses | part.uses,
             locals: all.locals | part.locals,
+            targets: all.targets | part.targets,
         })
+    }
+
+    /// Whether it reads this of any cell.
+    pub const fn reads(&self, target: Target) -> bool {
+        self.targets & bit(target) != 0
+    }
+
+    /// Whether it reads a variable that is bound outside it.
+    pub const fn reads_local(&self, slot: Slot) -> bool {
+        self.locals >> slot & 1 == 1
     }
 
     /// Whether it has the same value for every cell of one world.

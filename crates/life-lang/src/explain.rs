@@ -38,7 +38,7 @@ impl Scope {
             Cause::EmptySet => "say what it is then, as in `mean(...) else 0`".into(),
             Cause::EmptyRange => "the lower end comes first".into(),
             Cause::Endless => "give the world a size".into(),
-            Cause::TooMuchWork(_) | Cause::TooManyMembers => "go over smaller sets, or make the world smaller".into(),
+            Cause::TooMuchWork(_) | Cause::TooManyMembers => "use smaller sets, fewer rounds or a smaller world".into(),
             _ => return error,
         };
         error.with_help(help)

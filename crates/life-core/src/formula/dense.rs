@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use life_expr::{Space, SpaceMut, Uses};
+use life_expr::{Space, SpaceMut, Target};
 
 use super::frame::Frame;
 use super::passes::Passes;
@@ -61,22 +61,22 @@ impl Dense {
         for (index, values) in kept.iter().enumerate() {
             values.inspect(|values| _ = self.planes.paste_field(index, values));
         }
-        for (index, values) in kept.iter().enumerate() {
-            if values.is_none_or(|values| !values.area.encloses(self.planes.frame.area)) {
-                self.passes.start(Some(index), &mut self.planes, seed)?;
-                values.inspect(|values| _ = self.planes.paste_field(index, values));
+        for (target, start) in program.start_order().unwrap_or_default() {
+            if let Target::Field(index) = target
+                && kept[index].is_none_or(|values| !values.area.encloses(self.planes.frame.area))
+            {
+                self.passes.start(target, start, &mut self.planes, seed)?;
+                kept[index].inspect(|values| _ = self.planes.paste_field(index, values));
             }
         }
         Ok(())
     }
 
-    /// Runs every start formula: the state's first, unless it reads a field.
+    /// Runs every start formula.
     pub(crate) fn start(&mut self, seed: u64) -> Result<(), WorldError> {
-        let program = &self.passes.program;
-        let is_last = program.start.as_ref().is_some_and(|start| start.facts().uses.any(Uses::FIELD));
-        let mut order: Vec<_> = (0..program.fields.len()).map(Some).collect();
-        order.insert(if is_last { order.len() } else { 0 }, None);
-        order.into_iter().try_for_each(|field| self.passes.start(field, &mut self.planes, seed))
+        let program = self.passes.program.clone();
+        let starts = program.start_order().unwrap_or_default();
+        starts.into_iter().try_for_each(|(target, start)| self.passes.start(target, start, &mut self.planes, seed))
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use life_expr::{Cause, Clause, Context, Evaluator, Fault, MAX_WORK, Registers, Span, Statement, Tape, Update};
+use life_expr::{
+    Cause, Clause, Context, Evaluator, Expr, Fault, MAX_WORK, Registers, Span, Statement, Tape, Target, Update,
+};
 
 use super::blocks::Blocks;
 use super::frame::Frame;
@@ -108,17 +110,19 @@ impl Passes {
         pass.step(planes, &mut self.crew).map_err(WorldError::Fault)
     }
 
-    /// Gives the states, or else the field with this index, their first values. Like generation 0, it has no past.
-    pub(super) fn start(&mut self, field: Option<usize>, planes: &mut Planes, seed: u64) -> Result<(), WorldError> {
-        let program = self.program.clone();
-        let Some(start) = field.map_or(&program.start, |index| &program.fields[index].start).clone() else {
-            return Ok(());
-        };
-        let mut update = Update::default();
+    /// Gives the states or a field their first values, as in generation 0.
+    pub(super) fn start(
+        &mut self,
+        target: Target,
+        start: &Expr,
+        planes: &mut Planes,
+        seed: u64,
+    ) -> Result<(), WorldError> {
+        let (program, mut update) = (self.program.clone(), Update::default());
         update.is_precise = true;
-        match field {
-            Some(index) => update.fields.push((index, start)),
-            None => update.clauses.push(Clause { when: None, to: start }),
+        match target {
+            Target::Field(index) => update.fields.push((index, start.clone())),
+            _ => update.clauses.push(Clause { when: None, to: start.clone() }),
         }
         let mut context = pass_context(&program, planes, &Clock { seed, generation: 0 }, START, &|_| false);
         context.max_work = max_start_work(planes.topology);

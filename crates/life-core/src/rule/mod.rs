@@ -52,6 +52,9 @@ pub enum RuleError {
     /// Too many fields.
     #[error("a rule has at most {MAX_FIELDS} fields")]
     Fields,
+    /// Start formulas wait for each other.
+    #[error("this start needs a value that cannot start before it, as the starts read each other in a circle")]
+    Starts,
     /// Too many passes.
     #[error("a rule has at most {MAX_PASSES} passes")]
     Passes,

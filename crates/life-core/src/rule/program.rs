@@ -168,6 +168,25 @@ impl Program {
         })
     }
 
+    /// What has a start formula, each after all that it reads. If they go in a circle, the error is one of those that
+    /// are left. The state's start may read the state, which is that of the cells that were drawn.
+    pub fn start_order(&self) -> Result<Vec<(Target, &Expr)>, Span> {
+        let fields = self.fields.iter().enumerate().map(|(index, field)| (Target::Field(index), &field.start));
+        let starts = [(Target::State, &self.start)].into_iter().chain(fields);
+        let mut waiting: Vec<_> = starts.filter_map(|(target, start)| Some((target, start.as_ref()?))).collect();
+        let mut order = Vec::new();
+        while let Some((_, first)) = waiting.first() {
+            let is_ready = |(own, start): &(Target, &Expr)| {
+                !waiting
+                    .iter()
+                    .any(|(other, _)| start.facts().reads(*other) && (*own, *other) != (Target::State, Target::State))
+            };
+            let next = waiting.iter().position(is_ready).ok_or(first.span())?;
+            order.push(waiting.remove(next));
+        }
+        Ok(order)
+    }
+
     /// The conserved sets that cannot be proved to be so, and must be counted as it runs.
     pub(crate) fn unproved(&self) -> Vec<(StateSet, Span)> {
         let is_proved = |set: &StateSet| {
@@ -203,6 +222,7 @@ impl Program {
         match lacking {
             Some(error) => Err(error),
             None if self.fields.len() > MAX_FIELDS => Err(RuleError::Fields),
+            None if self.start_order().is_err() => Err(RuleError::Starts),
             None if self.passes.len() > MAX_PASSES => Err(RuleError::Passes),
             None if self.rewrites().any(|(_, picture, _)| picture >= MAX_REWRITES) => Err(RuleError::Rewrites),
             None => Ok(()),

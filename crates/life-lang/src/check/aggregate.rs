@@ -73,7 +73,9 @@ impl Checker<'_> {
         if let Some(written) = &call.members {
             let members = self.members(written)?;
             self.refuse_own_value(value, &written.variable)?;
-            return Ok((members, check(self, value)?));
+            let value = check(self, value)?;
+            self.refuse_unused_member(written, &members, [&value])?;
+            return Ok((members, value));
         }
         self.refuse_state_as_value(value)?;
         let (members, member) = self.unnamed_members(self.usual_set(of, at)?, at)?;
@@ -107,13 +109,16 @@ impl Checker<'_> {
             (Some(filter), Some(test)) => Some(self.make(Term::And(filter, test), at)?),
             (filter, test) => filter.or(test),
         };
+        let keys: Vec<_> = call.keys.iter().map(|key| self.number(key)).collect::<Result<_>>()?;
+        if let Some(written) = &call.members {
+            self.refuse_unused_member(written, &members, &keys)?;
+        } else if !matches!(over, Over::Pick | Over::Best) {
+            self.refuse_unclear_set(call, &members, at)?;
+        }
         let reduction = match over {
             Over::Count => Reduction::Count,
             Over::Any | Over::All => Reduction::Any,
-            _ => {
-                let keys = call.keys.iter().map(|key| self.number(key)).collect::<Result<_>>()?;
-                Reduction::Best(self.text.site(call.ordinal), keys)
-            }
+            _ => Reduction::Best(self.text.site(call.ordinal), keys),
         };
         Ok((members, reduction))
     }
@@ -131,13 +136,10 @@ impl Checker<'_> {
         if self.is_truth(argument)? {
             return Ok((members, Some(self.speaking_of(member, |this| this.truth(argument))?)));
         }
-        if let Some(Meaning::Named(Named::Field(_))) = self.meaning_of(argument) {
-            let help = format!("write a test, such as `{} > 0`", self.text.quote(&argument.bytes));
-            return Err(self
-                .about(&argument.bytes, "is a field, but a state or a test is needed here")
-                .with_help(help));
-        }
-        let test = Term::Compare(Comparison::Equal, self.make(Term::State(member), at)?, self.state(argument)?);
+        self.refuse_field_as_state(argument)?;
+        let state = self.state(argument)?;
+        self.refuse_unsteady_state(argument, &state)?;
+        let test = Term::Compare(Comparison::Equal, self.make(Term::State(member), at)?, state);
         Ok((members, Some(self.make(test, at)?)))
     }
 
@@ -177,28 +179,5 @@ impl Checker<'_> {
             self.make(Term::Aggregate(Aggregate { members, reduction: Reduction::Sum(each), otherwise: None }), at)?;
         let weight = self.constant(self.scope.table.neighbours.total_weight(), at)?;
         self.binary(Binary::Subtract, sum, self.binary(Binary::Multiply, weight, own, at)?, at)
-    }
-
-    /// `sum(fire)` would add up the state's number, whatever the members are.
-    fn refuse_state_as_value(&self, value: &Node) -> Result<()> {
-        if !self.names_a_state(value) {
-            return Ok(());
-        }
-        let state = self.text.quote(&value.bytes);
-        Err(self
-            .about(&value.bytes, "is a state, which is the same for every member")
-            .with_help(format!("write `count({state})` for their number, or `mean(state == {state})` for their share")))
-    }
-
-    /// `sum(u for n in neighbours)` would add up the asking cell's own value.
-    fn refuse_own_value(&self, value: &Node, variable: &Bytes) -> Result<()> {
-        let is_bare = matches!(*value.form, Form::Name(None, _));
-        if !is_bare || !self.meaning_of(value).is_some_and(|meaning| meaning.is_of_a_cell() && !meaning.is_set()) {
-            return Ok(());
-        }
-        let (name, variable) = (self.text.quote(&value.bytes), self.word(variable));
-        Err(self
-            .about(&value.bytes, "is not said of the member")
-            .with_help(format!("write `{variable}.{name}`, or `self.{name}` for the asking cell's own")))
     }
 }

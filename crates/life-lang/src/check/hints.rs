@@ -14,7 +14,7 @@ const OF_AGENTS: [&str; 12] =
     ["ahead", "empty", "move_to", "move", "forward", "turn", "face", "hatch", "kill", "die", "scatter", "become"];
 
 /// Functions of other languages, and what to write here.
-const FOREIGN: [(&[&str], &str); 11] = [
+const FOREIGN: [(&[&str], &str); 12] = [
     (&["log"], "the natural logarithm is `ln(a)`"),
     (&["log2", "log10"], "write `ln(a) / ln(2)` or `ln(a) / ln(10)`"),
     (&["pow", "power"], "a power is written `a^b`"),
@@ -22,6 +22,7 @@ const FOREIGN: [(&[&str], &str); 11] = [
     (&["ceil", "ceiling"], "write `-floor(-a)`"),
     (&["int", "trunc"], "write `floor(a)` or `round(a)`"),
     (&["tan"], "write `sin(a) / cos(a)`"),
+    (&["tanh"], "write `1 - 2 / (exp(2 * a) + 1)`"),
     (&["sign"], "write `if a > 0 then 1 else if a < 0 then -1 else 0`"),
     (&["avg", "average"], "write `mean`"),
     (&["std", "stdev", "sd"], "write `deviation`"),

@@ -6,6 +6,7 @@ mod hints;
 mod name;
 mod operator;
 mod set;
+mod slips;
 mod statement;
 mod types;
 
@@ -23,6 +24,8 @@ pub(crate) struct Checker<'a> {
     context: Context,
     /// The variables in scope, innermost last.
     locals: Vec<Local>,
+    /// The names that several of the given variables have.
+    repeated: Vec<String>,
     /// The number of slots that have been in use at once.
     most_slots: usize,
     /// The cell that bare names speak of, if it is not the one whose turn it is.
@@ -42,11 +45,15 @@ struct Local {
 impl<'a> Checker<'a> {
     pub(crate) fn new(scope: &'a mut Scope, index: u32, context: Context, depth: u32) -> Self {
         let text = scope.texts[index as usize].clone();
-        Self { scope, text, index, context, locals: Vec::new(), most_slots: 0, subject: None, depth, terms: 0 }
+        let (locals, repeated) = (Vec::new(), Vec::new());
+        Self { scope, text, index, context, locals, repeated, most_slots: 0, subject: None, depth, terms: 0 }
     }
 
     pub(crate) fn given(mut self, locals: &[(&str, Slot, Type)]) -> Result<Self> {
         for &(name, slot, ty) in locals {
+            if locals.iter().filter(|(other, ..)| *other == name).count() > 1 {
+                self.repeated.push(name.to_owned());
+            }
             self.occupy(Local { name: name.to_owned(), slot, ty, is_assignable: false }, &(0..0))?;
         }
         Ok(self)
@@ -57,7 +64,7 @@ impl<'a> Checker<'a> {
         let at = &node.bytes;
         self.nested(at, |this| match &*node.form {
             &Form::Number(number) => this.constant(number, at),
-            &Form::Truth(truth) => this.make(Term::Truth(truth), at),
+            &Form::Truth(truth) => this.refuse_truth_as_name(at).and_then(|()| this.make(Term::Truth(truth), at)),
             Form::Name(of, name) => this.name(of.as_ref(), name, at),
             Form::Call(call) => this.call(call, at),
             Form::Plus(a) => this.number(a),

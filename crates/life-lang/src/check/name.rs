@@ -82,6 +82,9 @@ impl Checker<'_> {
     /// The one thing that a name means.
     pub(super) fn meaning(&self, name: &Bytes, is_dotted: bool) -> Result<Meaning> {
         self.refuse_hyphenated(name)?;
+        if !is_dotted && self.repeated.iter().any(|repeated| repeated == self.word(name)) {
+            return Err(self.about(name, "stands for more than one cell").with_help("give each a letter of its own"));
+        }
         let meaning = self.look_up(self.word(name), is_dotted).ok_or_else(|| self.unknown_name(name, is_dotted))?;
         let mut named = self.scope.table.meanings(self.word(name)).iter().filter(|it| !is_dotted || it.is_of_a_cell());
         match (meaning, named.nth(1)) {

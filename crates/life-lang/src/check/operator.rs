@@ -63,6 +63,7 @@ impl Checker<'_> {
     fn comparison(&self, comparison: Comparison, sides: [(&Node, &Expr); 2]) -> Result<Expr> {
         let [(first, a), (second, b)] = sides;
         let at = &(first.bytes.start..second.bytes.end);
+        self.refuse_state_as_edge(sides)?;
         let is_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         if let Some((node, side)) = sides.iter().find(|(_, side)| is_order && side.facts().ty != Type::Number) {
             return Err(self.mismatch(node, side.facts().ty, Type::Number));

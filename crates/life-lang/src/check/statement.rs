@@ -49,6 +49,7 @@ impl Checker<'_> {
     }
 
     fn declaration(&mut self, name: &Bytes, value: &Node) -> Result<Statement> {
+        self.refuse_hiding_the_cell(name)?;
         let (value, word) = (self.part(value, Self::value)?, self.word(name).to_owned());
         Ok(Statement::Let(self.declare(&word, value.facts().ty, true, name)?, value))
     }

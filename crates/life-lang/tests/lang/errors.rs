@@ -270,3 +270,36 @@ fn a_span_from_elsewhere_marks_nothing() {
     assert_eq!(scope().text_of(span), "");
     assert_eq!(scope().explain(&Fault::new(Cause::Nobody, span, None)).summary(), "a formula is nobody");
 }
+
+#[test]
+fn what_would_be_misread_is_refused() {
+    refuses_formulas(
+        Context::Cell,
+        Want::NumberOrTruth,
+        &[
+            ("any(state == fire for «n» in neighbours)", "never used"),
+            ("sum(2 * u for «n» in neighbours)", "`n.state`"),
+            ("best(«n» in neighbours by u).x", "never used"),
+            ("count(«random_int(0, 1)»)", "drawn again"),
+            ("count(«2 * u»)", "comes from a field"),
+        ],
+    );
+    refuses_formulas(
+        Context::Measure,
+        Want::Number,
+        &[("count(c in cells if «any(fire)»)", "n in c.neighbours"), ("mean(«count(fire)»)", "n in neighbours")],
+    );
+    let statements = |text: &str| scope().statements(&Text::alone("test", text), Context::Cell);
+    refuses(statements, &[("let «u» = u + 1", "`u = ...`"), ("let «state» = 1", "cannot name a variable")]);
+
+    let mut names = names(&[]);
+    names.states = ["left", "true"].map(String::from).into();
+    let formula = |text: &str| {
+        let letters = [("A", 0, Type::Cell), ("A", 1, Type::Cell)];
+        Scope::new(names.clone())?.formula_with(&Text::alone("test", text), Context::Cell, Want::Truth, &letters)
+    };
+    refuses(formula, &[("x == «left»", "is a state"), ("«true»", "also a name"), ("«A».x > 0", "more than one")]);
+    for sound in ["state == left", "count(n in neighbours if chance(u)) > 0", "count(floor(u)) > 0"] {
+        assert!(formula(sound).is_ok(), "{sound}");
+    }
+}

@@ -48,13 +48,13 @@ pub(super) fn check(file: &RuleFile, parts: &Parts, legend: &Legend) -> Result<V
         let turns = case.before.cells.len() as u64 * u64::from(case.steps);
         looks = looks.saturating_add(looks_a_cell(file, parts).saturating_mul(turns));
         if looks > MAX_EXAMPLE_LOOKS {
-            return Err(too_costly(&place));
+            return Err(too_costly(&place, &format!("more than the limit of {MAX_EXAMPLE_LOOKS} looks at a cell")));
         }
         let parts = tuned(example, parts, &place.field("set"))?;
         let title = example.name.as_ref().map_or(format!("{}", index + 1), |name| format!("`{name}`"));
         let (result, wrong_field) = match case.run(&parts, &budget) {
             Ok(Some((result, values))) => (result, case.wrong_field(&title, &values, &place)),
-            Ok(None) => return Err(too_costly(&place)),
+            Ok(None) => return Err(too_costly(&place, "too long to run whenever the file is read")),
             Err(WorldError::Fault(fault)) => {
                 let scope = parts.scope.get().expect("only formulas have faults, and they have a scope");
                 failures.push(scope.explain(&fault).into_warning().with_help(format!("so example {title} fails")));
@@ -137,9 +137,8 @@ impl Case {
     }
 }
 
-fn too_costly(place: &Place) -> Diagnostic {
-    let message = format!("the examples take more than the limit of {MAX_EXAMPLE_LOOKS} looks at a cell");
-    place.error(message).with_help("use smaller worlds or fewer steps")
+fn too_costly(place: &Place, amount: &str) -> Diagnostic {
+    place.error(format!("the examples take {amount}")).with_help("use smaller worlds or fewer steps")
 }
 
 fn looks_a_cell(file: &RuleFile, parts: &Parts) -> u64 {

@@ -45,6 +45,15 @@ pub(super) fn scope(
 }
 
 fn check_new_names(file: &RuleFile, root: &Place, states: &[StateInfo], params: &[Param]) -> Result<(), Diagnostic> {
+    let is_other_number = |(index, state): &(usize, &StateInfo)| {
+        let is_number = state.name.ends_with(|letter: char| letter.is_ascii_digit());
+        is_number && state.name.parse::<f64>().is_ok_and(|number| number != *index as f64)
+    };
+    if let Some((index, StateInfo { name, .. })) = states.iter().enumerate().find(is_other_number) {
+        let error =
+            root.field("states").index(index).error(format!("in a formula, `{name}` would not mean this state"));
+        return Err(error.with_help(format!("its number is {index}; give it a word for a name")));
+    }
     let states = states.iter().map(|state| (state.name.replace(['-', ' '], "_"), "state"));
     let mut taken: Vec<_> = states.chain(params.iter().map(|param| (param.name.clone(), "parameter"))).collect();
     let fields = file.fields.names().map(|name| (name, "fields", "field"));

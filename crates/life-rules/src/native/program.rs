@@ -100,7 +100,7 @@ impl Builder<'_> {
         if let Some(start) = file.start.as_ref().and_then(|start| start.state.as_ref()) {
             program.start = Some(self.formula(start.as_str(), &root.field("start").field("state"), Want::State)?);
         }
-        Ok(())
+        program.start_order().map(drop).map_err(|span| self.scope.error(span, RuleError::Starts.to_string()))
     }
 
     /// The states' own clauses, `next` and the fields' `next`, which all apply together.
@@ -123,20 +123,19 @@ impl Builder<'_> {
     }
 
     fn listed_passes(&mut self, file: &RuleFile, root: &At) -> Result<(), Diagnostic> {
-        let has_pictures = file.passes.iter().any(|pass| matches!(pass, PassDef::Blocks(_)));
-        let alphabet = has_pictures.then(|| Alphabet::new(file, self.states, &root.place)).transpose()?;
         for (index, pass) in file.passes.iter().enumerate() {
             let at = root.field("passes").index(index);
             if self.passes.len() == MAX_PASSES {
                 return Err(at.place.error(RuleError::Passes.to_string()));
             }
-            let pass = match (pass, &alphabet) {
-                (PassDef::Together { when, next, fields }, _) => {
+            let pass = match pass {
+                PassDef::Together { when, next, fields } => {
                     self.together(when.as_ref(), next.as_ref(), fields, &at.field("Together"))?
                 }
-                (PassDef::Blocks(pictures), Some(alphabet)) => self.blocks(pictures, alphabet, &at.field("Blocks"))?,
-                (PassDef::Blocks(_), None) => continue,
-                (PassDef::OneByOne(statements), _) => {
+                PassDef::Blocks(pictures) => {
+                    self.blocks(pictures, &Alphabet::new(file, self.states, &root.place)?, &at.field("Blocks"))?
+                }
+                PassDef::OneByOne(statements) => {
                     let (at, statements) = (at.field("OneByOne"), statements.as_str());
                     self.label(Part::Turn, statements, &at, None);
                     Pass::OneByOne(self.scope.statements(&at.text(statements), Context::Cell)?)

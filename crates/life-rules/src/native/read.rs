@@ -110,9 +110,12 @@ impl RuleFile {
     /// One word that names nothing is taken for a misspelt state.
     fn has_formula(&self, clause: &ClauseDef) -> bool {
         let is_formula = |to: &String| {
+            let is_known = |part: &str| {
+                part == "state" || part.parse::<u8>().is_ok() || self.params.names().any(|name| name == part)
+            };
             let is_word = || to.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
             let is_state = || self.states.list.iter().any(|state| state.name == *to) || to.parse::<usize>().is_ok();
-            (!is_word() || to == "state" || self.params.names().any(|name| name == to)) && !is_state()
+            (!is_word() || is_known(to) || to.split('-').all(is_known)) && !is_state()
         };
         matches!(clause.when, Some(When::Formula(_))) || matches!(&clause.to, Scalar::Text(to) if is_formula(to))
     }

@@ -26,12 +26,12 @@ impl Translator<'_> {
             Test::Not(inner) => format!("not {}", self.formula(inner)?),
             Test::Chance(Scalar::Number(odds)) => format!("chance({odds})"),
             Test::Chance(Scalar::Text(name)) => format!("chance({name})"),
-            Test::Count { of, is } => {
-                let counts = self.set(of)?.iter().map(|state| format!("count({})", self.name(state)));
-                among(&joined(counts.collect(), " + ", "0"), is)
-            }
-            Test::Sum { is } => among("sum(n.state for n in neighbours)", is),
-            Test::Highest { is } => self.is_one_of("max(n.state for n in neighbours)", is)?,
+            Test::Count { of, is } => match self.set(of)?.iter().collect::<Vec<_>>()[..] {
+                [state] => among(&format!("count({})", self.name(state)), is),
+                _ => among(&format!("count({})", self.is_one_of("state", of)?), is),
+            },
+            Test::Sum { is } => among("sum(state)", is),
+            Test::Highest { is } => self.is_one_of("max(state)", is)?,
             Test::Neighbour { at, is } => self.is_one_of(&format!("at({}, {}).state", at.pair.0, at.pair.1), is)?,
         })
     }
@@ -41,7 +41,11 @@ impl Translator<'_> {
     }
 
     fn is_one_of(&self, subject: &str, list: &Scalars) -> Result<String, Diagnostic> {
-        let tests = self.set(list)?.iter().map(|state| format!("{subject} == {}", self.name(state)));
+        let states: Vec<_> = self.set(list)?.iter().collect();
+        let tests = states.chunk_by(|a, b| a + 1 == *b).map(|run| match *run {
+            [first, .., last] => format!("{} <= {subject} <= {}", self.name(first), self.name(last)),
+            _ => format!("{subject} == {}", self.name(run[0])),
+        });
         Ok(joined(tests.collect(), " or ", "false"))
     }
 

@@ -278,3 +278,30 @@ fn a_models_parameters_come_first() {
     check_says(&error(&own.replace("(growth)", "(grwoth)")), "grwoth", "model.ron:2:");
     check_says(&error("(staets: 2)"), "staets", "did you mean `states`?");
 }
+
+#[test]
+fn each_start_runs_after_those_that_it_reads() {
+    let text = r#"(states: 3, start: (size: (2, 2), state: "v"),
+        fields: {"u": (start: "10 * state + v"), "v": (start: "w + 1"), "w": (start: "1")})"#;
+    assert_eq!(started(&compile(text), 1).field(0, ORIGIN), 22.0);
+    check_error(r#"(fields: {"u": (start: "v"), "v": (start: "u + 1")})"#, "v", "in a circle");
+}
+
+#[test]
+fn a_state_is_not_named_by_another_number() {
+    check_error(r#"(states: ["-1", "0", "1"], next: "1")"#, r#""-1""#, "would not mean this state");
+}
+
+#[test]
+fn a_subtraction_without_spaces_is_a_formula() {
+    let rule = compile(r#"(states: [(name: "a", next: [(to: "1-state")]), (name: "b")])"#);
+    assert_eq!(run(&rule, torus(2), &Cells::new(), 1).population(), 4);
+}
+
+#[test]
+fn a_count_of_many_states_stands_beside_formulas() {
+    let states: Vec<_> = (1..256).map(|state| state.to_string()).collect();
+    let count = format!("Count(of: [{}], is: 8)", states.join(", "));
+    let rule = compile(&format!(r#"(states: 256, next: [(when: {count}, to: "state + 1")])"#));
+    assert_eq!(run(&rule, torus(3), &cells("123 456 789"), 1).highest_state(), 10);
+}
