@@ -69,8 +69,8 @@ impl Checker<'_> {
 
     /// The state that `count` looks for must be whole, and the same for every member.
     pub(super) fn refuse_unsteady_state(&self, node: &Node, state: &Expr) -> Result<()> {
-        let (is_named, written) = (matches!(state.term(), Term::Let(..)), self.text.quote(&node.bytes));
-        if state.facts().uses.any(Uses::CHANCE) && !is_named {
+        let written = self.text.quote(&node.bytes);
+        if draws_each_time(state) {
             let error = self.about(&node.bytes, "would be drawn again for each member");
             return Err(error.with_help("give it a name with `let`, which is drawn once"));
         }
@@ -113,5 +113,15 @@ impl Checker<'_> {
             return Ok(());
         }
         Err(self.about(at, "is a word of the language, and also a name in this rule").with_help("change that name"))
+    }
+}
+
+/// Whether it has a draw outside any `let`.
+fn draws_each_time(expr: &Expr) -> bool {
+    match expr.term() {
+        Term::Let(of, _) | Term::Unary(_, of) | Term::Not(of) => draws_each_time(of),
+        Term::Binary(_, a, b) | Term::Compare(_, a, b) => draws_each_time(a) || draws_each_time(b),
+        Term::If(condition, a, b) => [condition, a, b].into_iter().any(draws_each_time),
+        _ => expr.facts().uses.any(Uses::CHANCE),
     }
 }

@@ -17,7 +17,7 @@ const GRAMMAR: [(char, &str); 5] = [
         "u|v|x|y|0|1|2|0.5|1e308|state|rate|heat|luck|generation|left|bottom|(N + N)|(N - N)|(N * N)|(N / N)|(N % N)|(N ^ N)\
          |(- N)|(if T then N else N)|abs(N)|floor(N)|round(N)|sqrt(N)|exp(N)|ln(N)|sin(N)|cos(N)|atan2(N, N)|hypot(N, N)\
          |min(N, N)|max(N, N, N)|clamp(N, N, N)|random(N, N)|random_int(N, N)|normal(N, N)|C.u|C.state|C.x|C.heat|C.luck\
-         |dx(C)|C.dy(C)|distance(C)|towards(C)|count(fire)|count(T)|count(Q)|count(N + 0)|sum(N)|mean(T)|C.max(N)\
+         |dx(C)|C.dy(C)|distance(C)|towards(C)|count(fire)|count(T)|count(Q)|count(2 * rate)|sum(N)|mean(T)|C.max(N)\
          |laplacian(N)|C.laplacian(N)|sum(n.u * N for n in Q if T)|(mean(n.v for n in Q if T) else N)|min(n.x + N for n in Q)",
     ),
     (
@@ -26,7 +26,7 @@ const GRAMMAR: [(char, &str); 5] = [
     ),
     (
         'C',
-        "here|east|nobody|at(1, -1)|at(N, N)|cell(N, N)|C.east|pick(Q)|pick(n in Q if T)|best(n in Q by n.u, N)|(if T then C else C)",
+        "here|east|nobody|at(1, -1)|at(N, N)|cell(N, N)|C.east|pick(Q)|pick(n in Q if n.u > 9 and T)|best(n in Q by n.u, N)|(if T then C else C)",
     ),
     ('Q', "neighbours|sides|cells|cells within 2|cells within N|C.neighbours"),
     (
