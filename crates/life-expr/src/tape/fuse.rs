@@ -12,7 +12,7 @@ pub(super) struct Fuser<'a> {
 }
 
 fn step(action: Action, number: f64, inputs: &[Operand]) -> Step<Operand> {
-    Step { action, number, inputs: inputs.iter().copied().collect(), table: [0; PAGE] }
+    Step { action, number, level: 0.0, inputs: inputs.iter().copied().collect(), table: [0; PAGE] }
 }
 
 impl<'a> Fuser<'a> {
@@ -28,14 +28,25 @@ impl<'a> Fuser<'a> {
         Self { graph, readers }
     }
 
+    /// Whether one output is all that reads a node.
+    pub(super) fn is_only_output(&self, node: usize) -> bool {
+        self.readers[node] == 2
+    }
+
     /// The one operand that a chain starts from, and the steps that lead from it to the node, if there are any.
     pub(super) fn chain(&self, node: usize) -> Option<(Vec<Operand>, Vec<Step<Operand>>)> {
-        let (mut start, mut steps) = (Operand { node, shift: 0 }, Vec::new());
+        let (mut start, mut steps) = (Operand { node, shift: 0 }, Vec::<Step<_>>::new());
+        let is_real = self.graph.nodes[node].lane != Lane::Byte;
         while steps.len() < MAX_STEPS
             && (steps.is_empty() || self.readers[start.node] == 1)
             && let Some((before, step)) = self.last_step(start)
         {
-            steps.push(step);
+            match steps.last_mut() {
+                Some(after @ Step { action: Action::Add, .. }) if step.action == Action::Scale && is_real => {
+                    (after.action, after.number) = (Action::ScaleAndAdd, step.number);
+                }
+                _ => steps.push(step),
+            }
             start = before;
         }
         steps.reverse();
@@ -96,6 +107,14 @@ impl<'a> Fuser<'a> {
         }
     }
 
+    /// The step that adds a multiple of a row.
+    fn adding(&self, times: f64, row: Operand) -> Step<Operand> {
+        match self.parts(row, Binary::Subtract).map(|[level, below]| (self.graph.constant(level), below)) {
+            Some((Some(level), below)) => Step { level, ..step(Action::AddScaledGap, times, &[below]) },
+            _ => step(Action::AddScaled, times, &[row]),
+        }
+    }
+
     fn with_row(&self, function: Binary, is_swapped: bool, other: Operand) -> Option<Step<Operand>> {
         let only = |action| step(action, 0.0, &[other]);
         let (sign, product) =
@@ -103,8 +122,8 @@ impl<'a> Fuser<'a> {
         Some(match (function, self.parts(other, Binary::Multiply)) {
             (Binary::Subtract, _) if is_swapped => only(Action::SubtractFrom),
             (Binary::Add | Binary::Subtract, Some([a, b])) => match (self.graph.constant(a), self.graph.constant(b)) {
-                (Some(number), _) => step(Action::AddScaled, sign * number, &[b]),
-                (_, Some(number)) => step(Action::AddScaled, sign * number, &[a]),
+                (Some(number), _) => self.adding(sign * number, b),
+                (_, Some(number)) => self.adding(sign * number, a),
                 _ => step(product, 0.0, &[a, b]),
             },
             (Binary::Add, None) => {

@@ -27,11 +27,11 @@ pub use aligned::Aligned;
 use fearless_simd::dispatch;
 use graph::{Lane, Operand};
 use lower::Lowering;
-use run::{Chunk, Sources};
+use run::{Chunk, Sources, store_finite};
 use schedule::{Schedule, Work};
 
 use crate::space::Filled;
-use crate::{Context, Dice, Evaluator, Expr, Members, Rows, Space, Update, flushed};
+use crate::{Context, Dice, Evaluator, Expr, Members, Rows, Space, Update};
 
 /// The cells in a chunk of numbers, whose rows then stay in the fastest cache. Bytes take four times as many.
 const CHUNK: usize = 512;
@@ -149,17 +149,21 @@ impl Tape {
         next: &mut RowsMut,
         registers: &mut Registers,
     ) -> bool {
-        let chunk = Chunk { space, rows, dice: context.dice, column: 0, row, length: 0 };
-        self.each_chunk(chunk, registers, &mut |chunk, sources| {
+        let first = usize::from(next.states.is_some());
+        self.chunks(space, rows, context.dice, row).all(|chunk| {
             if (context.is_interrupted)((self.cost * chunk.length as f64) as u64) {
                 return false;
             }
-            let (mut outputs, columns) = (self.schedule.outputs.iter(), chunk.column..chunk.column + chunk.length);
-            if let Some((states, &output)) = next.states.as_mut().and_then(|states| Some((states, outputs.next()?))) {
+            let Some(sources) = self.compute(&chunk, registers, (first, next.fields)) else { return false };
+            let (outputs, columns) = (&self.schedule.outputs, chunk.column..chunk.column + chunk.length);
+            if let Some(states) = &mut next.states
+                && let Some(output) = outputs[0]
+            {
                 states[columns.clone()].copy_from_slice(&sources.read(output)[..chunk.length]);
             }
-            next.fields.iter_mut().zip(outputs).all(|(field, &output)| {
-                dispatch!(rows.level, _simd => store(sources.read(output), &mut field[columns.clone()]))
+            next.fields.iter_mut().zip(&outputs[first..]).all(|(field, output)| {
+                let field = &mut field[columns.clone()];
+                output.is_none_or(|output| dispatch!(rows.level, _simd => store_finite(sources.read(output), field)))
             })
         })
     }
@@ -171,47 +175,50 @@ impl Tape {
         rows: &Rows,
         take: &mut impl FnMut(&[u8], Option<&[f64]>) -> bool,
     ) -> bool {
-        let (registers, outputs) = (&mut Registers::default(), &self.schedule.outputs);
-        let value = outputs[..outputs.len() - usize::from(self.has_doubt)].get(1);
-        let mut survey_row = |row| {
-            let chunk = Chunk { space, rows, dice: Dice::default(), column: 0, row, length: 0 };
-            self.each_chunk(chunk, registers, &mut |chunk, sources| {
-                let members = &sources.read(outputs[0])[..chunk.length];
-                take(members, value.map(|&value| sources.read(value)))
+        let outputs = &self.schedule.outputs[..self.schedule.outputs.len() - usize::from(self.has_doubt)];
+        let (registers, value) = (&mut Registers::default(), outputs.get(1).copied().flatten());
+        let mut chunks = (0..rows.size[1]).flat_map(|row| self.chunks(space, rows, Dice::default(), row));
+        (0..2).all(|axis| self.reach()[axis] <= rows.margin[axis])
+            && chunks.all(|chunk| {
+                self.compute(&chunk, registers, (0, &mut [])).zip(outputs[0]).is_some_and(|(sources, members)| {
+                    take(&sources.read(members)[..chunk.length], value.map(|value| sources.read(value)))
+                })
             })
-        };
-        (0..2).all(|axis| self.reach()[axis] <= rows.margin[axis]) && (0..rows.size[1]).all(&mut survey_row)
     }
 
-    fn each_chunk(
+    fn chunks<'a>(
         &self,
-        row: Chunk,
-        Registers(registers): &mut Registers,
-        take: &mut dyn FnMut(&Chunk, &Sources) -> bool,
-    ) -> bool {
+        space: &'a dyn Space,
+        rows: &'a Rows,
+        dice: Dice,
+        row: usize,
+    ) -> impl Iterator<Item = Chunk<'a>> {
+        let (width, most) = (rows.size[0], self.chunk);
+        (0..width).step_by(most).map(move |column| Chunk {
+            space,
+            rows,
+            dice,
+            column,
+            row,
+            length: most.min(width - column),
+        })
+    }
+
+    /// Runs the instructions, and gives where to find the outputs unless a cell may fault.
+    fn compute<'a>(
+        &self,
+        chunk: &Chunk<'a>,
+        Registers(registers): &'a mut Registers,
+        fields: (usize, &mut [&mut [f32]]),
+    ) -> Option<Sources<'a>> {
         let room = registers.first().map_or(0, |register| register.len());
         if room < self.room || registers.len() < self.schedule.registers {
             let count = registers.len().max(self.schedule.registers).max(1);
             *registers = (0..count).map(|_| Aligned::zeros(room.max(self.room))).collect();
         }
-        let (width, doubt) = (row.rows.size[0], self.schedule.outputs.last().filter(|_| self.has_doubt));
-        (0..width).step_by(self.chunk).all(|column| {
-            let chunk = Chunk { column, length: self.chunk.min(width - column), ..row };
-            chunk.run(&self.schedule.instructions, registers);
-            let sources = chunk.sources(registers);
-            let doubts = doubt.map_or(&[][..], |&doubt| &sources.read::<u8>(doubt)[..chunk.length]);
-            doubts.iter().fold(0, |any, doubt| any | doubt) == 0 && take(&chunk, &sources)
-        })
+        let is_finite = chunk.run(&self.schedule.instructions, registers, fields);
+        let (sources, doubt) = (chunk.sources(registers), self.schedule.outputs.last().filter(|_| self.has_doubt));
+        let doubts = doubt.copied().flatten().map_or(&[][..], |doubt| &sources.read::<u8>(doubt)[..chunk.length]);
+        (is_finite && doubts.iter().fold(0, |any, doubt| any | doubt) == 0).then_some(sources)
     }
-}
-
-/// Stores values in a field, and says whether they were all finite.
-#[inline(always)]
-fn store(values: &[f32], field: &mut [f32]) -> bool {
-    let mut largest = 0;
-    for (stored, &value) in field.iter_mut().zip(values) {
-        largest = value.abs().to_bits().max(largest);
-        *stored = flushed(value);
-    }
-    largest < f32::INFINITY.to_bits()
 }

@@ -10,7 +10,7 @@ use super::places::Stretch;
 use super::schedule::{Input, Instruction, Place, Work};
 use super::{Aligned, chain};
 use crate::maths::Real;
-use crate::{Binary, Cell, Comparison, Dice, Rows, Space, Unary};
+use crate::{Binary, Cell, Comparison, Dice, Rows, Space, Unary, flushed};
 
 /// Cells side by side, and the world that they lie in.
 #[derive(Clone, Copy)]
@@ -30,14 +30,33 @@ impl<'a> Chunk<'a> {
         Sources { here: start + self.row * stride + self.column, stride: stride as isize, states, fields, registers }
     }
 
-    pub(super) fn run(&self, instructions: &[Instruction], registers: &mut [Aligned<u64>]) {
-        for instruction in instructions {
+    /// Says whether all that went straight to a field was finite. `fields` are whole rows, of the outputs from `first` on.
+    pub(super) fn run(
+        &self,
+        instructions: &[Instruction],
+        registers: &mut [Aligned<u64>],
+        (first, fields): (usize, &mut [&mut [f32]]),
+    ) -> bool {
+        instructions.iter().all(|instruction| {
             let mut output = std::mem::take(&mut registers[instruction.register]);
             let (sources, length) = (self.sources(registers), self.length + instruction.extra);
-            Task { chunk: self, sources, instruction, length }.run(&mut output);
+            let field = instruction.output.map(|output| &mut fields[output - first][self.column..][..length]);
+            let is_finite = Task { chunk: self, sources, instruction, length }.run(&mut output, field);
             registers[instruction.register] = output;
-        }
+            is_finite
+        })
     }
+}
+
+/// Stores values in a field, and says whether they were all finite.
+#[inline(always)]
+pub(super) fn store_finite(values: &[f32], field: &mut [f32]) -> bool {
+    let mut largest = 0;
+    for (stored, &value) in field.iter_mut().zip(values) {
+        largest = value.abs().to_bits().max(largest);
+        *stored = flushed(value);
+    }
+    largest < f32::INFINITY.to_bits()
 }
 
 /// All that can be read for a chunk.
@@ -92,7 +111,7 @@ impl<'a> Task<'a> {
         self.sources.read(self.instruction.inputs[index])
     }
 
-    fn run(&self, output: &mut [u64]) {
+    fn run(&self, output: &mut [u64], field: Option<&mut [f32]>) -> bool {
         let (level, length) = (self.chunk.rows.level, self.length);
         match (&self.instruction.work, self.instruction.lane) {
             (Work::Chain(steps), lane) => {
@@ -101,7 +120,9 @@ impl<'a> Task<'a> {
                     Lane::Byte => {
                         dispatch!(level, simd => chain::bytes(simd, chain, rows, cast_slice_mut(output), length))
                     }
-                    Lane::Single => dispatch!(level, simd => chain::singles(simd, chain, rows, output, length)),
+                    Lane::Single => {
+                        return dispatch!(level, simd => chain::singles(simd, chain, rows, (output, field), length));
+                    }
                     Lane::Double => dispatch!(level, simd => chain::doubles(simd, chain, rows, output, length)),
                 }
             }
@@ -118,6 +139,7 @@ impl<'a> Task<'a> {
             (Work::Single(_, op), Lane::Single) => dispatch!(level, _simd => self.reals::<f32>(op, output)),
             (Work::Single(_, op), Lane::Double) => dispatch!(level, _simd => self.reals::<f64>(op, output)),
         }
+        true
     }
 
     /// These loops are plain, and the compiler makes vectors of them.

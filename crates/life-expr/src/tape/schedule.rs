@@ -42,12 +42,15 @@ pub(super) struct Instruction {
     pub(super) first: i32,
     pub(super) extra: usize,
     pub(super) register: usize,
+    /// The output that it is, if it is a chain of 32-bit numbers that nothing else reads. It then skips the register.
+    pub(super) output: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Schedule {
     pub(super) instructions: Vec<Instruction>,
-    pub(super) outputs: Vec<Input>,
+    /// Where each output is found; `None` if its instruction stores it.
+    pub(super) outputs: Vec<Option<Input>>,
     pub(super) registers: usize,
     /// How far past a row's ends, and above and below it, the world is read.
     pub(super) reach: [usize; 2],
@@ -112,18 +115,22 @@ impl Schedule {
             };
             let (Node { op, lane, .. }, inputs) =
                 (graph.nodes[index].clone(), operands.iter().map(&mut read).collect());
-            let placed = steps.iter().map(|step @ &Step { action, number, table, .. }| Step {
+            let placed = steps.iter().map(|step @ &Step { action, number, level, table, .. }| Step {
                 action,
                 number,
+                level,
                 table,
                 inputs: step.inputs.iter().map(&mut read).collect(),
             });
             let work =
                 if steps.is_empty() { Work::Single(Table::for_op(&op), op) } else { Work::Chain(placed.collect()) };
             let extra = (last - first) as usize;
-            schedule.instructions.push(Instruction { work, lane, inputs, first, extra, register });
+            let is_direct = !steps.is_empty() && lane == Lane::Single && fuser.is_only_output(index);
+            let output = outputs.iter().position(|output| is_direct && output.node == index);
+            schedule.instructions.push(Instruction { work, lane, inputs, first, extra, register, output });
         }
-        schedule.outputs = outputs.iter().map(|&output| input(&registers, output, 0)).collect();
+        schedule.outputs = outputs.iter().map(|&output| Some(input(&registers, output, 0))).collect();
+        schedule.instructions.iter().filter_map(|it| it.output).for_each(|output| schedule.outputs[output] = None);
         schedule
     }
 }

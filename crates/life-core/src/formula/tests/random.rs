@@ -169,6 +169,15 @@ impl Writer {
             1 if self.below(2) == 0 => Term::Param(self.below(2)),
             1..=3 if self.fields > 0 => Term::Field(self.cell(inner), self.below(self.fields)),
             1..=4 => Term::State(self.cell(inner)),
+            // The shapes that a tape fuses.
+            5 if self.fields > 0 => {
+                let (rate, level, field) = (self.literal(0.3), self.number(0), self.number(0));
+                let gap = self.maybe(|this| this.expr(Term::Binary(Subtract, level, field.clone()))).unwrap_or(field);
+                let mut parts = [self.expr(Term::Binary(Multiply, rate, gap)), self.number(inner)];
+                parts.rotate_left(self.below(2));
+                let [a, b] = parts;
+                Term::Binary(self.one_of(&[Add, Subtract]), a, b)
+            }
             5..=8 => Term::Binary(self.one_of(&[Add, Add, Subtract, Multiply]), self.number(inner), self.number(inner)),
             9 => {
                 let function = self.one_of(&[Divide, Divide, Remainder, Power, Power, Min, Max, Atan2]);
