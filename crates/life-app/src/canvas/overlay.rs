@@ -6,6 +6,9 @@ use life_sim::{Frame, Point};
 use crate::edit::{Camera, Editor, Tool, shapes};
 use crate::view::{WorldView, colour, ground, ink_on, marks};
 
+/// A wider neighbourhood has too many cells to tint in every frame, and a part of it would show the wrong shape.
+const MAX_TINTED_RANGE: u32 = 24;
+
 pub(crate) struct Overlay<'a> {
     pub(crate) painter: &'a Painter,
     pub(crate) camera: &'a Camera,
@@ -47,8 +50,9 @@ impl Overlay<'_> {
     pub(crate) fn paint_explanation(&self, pinned: bool) {
         let Self { painter, camera, frame, pointer } = *self;
         let Some(explanation) = &frame.explanation else { return };
-        if pinned || pointer.is_some() {
-            let neighbours = explanation.neighbours.iter().map(|&(dx, dy, _)| Point::new(dx.into(), dy.into()));
+        let neighbourhood = frame.rule.rule().neighbourhood();
+        if (pinned || pointer.is_some()) && neighbourhood.range() <= MAX_TINTED_RANGE {
+            let neighbours = neighbourhood.offsets().map(|(dx, dy, _)| Point::new(dx.into(), dy.into()));
             let cells = neighbours.filter_map(|offset| frame.topology.resolve(explanation.at + offset));
             marks::tint(painter, camera, cells, marks::INSPECTED.gamma_multiply(0.2));
         }
