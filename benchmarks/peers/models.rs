@@ -2,11 +2,6 @@
 //!
 //! usage: models gray-scott|ising SIDE GENERATIONS. It prints the model's measure.
 
-/// The rows above, at and below row `y` of a looping square.
-fn rows<T>(cells: &[T], side: usize, y: usize) -> [&[T]; 3] {
-    [y + side - 1, y, y + 1].map(|y| &cells[y % side * side..][..side])
-}
-
 /// Steps a run of cells, given each field in them and in their four neighbours. The compiler makes vectors of it.
 #[inline(never)]
 fn react(us: [&[f32]; 5], vs: [&[f32]; 5], new_u: &mut [f32], new_v: &mut [f32]) {
@@ -22,24 +17,27 @@ fn react(us: [&[f32]; 5], vs: [&[f32]; 5], new_u: &mut [f32], new_v: &mut [f32])
     }
 }
 
+/// Each row has a copy of its last cell before it, and of its first after it.
 fn gray_scott(side: usize, generations: usize) -> f64 {
-    let is_seeded =
-        |index: usize| [index % side, index / side].iter().all(|&at| (side / 2 - 10..side / 2 + 10).contains(&at));
-    let field = |seeded, rest| (0..side * side).map(|index| if is_seeded(index) { seeded } else { rest }).collect();
+    let stride = side + 2;
+    let is_seeded = |index: usize| {
+        [index % stride, index / stride + 1].iter().all(|&at| (side / 2 - 9..side / 2 + 11).contains(&at))
+    };
+    let field = |seeded, rest| (0..side * stride).map(|index| if is_seeded(index) { seeded } else { rest }).collect();
     let (mut u, mut v): (Vec<f32>, Vec<f32>) = (field(0.5, 1.0), field(0.25, 0.0));
     let (mut next_u, mut next_v) = (u.clone(), v.clone());
     for _ in 0..generations {
-        for (y, (new_u, new_v)) in next_u.chunks_exact_mut(side).zip(next_v.chunks_exact_mut(side)).enumerate() {
-            let (us, vs) = (rows(&u, side, y), rows(&v, side, y));
-            for (left, x, right, length) in [(side - 1, 0, 1, 1), (0, 1, 2, side - 2), (side - 2, side - 1, 0, 1)] {
-                let [us, vs] =
-                    [us, vs].map(|[up, row, down]| [&row[x..], &up[x..], &down[x..], &row[left..], &row[right..]]);
-                react(us, vs, &mut new_u[x..x + length], &mut new_v[x..x + length]);
+        for (y, (new_u, new_v)) in next_u.chunks_exact_mut(stride).zip(next_v.chunks_exact_mut(stride)).enumerate() {
+            let [up, own, down] = [if y == 0 { side - 1 } else { y - 1 }, y, if y + 1 == side { 0 } else { y + 1 }];
+            let starts = [(own, 1), (up, 1), (down, 1), (own, 0), (own, 2)].map(|(y, x)| y * stride + x);
+            react(starts.map(|at| &u[at..]), starts.map(|at| &v[at..]), &mut new_u[1..=side], &mut new_v[1..=side]);
+            for row in [new_u, new_v] {
+                (row[0], row[side + 1]) = (row[side], row[1]);
             }
         }
         (u, v, next_u, next_v) = (next_u, next_v, u, v);
     }
-    v.iter().map(|&v| f64::from(v)).sum::<f64>() / v.len() as f64
+    v.chunks_exact(stride).flat_map(|row| &row[1..=side]).map(|&v| f64::from(v)).sum::<f64>() / (side * side) as f64
 }
 
 /// At temperature 2, in place, with Sebastiano Vigna's xorshift64* for chance.
