@@ -3,7 +3,7 @@
 use std::fmt;
 
 use life_core::{Part, State, Trace, TraceStep};
-use life_expr::Value;
+use life_expr::{Cause, Value};
 
 use crate::{Compiled, Explanation};
 
@@ -60,6 +60,9 @@ impl Compiled {
         let labelled: Vec<_> = labelled.collect();
         let steps: Vec<_> = labelled.iter().map(|(step, label)| self.step(step, label)).collect();
         let (text, line) = match &trace.fault {
+            Some(fault) if fault.cause == Cause::Interrupted => {
+                ("It would take too long to work out what becomes of this cell.".to_owned(), None)
+            }
             Some(fault) => {
                 let error = self.scope().explain(fault);
                 (format!("The run stops here: {}.", error.message()), error.line())

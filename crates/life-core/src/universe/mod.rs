@@ -221,7 +221,8 @@ impl Universe {
         Ok(true)
     }
 
-    /// What the next generation makes of one cell, and why.
+    /// What the next generation makes of one cell, and why. If formulas fault, or would take more than about a second to
+    /// tell, the cell is said to stay as it is; [`trace`](Self::trace) says which.
     pub fn decide(&self, at: Point) -> Decision {
         if let Some(trace) = self.rule().untabulated().and_then(|_| self.trace(at)) {
             return Decision { next: trace.next, clause: None };

@@ -305,3 +305,10 @@ fn a_count_of_many_states_stands_beside_formulas() {
     let rule = compile(&format!(r#"(states: 256, next: [(when: {count}, to: "state + 1")])"#));
     assert_eq!(run(&rule, torus(3), &cells("123 456 789"), 1).highest_state(), 10);
 }
+
+#[test]
+fn why_says_when_a_generation_is_too_long_to_foretell() {
+    let rule = compile(r#"(states: 2, passes: [OneByOne("state = 1")])"#);
+    let why = rule.explain(&universe(&rule, torus(1700), &Cells::new()), ORIGIN);
+    assert!(why.text.starts_with("It would take too long"), "{}", why.text);
+}

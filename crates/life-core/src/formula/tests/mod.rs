@@ -5,7 +5,7 @@ mod random;
 
 use std::sync::Arc;
 
-use life_expr::{Evaluator, Tape, Value};
+use life_expr::{Cause, Evaluator, Tape, Value};
 use naive::Naive;
 use random::{Breadth, Writer};
 
@@ -56,6 +56,7 @@ fn check(program: &Program, topology: Topology, engine: EngineChoice, seed: u64)
     for generation in 0..if topology.is_finite() { 3 } else { 2 } {
         let outcome = expected.step(&Clock { seed, generation });
         let (fault, foretold) = (outcome.as_ref().err().copied(), universes[0].decide(area.origin()).next);
+        let gave_up = universes[0].trace(area.origin()).unwrap().fault.is_some_and(|it| it.cause == Cause::Interrupted);
         lively += usize::from(outcome.as_ref().is_ok_and(|next| next.cells != expected.cells));
         expected = outcome.unwrap_or(expected);
         // One of them goes through a frozen copy before each generation.
@@ -78,7 +79,7 @@ fn check(program: &Program, topology: Topology, engine: EngineChoice, seed: u64)
         if fault.is_some() {
             break;
         }
-        assert_eq!(foretold, universes[0].get(area.origin()), "seed {seed}");
+        assert!(gave_up || foretold == universes[0].get(area.origin()), "seed {seed}");
     }
     lively
 }
