@@ -25,9 +25,12 @@ impl FieldValues {
         Self { name: name.into(), area, values }
     }
 
-    /// The values of a row of `part`, which lies in the area.
-    pub(crate) fn row(&self, part: Rect, y: i64) -> &[f32] {
-        let first = (y - self.area.y) as usize * self.area.width as usize + (part.x - self.area.x) as usize;
-        &self.values[first..][..part.width as usize]
+    /// The values of a whole row.
+    ///
+    /// # Panics
+    /// Unless the row is in the area.
+    pub fn row(&self, y: i64) -> &[f32] {
+        let width = self.area.width as usize;
+        &self.values[(y - self.area.y) as usize * width..][..width]
     }
 }

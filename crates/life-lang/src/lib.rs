@@ -30,7 +30,7 @@ mod text;
 mod token;
 
 pub use limits::{MAX_DEPTH, MAX_FORMULA_BYTES, MAX_LETS, MAX_TERMS, MAX_TERMS_IN_ALL};
-pub use names::{Names, check_name};
+pub use names::{Names, check_name, spelling};
 pub use scope::{Context, Scope, Want};
 pub use text::Text;
 

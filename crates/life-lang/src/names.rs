@@ -111,6 +111,7 @@ impl Names {
     }
 }
 
-pub(crate) fn spelling(name: &str) -> String {
+/// A name as formulas write it.
+pub fn spelling(name: &str) -> String {
     name.trim().replace(['-', ' '], "_")
 }

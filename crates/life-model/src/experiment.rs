@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use life_expr::{Expr, Statement};
-use life_lang::{Context, Scope, Text, Want};
+use life_lang::{Context, Scope, Text, Want, spelling};
 use life_rules::Compiled;
 use life_source::{Diagnostic, Source, one_line};
 
@@ -143,23 +143,21 @@ impl Experiment {
             is_whole && !before.ends_with('.') && !after.trim_start().starts_with('(')
         };
         let is_named = |name: &str| {
-            text.match_indices(&spelt(name)).any(stands_alone) && taken().all(|other| spelt(other) != spelt(name))
+            text.match_indices(&spelling(name)).any(stands_alone)
+                && taken().all(|other| spelling(other) != spelling(name))
         };
         (0..self.measures.len()).filter(|&index| is_named(&self.measures[index].0)).collect()
     }
 }
 
-/// A name as formulas and the columns of tables have it.
-fn spelt(name: &str) -> String {
-    name.replace(['-', ' '], "_")
-}
-
 fn check_name(name: &str, measures: &[(String, Expr)]) -> Result<(), String> {
-    if let Some((other, _)) = measures.iter().find(|(other, _)| other != name && spelt(other) == spelt(name)) {
-        return Err(format!("the measures `{other}` and `{name}` would both be `{}` in a formula", spelt(name)));
+    if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) || one_line(name.trim()) != name {
+        return Err(format!(
+            "a measure's name is plain text of 1 to {MAX_NAME_CHARS} characters, with no spaces at its ends"
+        ));
     }
-    let is_plain = (1..=MAX_NAME_CHARS).contains(&name.chars().count()) && one_line(name.trim()) == name;
-    let fault =
-        || format!("a measure's name is plain text of 1 to {MAX_NAME_CHARS} characters, with no spaces at its ends");
-    if is_plain { Ok(()) } else { Err(fault()) }
+    if let Some((other, _)) = measures.iter().find(|(other, _)| other != name && spelling(other) == spelling(name)) {
+        return Err(format!("the measures `{other}` and `{name}` would both be `{}` in a formula", spelling(name)));
+    }
+    Ok(())
 }

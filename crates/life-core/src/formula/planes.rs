@@ -188,7 +188,8 @@ impl Planes {
         let field = &mut self.fields[index];
         field.has_margin = false;
         for y in part.y..part.bottom() {
-            for (value, &new) in field.present[self.frame.row(part, y)].iter_mut().zip(values.row(part, y)) {
+            let row = &values.row(y)[(part.x - values.area.x) as usize..];
+            for (value, &new) in field.present[self.frame.row(part, y)].iter_mut().zip(row) {
                 *value = if new.is_finite() { flushed(new) } else { *value };
             }
         }
@@ -208,7 +209,7 @@ impl Planes {
     pub(crate) fn holds_fields(&self, fields: &[FieldValues]) -> bool {
         let area = self.frame.area;
         let is_held = |(index, values): (usize, &FieldValues)| {
-            values.area == area && (area.y..area.bottom()).all(|y| self.field_row(index, y) == values.row(area, y))
+            values.area == area && (area.y..area.bottom()).all(|y| self.field_row(index, y) == values.row(y))
         };
         fields.len() == self.fields.len() && fields.iter().enumerate().all(is_held)
     }

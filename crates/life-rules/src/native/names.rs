@@ -1,6 +1,6 @@
 //! The names that a rule gives its formulas: no two alike, and none unused.
 
-use life_lang::{Scope, Text, check_name};
+use life_lang::{Scope, Text, check_name, spelling};
 use life_source::{Diagnostic, Place};
 
 use super::file::RuleFile;
@@ -54,7 +54,7 @@ fn check_new_names(file: &RuleFile, root: &Place, states: &[StateInfo], params: 
             root.field("states").index(index).error(format!("in a formula, `{name}` would not mean this state"));
         return Err(error.with_help(format!("its number is {index}; give it a word for a name")));
     }
-    let states = states.iter().map(|state| (state.name.replace(['-', ' '], "_"), "state"));
+    let states = states.iter().map(|state| (spelling(&state.name), "state"));
     let mut taken: Vec<_> = states.chain(params.iter().map(|param| (param.name.clone(), "parameter"))).collect();
     let fields = file.fields.names().map(|name| (name, "fields", "field"));
     let neighbourhoods = file.neighbourhoods.names().map(|name| (name, "neighbourhoods", "neighbourhood"));

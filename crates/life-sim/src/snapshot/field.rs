@@ -25,12 +25,6 @@ pub(super) struct SavedField {
     values: String,
 }
 
-/// The row of a whole field at a height.
-pub(crate) fn row_of(field: &FieldValues, y: i64) -> &[f32] {
-    let width = field.area.width as usize;
-    &field.values[(y - field.area.y) as usize * width..][..width]
-}
-
 pub(super) fn write(out: &mut impl Write, values: impl Iterator<Item = f32>) -> io::Result<()> {
     let (mut bits, mut waiting) = (values.map(f32::to_bits).peekable(), Vec::new());
     let end_line = |out: &mut dyn Write, waiting: &mut Vec<u8>| {

@@ -4,7 +4,6 @@ mod field;
 mod read;
 mod write;
 
-pub(crate) use field::row_of;
 pub(crate) use read::Skimmed;
 pub(crate) use write::SnapshotEncoder;
 

@@ -18,7 +18,7 @@ use crate::open::fresh_seed;
 use crate::output::{OutputFile, OutputKind};
 use crate::session::{Event, Outbox};
 use crate::simulation::Simulation;
-use crate::snapshot::{SnapshotEncoder, row_of};
+use crate::snapshot::SnapshotEncoder;
 
 /// The most autosaves of earlier sessions that are offered at one start.
 const MAX_OFFERED: usize = 5;
@@ -82,7 +82,7 @@ impl Autosave {
         let budget = simulation.universe().options().memory;
         move || {
             let cells = checkpoint.world.cells();
-            let row = |field: usize, y| row_of(&cells.fields()[field], y);
+            let row = |field: usize, y| cells.fields()[field].row(y);
             let world = (&checkpoint.world, cells.states(), &row as _);
             let snapshot = SnapshotEncoder::new(world, &checkpoint.origins, &library, budget)?;
             let file = OutputFile::create(&path, OutputKind::Snapshot).map_err(failure)?;
