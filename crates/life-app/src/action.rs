@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use egui::{Pos2, Vec2};
-use life_sim::{Coloring, Command, Level, PasteMode, Point, Request, Speed, State, Theme};
+use life_sim::{Coloring, Command, Level, LinkKind, PasteMode, Point, Request, Speed, State, Theme};
 
 use crate::dialogs::Purpose;
 use crate::edit::{FieldInk, Tool};
@@ -37,6 +37,12 @@ pub(crate) enum Action {
     EditSpecies(String),
     Text(TextAction),
     Close(Unsaved),
+    /// Has the link of this kind made for the dialog.
+    MakeLink(LinkKind),
+    Download(PathBuf),
+    /// Opens a file in the browser's storage as what it is.
+    OpenStored(PathBuf),
+    DeleteStored(PathBuf),
 
     Pan(Vec2),
     Zoom {

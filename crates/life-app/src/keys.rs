@@ -1,7 +1,9 @@
 //! From keys to actions.
 
+use std::time::Duration;
+
 use egui::text_selection::LabelSelectionState;
-use egui::{Event, Key, Modifiers, vec2};
+use egui::{Event, Id, Key, Modifiers, vec2};
 use life_sim::Point;
 
 use crate::action::{Action, Actions};
@@ -9,6 +11,8 @@ use crate::shortcut::{ARROWS, NUDGES, Shortcut};
 
 /// Points that one press of an arrow key pans by.
 const PAN_STEP: f32 = 48.0;
+
+const HELD_UNTIL: &str = "input is held until";
 
 const SPECIES_KEYS: [Key; 8] = [Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
@@ -87,4 +91,14 @@ pub(crate) fn take_pasted(ctx: &egui::Context) -> Option<String> {
         Some(Event::Paste(text)) => Some(text),
         _ => None,
     })
+}
+
+/// Asks a browser's window to keep further input waiting until this time.
+pub(crate) fn hold_input(ctx: &egui::Context, until: Duration) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique(HELD_UNTIL), until));
+}
+
+#[cfg(target_family = "wasm")]
+pub(crate) fn input_is_held_until(ctx: &egui::Context) -> Duration {
+    ctx.data(|data| data.get_temp(Id::unique(HELD_UNTIL))).unwrap_or_default()
 }

@@ -16,6 +16,7 @@ mod controller;
 mod dialogs;
 mod edit;
 mod keys;
+mod page;
 mod panels;
 mod platform;
 mod shortcut;
@@ -25,6 +26,9 @@ mod view;
 
 use life_sim::Simulation;
 
+/// A number of generations, and what to do once they have been taken or the user has stopped them.
+pub type Advance = (u64, fn(&Simulation));
+
 /// How the window starts.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -33,6 +37,8 @@ pub struct Options {
     pub paused: bool,
     /// Start on the gallery, for a user who has asked for no particular world.
     pub gallery: bool,
+    /// Go this many generations on and pause, and then show the simulation to this function.
+    pub advance: Option<Advance>,
 }
 
 /// Why the window did not open.
@@ -59,16 +65,18 @@ impl WindowError {
         )
     }
 
+    #[cfg(not(target_family = "wasm"))]
     fn from_panic(message: &str) -> Self {
         if message.contains("XOpenDisplay") { Self::NoDisplay } else { Self::Graphics(message.to_owned()) }
     }
 }
 
-/// Shows `simulation` in a window until the user closes it. Call it once, on the main thread.
+/// Shows `simulation` in a window until the user closes it. Call it once, on the main thread. In a browser it returns
+/// at once, and the page keeps the window going.
 pub fn run(simulation: Simulation, options: Options) -> Result<(), WindowError> {
     let (width, height) = simulation.settings().window_size;
-    platform::run([width, height], move |ctx| {
-        let mut app = Some(app::App::new(ctx, simulation, &options));
+    platform::run([width, height], async move |ctx| {
+        let mut app = Some(app::App::new(ctx, simulation, &options).await);
         move |ui: &mut egui::Ui| app = app.take().and_then(|app| app.show(ui))
     })
 }

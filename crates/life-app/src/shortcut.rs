@@ -1,6 +1,7 @@
 //! The actions that have a name and a key, as menus, tooltips and F1 show them.
 
 use egui::{Key, KeyboardShortcut, Modifiers};
+use life_host::IS_BROWSER;
 use life_sim::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +27,8 @@ pub(crate) enum Shortcut {
     Recover,
     ExportPng,
     ExportGif,
+    Share,
+    StoredFiles,
     Quit,
 
     Undo,
@@ -175,7 +178,8 @@ const GROUPS: [(&str, &[Binding]); 6] = [
     (
         "Files",
         &[
-            (Shortcut::Clear, "Clear the world", COMMAND, Key::N),
+            // A browser keeps Ctrl+N for itself.
+            (Shortcut::Clear, "Clear the world", if IS_BROWSER { SHIFT } else { COMMAND }, Key::N),
             (Shortcut::Setup, "Start again", COMMAND, Key::R),
             (Shortcut::Open, "Open…", COMMAND, Key::O),
             (Shortcut::OpenClipboard, "Open clipboard", COMMAND_SHIFT, Key::O),
@@ -186,6 +190,8 @@ const GROUPS: [(&str, &[Binding]); 6] = [
             (Shortcut::Recover, "Recover work", PLAIN, Key::F8),
             (Shortcut::ExportPng, "Export PNG…", COMMAND, Key::E),
             (Shortcut::ExportGif, "Export GIF…", COMMAND_SHIFT, Key::E),
+            (Shortcut::Share, "Share a link…", COMMAND, Key::K),
+            (Shortcut::StoredFiles, "Your files…", PLAIN, Key::F4),
             (Shortcut::Quit, "Quit", COMMAND, Key::Q),
         ],
     ),
@@ -242,12 +248,22 @@ fn bindings() -> impl Iterator<Item = Binding> {
 
 impl Shortcut {
     pub(crate) fn groups() -> [(&'static str, Vec<Self>); 6] {
-        GROUPS.map(|(name, bindings)| (name, bindings.iter().map(|binding| binding.0).collect()))
+        GROUPS.map(|(name, bindings)| (name, bindings.iter().map(|binding| binding.0).filter(Self::exists).collect()))
     }
 
     pub(crate) fn for_key(key: Key, held: Modifiers) -> Option<Self> {
-        let mut all = bindings().map(|(shortcut, _, modifiers, key)| (shortcut, modifiers, key)).chain(ALSO);
+        let all = bindings().map(|(shortcut, _, modifiers, key)| (shortcut, modifiers, key)).chain(ALSO);
+        let mut all = all.filter(|(shortcut, ..)| shortcut.exists());
         all.find(|&(_, modifiers, bound)| bound == key && held.matches_exact(modifiers)).map(|(shortcut, ..)| shortcut)
+    }
+
+    /// Whether this kind of window has it.
+    const fn exists(&self) -> bool {
+        match self {
+            Self::Share | Self::StoredFiles => IS_BROWSER,
+            Self::Quit => !IS_BROWSER,
+            _ => true,
+        }
     }
 
     /// Whether holding its key down does it again and again.
@@ -261,7 +277,7 @@ impl Shortcut {
     pub(crate) const fn works_while_typing(self) -> bool {
         use Shortcut::*;
         matches!(self, Setup | GoTo | Open | OpenClipboard | QuickSave | QuickLoad | Recover | Quit)
-            || matches!(self, FullScreen | Keys | Log)
+            || matches!(self, Share | StoredFiles | FullScreen | Keys | Log)
     }
 
     fn binding(self) -> Binding {
@@ -296,7 +312,7 @@ mod tests {
         for (shortcut, modifiers, key) in
             bindings().map(|(shortcut, _, modifiers, key)| (shortcut, modifiers, key)).chain(ALSO)
         {
-            assert_eq!(Shortcut::for_key(key, modifiers), Some(shortcut));
+            assert_eq!(Shortcut::for_key(key, modifiers), Some(shortcut).filter(Shortcut::exists));
         }
     }
 

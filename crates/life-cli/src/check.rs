@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use life_options::FolderArgs;
 use life_sim::{Checked, Diagnostic};
 
 use crate::failure::Failure;
 use crate::report::{self, one_line};
-use crate::world::FolderArgs;
 
 const EXAMPLES: &str = "\
 Examples:

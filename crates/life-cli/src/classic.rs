@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use crossterm::cursor::MoveTo;
 use crossterm::queue;
 use crossterm::terminal::{self, Clear, ClearType};
+use life_options::{parse_count, parse_side};
 use life_sim::{BorderChoice, Diagnostic, Interrupt, Rect, Simulation, Viewport, WorldOptions};
 
 use crate::failure::Failure;
-use crate::numbers::{parse_count, parse_side};
 use crate::report;
 
 /// The most cells on a board. Every one of them is printed in every generation.

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use clap::ValueEnum;
+use life_options::FolderArgs;
 use life_sim::rules::NamedRule;
 use life_sim::{Diagnostic, Entry, Library};
 
 use crate::failure::Failure;
 use crate::report::one_line;
-use crate::world::FolderArgs;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,13 +8,11 @@ mod init;
 mod interrupt;
 mod lab;
 mod list;
-mod numbers;
 mod progress;
 mod report;
 mod run;
 mod term;
 mod window;
-mod world;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

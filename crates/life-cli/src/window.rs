@@ -2,14 +2,11 @@
 
 use std::path::PathBuf;
 
-use life_sim::{Diagnostic, Library, Simulation, WorldOptions};
+use life_options::WorldArgs;
+use life_sim::{Diagnostic, Simulation};
 
 use crate::args;
 use crate::failure::Failure;
-use crate::world::WorldArgs;
-
-/// The file in `saves/` that a plain `life` opens.
-const WELCOME: &str = "welcome.rle";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,20 +21,11 @@ pub(crate) struct Args {
 
 pub(crate) fn main(args: &Args) -> Result<(), Failure> {
     let file = args.file.as_deref();
-    let mut world = args.world.options(file);
-    let is_plain = asks_for_nothing(world.clone());
-    if is_plain {
-        world.file = Some(Library::new(world.home.as_deref(), &[]).saves().join(WELCOME));
-    }
+    let world = args.world.options(file);
+    let (is_plain, world) = life_options::welcome(&world).map_or((false, world), |welcome| (true, welcome));
     let simulation =
         Simulation::open(&world).map_err(|error| file.and_then(args::mistaken_command).unwrap_or(error.into()))?;
     show(simulation, args.paused, is_plain)
-}
-
-/// Whether the options say only where files are and how to use the machine.
-fn asks_for_nothing(mut world: WorldOptions) -> bool {
-    (world.home, world.rule_dirs, world.engine, world.threads) = Default::default();
-    world == WorldOptions::default()
 }
 
 pub(crate) fn show(simulation: Simulation, paused: bool, gallery: bool) -> Result<(), Failure> {

@@ -64,15 +64,17 @@ impl Interrupt {
         self.signals.level.store(LOWERED, Relaxed);
     }
 
-    /// Whether steps should stop.
+    /// Whether steps should stop. In a browser, the page may have a turn first, in which to say so.
     #[inline]
     pub fn is_raised(&self) -> bool {
+        life_host::yield_now();
         self.signals.level.load(Relaxed) > if self.ignores_gentle { GENTLE } else { LOWERED } || self.is_outer_urgent()
     }
 
     /// Whether even a generation that has begun should be given up.
     #[inline]
     pub fn is_urgent(&self) -> bool {
+        life_host::yield_now();
         self.signals.level.load(Relaxed) == URGENT || self.is_outer_urgent()
     }
 

@@ -43,7 +43,7 @@ impl<S: Default + Send> Crew<S> {
 
     /// The number of threads that `effort` nanoseconds of work are worth.
     pub(crate) fn shares(&mut self, effort: u64) -> usize {
-        let worthwhile = (effort / MIN_SHARE) as usize;
+        let worthwhile = if life_host::IS_BROWSER { 0 } else { (effort / MIN_SHARE) as usize };
         if worthwhile > 1 && self.threads == 0 {
             self.threads = std::thread::available_parallelism().map_or(1, NonZero::get);
         }

@@ -1,7 +1,6 @@
 //! The time, which decides how work is spread out and never what comes of it.
 
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A job rests for this many times as long as it took.
 const REST_PER_WORK: u32 = 20;
@@ -14,10 +13,7 @@ pub(crate) type Time = Duration;
 pub(crate) struct Clock(pub(crate) fn() -> Time);
 
 impl Clock {
-    pub(crate) const SYSTEM: Self = Self(|| {
-        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-        START.elapsed()
-    });
+    pub(crate) const SYSTEM: Self = Self(life_host::now);
 
     pub(crate) fn now(self) -> Time {
         self.0()

@@ -188,6 +188,8 @@ pub enum Command {
     AdvanceInside(Rect),
     /// Likewise for the cells outside a rectangle.
     AdvanceOutside(Rect),
+    /// Opens what a [link](crate::Simulation::link) holds, given the whole address or all from its `#` on.
+    OpenLink(String),
 }
 
 /// What an edit does to the run.
@@ -220,7 +222,7 @@ impl Command {
             Self::Randomize { .. } => ("random fill", Effect::NewRun),
             Self::ShowRule | Self::Setup { .. } | Self::Restart { .. } => ("new start", Effect::NewRun),
             Self::Reset => ("reset", Effect::NewRun),
-            Self::Open(_) | Self::OpenText(_) | Self::OpenRule(_) => ("open", Effect::NewRun),
+            Self::Open(_) | Self::OpenText(_) | Self::OpenLink(_) | Self::OpenRule(_) => ("open", Effect::NewRun),
             Self::SetRule(_) | Self::SetRuleText(_) => ("rule change", Effect::Definitions),
             Self::Set(..) => ("parameter change", Effect::Parameters),
             Self::SetBorder(_) | Self::SetTopology(_) => ("border change", Effect::Definitions),

@@ -74,7 +74,7 @@ pub use clip::{Clip, Rearrangement};
 pub use command::Command;
 pub use conditions::ChangeMark;
 pub use definition::{Definition, Draft, Role};
-pub use library::{Entry, Library};
+pub use library::{Entry, Imported, Library};
 pub use list::ListFormat;
 pub use marks::{AgentDot, AgentDots, AgentMark, AgentView};
 pub use notice::{Level, Notice};
@@ -86,7 +86,8 @@ pub use series::{Bins, Chart, Column, Curve, Series};
 pub use session::{Edit, Edited, Event, Frame, Listing, Request, Status, View};
 pub use settings::{BackendChoice, Coloring, Settings, Speed, Theme};
 pub use simulation::{
-    AgentReport, Copied, Explanation, GifOptions, MAX_GIF_FRAMES, Simulation, StatsFile, StepFault, check_output,
+    AgentReport, Copied, Explanation, GifOptions, LinkKind, MAX_GIF_FRAMES, MAX_LINK_CHARS, Simulation, StatsFile,
+    StepFault, check_output, is_link,
 };
 pub use sprite::{Sprite, SpritePixel};
 pub use variable::Variable;

@@ -1,6 +1,5 @@
 //! From the world options of the command line to a world.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -67,7 +66,7 @@ pub struct WorldOptions {
 
 /// A seed chosen at random, short enough to type.
 pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000_000
+    life_host::random() % 1_000_000_000
 }
 
 /// Makes the cells, the rule, the border and the species. Parameters and agents are then set by commands.

@@ -11,6 +11,8 @@ use crate::notice::failure;
 pub(crate) const VERSION: u32 = 1;
 /// The environment variable that overrides [`Settings::backend`].
 const BACKEND_VARIABLE: &str = "LIFE_BACKEND";
+/// The most that a world and its history may take. A page has 2 GiB in all, for them and the copies that saving makes.
+const MOST_MB: (usize, usize) = if life_host::IS_BROWSER { (500, 250) } else { (usize::MAX, usize::MAX) };
 
 /// The window's colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -185,13 +187,13 @@ impl Settings {
     /// How these settings and `LIFE_BACKEND` let a universe use the machine.
     pub(crate) fn engine_options(&self) -> Result<EngineOptions, Diagnostic> {
         let mut options = EngineOptions::default();
-        options.memory = self.memory_mb.saturating_mul(1 << 20);
+        options.memory = self.memory_mb.min(MOST_MB.0).saturating_mul(1 << 20);
         options.threads = self.threads;
         options.backend = BackendChoice::from_environment()?.unwrap_or(self.backend).backend();
         Ok(options)
     }
 
-    pub(crate) const fn history_bytes(&self) -> usize {
-        self.history_mb.saturating_mul(1 << 20)
+    pub(crate) fn history_bytes(&self) -> usize {
+        self.history_mb.min(MOST_MB.1).saturating_mul(1 << 20)
     }
 }

@@ -42,9 +42,13 @@ impl Source {
 
     /// Reads a file of at most [`MAX_SOURCE_BYTES`], and names the source by its path.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        let name = path.as_ref().display().to_string();
+        Self::read_from(path.as_ref().display().to_string(), File::open(path))
+    }
+
+    /// As [`read`](Self::read), from whatever came of opening a file of this name.
+    pub fn read_from(name: String, file: std::io::Result<impl Read>) -> Result<Self, Diagnostic> {
         let mut bytes = Vec::new();
-        match File::open(path).and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes)) {
+        match file.and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes)) {
             Ok(length) if length as u64 <= MAX_SOURCE_BYTES => Ok(Self::from_bytes(&name, &bytes)),
             Ok(_) => Err(format!("the file is larger than the limit of {} MiB", MAX_SOURCE_BYTES >> 20)),
             Err(error) => Err(format!("cannot read the file: {error}")),

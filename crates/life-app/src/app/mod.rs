@@ -26,10 +26,11 @@ pub(crate) struct App {
 }
 
 impl App {
-    pub(crate) fn new(ctx: &egui::Context, simulation: Simulation, options: &Options) -> Self {
+    pub(crate) async fn new(ctx: &egui::Context, simulation: Simulation, options: &Options) -> Self {
         ui::install_styles(ctx);
         apply_looks(ctx, simulation.settings());
-        let mut controller = Controller::new(ctx, simulation, !options.paused);
+        let mut controller = Controller::new(ctx, simulation, !options.paused && options.advance.is_none()).await;
+        options.advance.into_iter().for_each(|advance| controller.advance(advance));
         if options.gallery {
             controller.open_on_gallery();
         }

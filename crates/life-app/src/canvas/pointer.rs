@@ -1,6 +1,6 @@
 //! From the pointer's events on the world to actions.
 
-use egui::{CursorIcon, Event, PointerButton, Pos2, vec2};
+use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, vec2};
 use life_sim::{Level, Point};
 
 use crate::action::{Action, Actions};
@@ -8,6 +8,8 @@ use crate::edit::{Camera, Editor, Tool};
 
 /// How much one click of the wheel zooms.
 const ZOOM_STEP: f64 = 1.25;
+/// Trackpads and browsers scroll by points. So many count as one click.
+const NOTCH_POINTS: f32 = 100.0;
 
 /// With cells narrower than this many pixels, a slip of the hand would draw across miles of the world.
 const NARROWEST_EDITABLE: f64 = 1.0 / 16.0;
@@ -41,7 +43,9 @@ impl Pointer {
     pub(crate) fn handle(&mut self, event: &Event, camera: &Camera, editor: &Editor, actions: &mut Actions) {
         match *event {
             Event::PointerMoved(pos) => self.move_to(pos, actions),
-            Event::MouseWheel { delta, .. } if self.hovering => {
+            Event::Zoom(factor) if self.hovering => actions.push(Action::Zoom { at: self.at, factor: factor.into() }),
+            Event::MouseWheel { unit, delta, .. } if self.hovering => {
+                let delta = if unit == MouseWheelUnit::Point { delta / NOTCH_POINTS } else { delta };
                 actions.push(Action::Zoom { at: self.at, factor: ZOOM_STEP.powf(delta.y.into()) });
                 if delta.x != 0.0 {
                     actions.push(Action::Pan(vec2(delta.x * 24.0, 0.0)));

@@ -60,6 +60,10 @@ impl Controller {
             Action::Text(action) => self.perform_text(action),
             Action::NewRule => self.dialog = Some(Dialog::new_rule(&self.frame)),
             Action::Close(unsaved) => self.closing = Some(unsaved),
+            Action::MakeLink(kind) => self.make_link(kind),
+            Action::Download(path) => self.download(&path),
+            Action::OpenStored(path) => self.open_stored(path),
+            Action::DeleteStored(path) => self.delete_stored(&path),
 
             Action::Pan(by) => {
                 self.navigation.camera.drag(by);
@@ -149,6 +153,8 @@ impl Controller {
             Shortcut::Recover => self.recover(),
             Shortcut::ExportPng => self.browse(Purpose::Png),
             Shortcut::ExportGif => self.dialog = (!self.files.is_recording()).then(Dialog::gif),
+            Shortcut::Share => self.share(),
+            Shortcut::StoredFiles => self.show_stored_files(),
             Shortcut::Quit => self.quit(),
 
             Shortcut::Undo => self.travel(Command::Undo, Simulation::undo_moves),

@@ -1,7 +1,5 @@
 //! The simulation's worker, and what it has been told so far.
 
-use std::time::Duration;
-
 use life_sim::{Command, Event, Frame, Request, Settings, Simulation, View, Worker, WorkerOptions};
 
 use super::wake;
@@ -16,14 +14,14 @@ pub(super) struct Connection {
 
 impl Connection {
     /// Waits for the first frame.
-    pub(super) fn start(ctx: &egui::Context, simulation: Simulation, running: bool) -> (Self, Frame) {
+    pub(super) async fn start(ctx: &egui::Context, simulation: Simulation, running: bool) -> (Self, Frame) {
         let (ctx, settings, mut options) = (ctx.clone(), simulation.settings().clone(), WorkerOptions::default());
         (options.running, options.autosave) = (running, true);
         let worker = Worker::start(simulation, options, move || wake(&ctx));
         loop {
             match worker.frame() {
                 Some(frame) => return (Self { worker, view: View::default(), settings, dragged: None }, frame),
-                None => std::thread::sleep(Duration::from_millis(1)),
+                None => crate::platform::wait_a_moment().await,
             }
         }
     }

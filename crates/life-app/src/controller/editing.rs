@@ -2,8 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use life_host::now;
 use life_sim::{Definition, Diagnostic, Edit, Edited, Request, Role};
 
 use super::Controller;
@@ -24,9 +25,9 @@ pub(crate) struct Editing {
     /// Where to go in a file that is being read.
     place: Option<(usize, usize)>,
     /// The revision of the texts, and since when they have had it.
-    unchanged: (u64, Instant),
+    unchanged: (u64, Duration),
     is_checking: bool,
-    /// Hands a file to the program that the user's system has for it.
+    /// Hands a file to the program that the user's system has for it, or downloads it.
     pub(crate) open_outside: fn(&Path) -> std::io::Result<()>,
 }
 
@@ -43,9 +44,15 @@ impl Default for Editing {
             waiting: Vec::new(),
             after_save: None,
             place: None,
-            unchanged: (0, Instant::now()),
+            unchanged: (0, now()),
             is_checking: false,
+            #[cfg(not(target_family = "wasm"))]
             open_outside: |file| open::that(file),
+            #[cfg(target_family = "wasm")]
+            open_outside: |file| {
+                crate::page::download(file);
+                Ok(())
+            },
         }
     }
 }
@@ -218,12 +225,12 @@ impl Controller {
     pub(super) fn check_texts(&mut self) {
         let revision = self.buffers.revision;
         if self.editing.unchanged.0 != revision {
-            self.editing.unchanged = (revision, Instant::now());
+            self.editing.unchanged = (revision, now());
         }
         if !self.is_editing() || self.editing.is_checking || self.buffers.checked.0 == revision {
             return;
         }
-        if let Some(wait) = CHECK_DELAY.checked_sub(self.editing.unchanged.1.elapsed()) {
+        if let Some(wait) = CHECK_DELAY.checked_sub(now() - self.editing.unchanged.1) {
             return self.ctx.request_repaint_after(wait);
         }
         self.editing.is_checking = true;

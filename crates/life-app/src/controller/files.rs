@@ -1,11 +1,12 @@
 //! Opening, saving and exporting.
 
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 
+use life_host::{IS_BROWSER, Task};
 use life_sim::{Command, Diagnostic, GifOptions, Interrupt, OutputFile, OutputKind, Request, Simulation, formats};
 
 use super::Controller;
+use super::jobs::stop_if_stalling;
 use crate::dialogs::{Dialog, FileDialog, Purpose};
 use crate::state::{Tab, Unsaved};
 use crate::ui::text::{file_name, short_path};
@@ -25,15 +26,15 @@ pub(crate) struct Files {
     screenshot: Option<PathBuf>,
     /// Where the next picture of the charts goes.
     pub(super) chart_picture: Option<PathBuf>,
-    /// The threads that have been started to write pictures.
-    picture_threads: Vec<JoinHandle<()>>,
+    /// The tasks that have been started to write pictures.
+    picture_tasks: Vec<Task>,
     recording: Option<Recording>,
 }
 
 /// An animation that is being written.
 struct Recording {
     interrupt: Interrupt,
-    thread: Option<JoinHandle<()>>,
+    task: Option<Task>,
 }
 
 impl Files {
@@ -43,6 +44,11 @@ impl Files {
 
     pub(super) fn current(&self) -> Option<&Path> {
         self.current.as_deref()
+    }
+
+    /// Whether the user has chosen this file for the world.
+    pub(super) fn is_chosen(&self, path: &Path) -> bool {
+        self.current() == Some(path) || self.awaited.as_ref().is_some_and(|(awaited, _)| awaited == path)
     }
 
     pub(super) fn next_recoverable(&mut self) -> Option<PathBuf> {
@@ -62,15 +68,18 @@ impl Files {
     /// Stops a recording, and waits for it and for any picture, so that none is lost or leaves a temporary file.
     pub(super) fn finish_writing(&mut self) {
         self.stop_recording();
-        let recording = self.recording.take().and_then(|recording| recording.thread);
-        for thread in self.picture_threads.drain(..).chain(recording) {
-            thread.join().ok();
+        let recording = self.recording.take().and_then(|recording| recording.task);
+        for task in self.picture_tasks.drain(..).chain(recording) {
+            task.join();
         }
     }
 }
 
 impl Controller {
     pub(super) fn browse(&mut self, purpose: Purpose) {
+        if IS_BROWSER {
+            return self.browse_in_page(purpose);
+        }
         let home = self.catalogue.library.home();
         let folder = match purpose {
             Purpose::OpenRule => home.join("rules"),
@@ -131,7 +140,11 @@ impl Controller {
 
     pub(super) fn saved(&mut self, path: &Path) {
         self.catalogue.disk_changes += 1;
-        self.messages.info(format!("Saved {}", short_path(path, self.catalogue.library.home())));
+        if IS_BROWSER && self.is_download(path) {
+            self.download(path);
+        } else {
+            self.messages.info(format!("Saved {}", short_path(path, self.catalogue.library.home())));
+        }
         if let Some((path, then_quit)) = self.files.awaited.take_if(|(awaited, _)| awaited == path) {
             self.files.current = Some(path);
             // If the format left something out, that is still unsaved, and is kept.
@@ -149,20 +162,21 @@ impl Controller {
     /// Records the run from here on a copy, while the world itself carries on.
     fn record_gif(&mut self, path: PathBuf, options: GifOptions) {
         let interrupt = Interrupt::new();
-        self.files.recording = Some(Recording { interrupt: interrupt.clone(), thread: None });
+        self.files.recording = Some(Recording { interrupt: interrupt.clone(), task: None });
         self.ask(Simulation::fork, move |this, copy| {
-            let record = move || copy?.record_gif(&path, &options, &interrupt).map(|()| path);
-            let thread = this.spawn(record, |this, outcome| {
+            let record = move || {
+                stop_if_stalling(&interrupt);
+                copy?.record_gif(&path, &options, &interrupt).map(|()| path)
+            };
+            let task = this.spawn(record, |this, outcome| {
                 this.files.recording = None;
                 match outcome {
-                    Ok(path) => {
-                        this.messages.info(format!("Saved {}", short_path(&path, this.catalogue.library.home())))
-                    }
+                    Ok(path) => this.saved(&path),
                     Err(error) => this.messages.report(&error),
                 }
             });
             if let Some(recording) = &mut this.files.recording {
-                recording.thread = Some(thread);
+                recording.task = Some(task);
             }
         });
     }
@@ -180,15 +194,15 @@ impl Controller {
     }
 
     pub(super) fn save_png(&mut self, path: PathBuf, draw: impl FnOnce() -> Screenshot + Send + 'static) {
-        let thread = self.spawn(
+        let task = self.spawn(
             move || write_png(&draw(), &path).map(|()| path),
             |this, outcome| match outcome {
                 Ok(path) => this.saved(&path),
                 Err(error) => this.messages.report(&Diagnostic::error(error.to_string())),
             },
         );
-        self.files.picture_threads.retain(|thread| !thread.is_finished());
-        self.files.picture_threads.push(thread);
+        self.files.picture_tasks.retain(|task| !task.is_finished());
+        self.files.picture_tasks.push(task);
     }
 }
 

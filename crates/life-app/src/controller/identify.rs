@@ -3,6 +3,7 @@
 use life_sim::{Diagnostic, Interrupt, Rect, Simulation, Topology};
 
 use super::Controller;
+use super::jobs::stop_if_stalling;
 use super::selection::copy_of;
 use crate::state::{Identification, Tab};
 use crate::ui::text::grouped;
@@ -27,7 +28,7 @@ impl Controller {
                 this.identification = None;
                 return;
             }
-            let searching = interrupt.clone();
+            let searching = interrupt.limited_to(u64::MAX);
             this.spawn(
                 move || identity(&copy?, selection, &searching),
                 move |this, answer| {
@@ -43,6 +44,7 @@ impl Controller {
 
 /// A selection is followed on its own, on the endless plane if the rule allows one.
 fn identity(simulation: &Simulation, selection: Option<Rect>, interrupt: &Interrupt) -> Result<String, Diagnostic> {
+    stop_if_stalling(interrupt);
     let universe = simulation.universe();
     let (pattern, alone) = match selection {
         Some(area) => (copy_of(simulation, area)?.into(), universe.keeps_background()),

@@ -1,6 +1,8 @@
 //! The one place where the window's state changes: it carries out actions and takes in what the worker reports.
 
 mod actions;
+mod advance;
+mod browser;
 mod charts;
 mod connection;
 mod copying;
@@ -16,6 +18,7 @@ mod new_world;
 mod pasting;
 mod restart;
 mod selection;
+mod sharing;
 mod window;
 
 use std::sync::Arc;
@@ -49,6 +52,8 @@ pub(crate) struct Controller {
     asked_speed: Option<(Speed, u64)>,
     /// The number of the request that pauses the world, until a frame has answered it.
     asked_pause: Option<u64>,
+    advancing: Option<advance::Advancing>,
+    page: browser::Page,
     pub(crate) catalogue: Catalogue,
     pub(crate) files: Files,
     pub(crate) navigation: Navigation,
@@ -87,9 +92,9 @@ pub(crate) fn wake(ctx: &egui::Context) {
 }
 
 impl Controller {
-    pub(crate) fn new(ctx: &egui::Context, simulation: Simulation, running: bool) -> Self {
+    pub(crate) async fn new(ctx: &egui::Context, simulation: Simulation, running: bool) -> Self {
         let (library, settings) = (simulation.library().clone(), simulation.settings().clone());
-        let (connection, frame) = Connection::start(ctx, simulation, running);
+        let (connection, frame) = Connection::start(ctx, simulation, running).await;
         let mut layout = Layout::default();
         layout.offer_charts(&frame, settings.window_size.1 as f32 / settings.ui_scale);
         let mut controller = Self {
@@ -101,6 +106,8 @@ impl Controller {
             settings,
             asked_speed: None,
             asked_pause: None,
+            advancing: None,
+            page: browser::Page::default(),
             catalogue: Catalogue::new(library),
             files: Files::default(),
             navigation: Navigation::default(),
@@ -140,6 +147,7 @@ impl Controller {
         }
         self.messages.dismiss_standing(&self.frame);
         self.finish_jobs();
+        self.follow_page();
         self.follow_definitions();
         self.layout.set_width(self.ctx.content_rect().width());
     }
@@ -160,6 +168,7 @@ impl Controller {
             self.compare_rules();
         }
         self.show_asked_pause();
+        self.report_arrival();
         self.forget_stale_identification();
         self.choose_culprit(earlier.fault.as_ref());
         if self.navigation.fit_after.take_if(|request| self.frame.answered >= *request).is_some() {
@@ -220,6 +229,7 @@ impl Controller {
         }
         self.update_window();
         self.check_texts();
+        self.inform_page();
         let mut view = View::default();
         view.viewport = self.navigation.camera.viewport(self.frame.shown_area);
         view.field = self.shown_field.clone();

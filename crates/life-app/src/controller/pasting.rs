@@ -105,6 +105,12 @@ impl Controller {
         if text.trim().is_empty() {
             return self.messages.info("The clipboard holds no text");
         }
+        if life_sim::is_link(&text) {
+            return match to_open {
+                true => self.send(Command::OpenLink(text)),
+                false => self.messages.info("This is a link to a whole world. File, Open clipboard opens it."),
+            };
+        }
         self.receive(move |library, present| {
             read_text(library, text, |text| match to_open {
                 true if !is_rule_file(library, &text) => Ok(Arrival::World(text)),

@@ -6,10 +6,7 @@ use super::Controller;
 
 impl Controller {
     pub(super) fn start_again(&mut self, seed: u64) {
-        let frame = &self.frame;
-        // Agents are tuned to the ground that their rule suggests, such as a meadow that is half grass.
-        let is_suggested = frame.has_setup() || !frame.species.is_empty() && frame.rule.start().is_some();
-        let command = if is_suggested {
+        let command = if self.frame.has_own_start() {
             Command::Setup { seed: Some(seed) }
         } else {
             Command::Restart { density: self.settings.density, seed }

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use egui::{Align2, Button, ComboBox, FontId, Key, ScrollArea, Sense, Ui, vec2};
+use egui::{Align2, Button, FontId, Key, ScrollArea, Sense, Ui, vec2};
 
 use super::footer;
 use super::prompts::Prompt;
-use super::purpose::{FileKind, Purpose};
+use super::purpose::Purpose;
 use crate::action::{Action, Actions};
 use crate::ui::text::file_name;
 use crate::ui::widgets::{entered, field, from_right, hint, icon_button, primary_button, row, well};
@@ -79,19 +79,14 @@ impl FileDialog {
     }
 
     fn choice(&self) -> Choice {
-        let mut path = self.folder.join(expand_home(self.name.text.trim()));
+        let path = self.folder.join(expand_home(self.name.text.trim()));
         if path.is_dir() || self.name.text.trim().is_empty() {
             return Choice::Folder(path);
         }
-        let Some(usual) = self.purpose.kinds().first() else {
+        if self.purpose.kinds().is_empty() {
             return if path.exists() { Choice::File(path) } else { Choice::Missing };
-        };
-        let typed = path.extension().and_then(|extension| extension.to_str());
-        // A world can be saved in more formats than are listed.
-        let is_settled = |typed: &str| self.purpose.kinds().len() > 1 || typed.eq_ignore_ascii_case(usual.extension);
-        if !typed.is_some_and(is_settled) {
-            path.add_extension(usual.extension);
         }
+        let path = self.purpose.completed(path);
         if path.exists() { Choice::Existing(path) } else { Choice::File(path) }
     }
 
@@ -120,7 +115,7 @@ impl FileDialog {
             })
             .inner;
         accepted |= row(ui, "Name", |ui| self.name.show(ui, "A name, or a whole path", f32::INFINITY));
-        self.format_picker(ui);
+        self.purpose.pick_format(ui, &mut self.name.text);
         if let Some(problem) = &self.problem {
             ui.colored_label(ui.visuals().warn_fg_color, problem);
         }
@@ -198,26 +193,6 @@ impl FileDialog {
             _ => {}
         }
         false
-    }
-
-    fn format_picker(&mut self, ui: &mut Ui) {
-        let kinds = self.purpose.kinds();
-        if kinds.len() < 2 {
-            return;
-        }
-        let name = PathBuf::from(&self.name.text);
-        let is_current = |kind: &FileKind| name.extension().unwrap_or(kinds[0].extension.as_ref()) == kind.extension;
-        let describe = |kind: &FileKind| format!("{}  (.{})", kind.name, kind.extension);
-        let current = kinds.iter().find(|kind| is_current(kind)).map_or("As the name says".to_owned(), describe);
-        row(ui, "Format", |ui| {
-            ComboBox::from_id_salt("format").width(260.0).selected_text(current).show_ui(ui, |ui| {
-                for kind in kinds {
-                    if ui.selectable_label(is_current(kind), describe(kind)).clicked() {
-                        self.name.text = name.with_extension(kind.extension).display().to_string();
-                    }
-                }
-            });
-        });
     }
 
     fn confirm_replacing(&mut self, ui: &mut Ui, path: PathBuf) -> Option<PathBuf> {

@@ -19,7 +19,7 @@ const POINTER: [(&str, &str); 7] = [
     ("Place a species", "2 to 9"),
 ];
 
-fn title(ui: &mut Ui, text: &str, closing_key: Key) {
+pub(super) fn title(ui: &mut Ui, text: &str, closing_key: Key) {
     ui.horizontal(|ui| {
         ui.heading(text);
         let clicked =
@@ -30,7 +30,7 @@ fn title(ui: &mut Ui, text: &str, closing_key: Key) {
     });
 }
 
-fn room(ui: &Ui) -> f32 {
+pub(super) fn room(ui: &Ui) -> f32 {
     ui.content_rect().height() - 100.0
 }
 

@@ -1,16 +1,22 @@
 //! Questions that the window asks, one at a time.
 
+mod download;
 mod files;
 mod help;
 mod prompts;
 mod purpose;
+mod share;
+mod stored;
 
 use egui::{Color32, Frame, Id, Modal, Ui};
 use life_sim::Rect;
 
+pub(crate) use self::download::DownloadForm;
 pub(crate) use self::files::FileDialog;
 use self::prompts::{GifForm, Prompt};
 pub(crate) use self::purpose::Purpose;
+pub(crate) use self::share::ShareForm;
+pub(crate) use self::stored::StoredFiles;
 use crate::action::Actions;
 use crate::edit::Camera;
 use crate::state::Messages;
@@ -26,6 +32,9 @@ pub(crate) struct Shown<'a> {
 
 pub(crate) enum Dialog {
     Files(Box<FileDialog>),
+    Download(DownloadForm),
+    Stored(StoredFiles),
+    Share(ShareForm),
     GoTo(Prompt),
     NewRule(Prompt),
     /// With the name of the original.
@@ -58,8 +67,8 @@ impl Dialog {
     const fn width(&self) -> f32 {
         match self {
             Self::Keys => 740.0,
-            Self::Files(_) | Self::Log => 600.0,
-            Self::Quit | Self::UnsavedTexts(_) => 440.0,
+            Self::Files(_) | Self::Stored(_) | Self::Log => 600.0,
+            Self::Download(_) | Self::Share(_) | Self::Quit | Self::UnsavedTexts(_) => 440.0,
             Self::GoTo(_) | Self::NewRule(_) | Self::NewSpecies(..) | Self::Gif(_) => 360.0,
         }
     }
@@ -74,6 +83,9 @@ impl Dialog {
             ui.set_width(self.width().min(ctx.content_rect().width() - 56.0));
             match self {
                 Self::Files(files) => files.show(ui, actions),
+                Self::Download(form) => form.show(ui, actions),
+                Self::Stored(files) => files.show(ui, actions),
+                Self::Share(form) => form.show(ui, shown.frame, actions),
                 Self::GoTo(prompt) => prompts::go_to(ui, prompt, shown.frame.generation, actions),
                 Self::NewRule(prompt) => prompts::new_rule(ui, prompt, shown.frame, actions),
                 Self::NewSpecies(prompt, original) => prompts::new_species(ui, prompt, original, actions),

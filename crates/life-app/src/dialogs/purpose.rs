@@ -1,6 +1,11 @@
 //! What a file is chosen for, and the kinds of file that each purpose writes.
 
+use std::path::PathBuf;
+
+use egui::{ComboBox, Ui};
 use life_sim::GifOptions;
+
+use crate::ui::widgets::row;
 
 #[derive(Clone, Copy)]
 pub(crate) struct FileKind {
@@ -69,6 +74,38 @@ impl Purpose {
                 &[FileKind { name: "Table", extension: "csv" }]
             }
         }
+    }
+
+    /// The path with the usual extension, unless it has one that will do.
+    pub(super) fn completed(&self, mut path: PathBuf) -> PathBuf {
+        let Some(usual) = self.kinds().first() else { return path };
+        // A world can be saved in more formats than are listed.
+        if !path.extension().is_some_and(|typed| self.kinds().len() > 1 || typed.eq_ignore_ascii_case(usual.extension))
+        {
+            path.add_extension(usual.extension);
+        }
+        path
+    }
+
+    /// Where there is a choice of formats, a list that changes the extension in `typed`.
+    pub(super) fn pick_format(&self, ui: &mut Ui, typed: &mut String) {
+        let kinds = self.kinds();
+        if kinds.len() < 2 {
+            return;
+        }
+        let name = PathBuf::from(&*typed);
+        let is_current = |kind: &FileKind| name.extension().unwrap_or(kinds[0].extension.as_ref()) == kind.extension;
+        let describe = |kind: &FileKind| format!("{}  (.{})", kind.name, kind.extension);
+        let current = kinds.iter().find(|kind| is_current(kind)).map_or("As the name says".to_owned(), describe);
+        row(ui, "Format", |ui| {
+            ComboBox::from_id_salt("format").width(260.0).selected_text(current).show_ui(ui, |ui| {
+                for kind in kinds {
+                    if ui.selectable_label(is_current(kind), describe(kind)).clicked() {
+                        *typed = name.with_extension(kind.extension).display().to_string();
+                    }
+                }
+            });
+        });
     }
 
     pub(crate) const fn suggested_name(&self) -> &'static str {

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use egui::{Button, MenuBar, Ui};
+use life_host::IS_BROWSER;
 use life_sim::{Coloring, Command, Frame, PasteMode, Point, Settings, Theme};
 
-use super::{charts, shortcut_icon, tools};
+use super::{charts, shortcut_button, shortcut_icon, tools};
 use crate::action::{Action, Actions, Setting};
 use crate::dialogs::Purpose;
 use crate::edit::{Editor, PASTE_MODES};
@@ -32,6 +33,10 @@ pub(crate) fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         from_right(ui, |ui| {
+            if IS_BROWSER {
+                shortcut_button(ui, actions, Shortcut::Share, "Share");
+                divider(ui);
+            }
             shortcut_icon(ui, actions, Shortcut::ToggleSidePanel, Icon::SIDE_PANEL, shown.layout.side_panel);
             shortcut_icon(ui, actions, Shortcut::ToggleCharts, Icon::CHART, shown.layout.charts);
             // The editor's key only ever opens it.
@@ -117,7 +122,7 @@ fn file(ui: &mut Ui, &Shown { frame, recent, .. }: &Shown, actions: &mut Actions
     {
         actions.push(Action::Browse(Purpose::ExportField(field.name.clone())));
     }
-    items(ui, actions, &[&[], &[Quit]]);
+    items(ui, actions, &[&[], if IS_BROWSER { &[Share, StoredFiles] } else { &[Quit] }]);
 }
 
 fn edit(ui: &mut Ui, &Shown { frame, editor, .. }: &Shown, actions: &mut Actions) {

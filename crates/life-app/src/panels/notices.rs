@@ -1,7 +1,6 @@
 //! What floats at the top and the bottom of the world: broken files, offers, and passing messages.
 
 use std::path::Path;
-use std::time::Instant;
 
 use egui::text::{CCursor, LayoutJob};
 use egui::{Align2, Area, Color32, FontId, Frame, Id, Label, Margin, RichText, Stroke, TextFormat, Ui, vec2};
@@ -61,7 +60,7 @@ pub(crate) fn show(ctx: &egui::Context, shown: &Shown, actions: &mut Actions) {
         }
     });
     if let Some(next_to_go) = messages.current().filter_map(|message| message.until).min() {
-        ctx.request_repaint_after(next_to_go.saturating_duration_since(Instant::now()));
+        ctx.request_repaint_after(next_to_go.saturating_sub(life_host::now()));
     }
     let last_size = ctx.memory(|memory| memory.area_rect(Id::unique("messages"))).map(|rect| rect.size());
     let below = area("messages", Align2::LEFT_BOTTOM, canvas.left_bottom()).interactable(links_below).show(ctx, |ui| {

@@ -1,5 +1,8 @@
 //! The bridge between egui and macroquad. No other module knows of macroquad.
 
+#[cfg(any(target_family = "wasm", test))]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod painter;
 mod queue;
@@ -9,6 +12,9 @@ use std::time::Duration;
 use egui::{CursorIcon, Event, FullOutput, OutputCommand, RawInput, ViewportCommand, ViewportEvent, ViewportId};
 use macroquad::miniquad::{self, window};
 
+#[cfg(target_family = "wasm")]
+pub(crate) use self::browser::window::{run, wait_a_moment};
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use self::desktop::run;
 use self::painter::Painter;
 use crate::ui::LEAST_ROOM;
@@ -30,6 +36,12 @@ trait System {
     fn set_title(&mut self, title: &str);
     fn is_full_screen(&self) -> bool;
     fn set_full_screen(&mut self, is_full: bool);
+}
+
+/// For the wait before the first frame. A desktop can simply sleep, so this is ready when it is first polled.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) async fn wait_a_moment() {
+    std::thread::sleep(Duration::from_millis(1));
 }
 
 struct Bridge {

@@ -18,7 +18,10 @@ pub(crate) struct Catalogue {
 
 impl Catalogue {
     pub(crate) fn new(library: Library) -> Self {
-        library.advise_on_unknown_rules("on the Library page, choose Folders and add the folder of rules that has it");
+        library.advise_on_unknown_rules(match life_host::IS_BROWSER {
+            true => "open its rule file first, or drop both files on the page",
+            false => "on the Library page, choose Folders and add the folder of rules that has it",
+        });
         let species = readable_species(&library, &library.species());
         Self { library, listing: Listing::default(), own_models: Vec::new(), species, disk_changes: 0 }
     }

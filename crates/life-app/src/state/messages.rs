@@ -1,7 +1,7 @@
 //! What the window has told the user.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use life_sim::source::Severity;
 use life_sim::{Diagnostic, Frame, Level, Notice, Status};
@@ -15,13 +15,13 @@ pub(crate) struct Message {
     /// The same in full, if it has a place in a file.
     pub(crate) diagnostic: Option<Diagnostic>,
     /// When it goes. An error waits for a sign that the user is there.
-    pub(crate) until: Option<Instant>,
+    pub(crate) until: Option<Duration>,
 }
 
 impl Message {
     fn start_clock(&mut self) {
         let seconds = if self.level == Level::Info { 3 } else { 8 } + self.text.len().min(400) as u64 / 40;
-        self.until.get_or_insert_with(|| Instant::now() + Duration::from_secs(seconds));
+        self.until.get_or_insert_with(|| life_host::now() + Duration::from_secs(seconds));
     }
 }
 
@@ -73,7 +73,7 @@ impl Messages {
     }
 
     pub(crate) fn dismiss_all(&mut self) {
-        self.log.iter_mut().for_each(|message| message.until = Some(Instant::now()));
+        self.log.iter_mut().for_each(|message| message.until = Some(life_host::now()));
     }
 
     /// A fault or a met stop condition stands over the world for as long as it holds, so its message can go.
@@ -83,7 +83,7 @@ impl Messages {
             frame.fault.as_ref().is_some_and(|fault| message.diagnostic.as_ref() == Some(&fault.error))
                 || stop.is_some_and(|stop| message.level == Level::Info && message.text.contains(stop))
         };
-        self.log.iter_mut().filter(is_standing).for_each(|message| message.until = Some(Instant::now()));
+        self.log.iter_mut().filter(is_standing).for_each(|message| message.until = Some(life_host::now()));
     }
 
     /// The newest first.
@@ -92,7 +92,7 @@ impl Messages {
     }
 
     pub(crate) fn current(&self) -> impl Iterator<Item = &Message> {
-        self.all().filter(|message| message.until.is_none_or(|until| until > Instant::now())).take(MOST_SHOWN)
+        self.all().filter(|message| message.until.is_none_or(|until| until > life_host::now())).take(MOST_SHOWN)
     }
 }
 

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use life_lab::{Census, Limits, Shard, Tally};
+use life_options::{FolderArgs, parse_count, parse_density, parse_positive, parse_setting, parse_size};
 use life_sim::formats::clipboard_text;
 use life_sim::{Diagnostic, OutputFile, OutputKind};
 use serde_json::{Value, json};
 
 use super::LimitArgs;
 use crate::failure::Failure;
-use crate::numbers::{parse_count, parse_density, parse_positive, parse_size};
-use crate::world::{FolderArgs, parse_setting};
 use crate::{interrupt, progress, report};
 
 const EXAMPLES: &str = "\

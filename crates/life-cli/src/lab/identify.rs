@@ -4,13 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use life_lab::{Doubt, Identity, Kind, Limits};
+use life_options::{WorldArgs, parse_positive};
 use life_sim::WorldError;
 use serde_json::{Value, json};
 
 use super::LimitArgs;
 use crate::failure::Failure;
-use crate::numbers::parse_positive;
-use crate::world::WorldArgs;
 use crate::{interrupt, report};
 
 const EXAMPLES: &str = "\

@@ -9,10 +9,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use life_lab::Limits;
+use life_options::parse_positive;
 use life_sim::{Diagnostic, OutputFile, OutputKind};
 
 use crate::failure::Failure;
-use crate::numbers::parse_positive;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Subcommand {

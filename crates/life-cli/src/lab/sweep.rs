@@ -4,12 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use life_lab::{Axis, Journal, Plan, Shard, Sweep, Table};
+use life_options::{WorldArgs, parse_count, parse_positive};
 use life_sim::{Diagnostic, Simulation};
 
 use super::heat_map::{self, ColumnArgs};
 use crate::failure::Failure;
-use crate::numbers::{parse_count, parse_positive};
-use crate::world::WorldArgs;
 use crate::{interrupt, progress, report, window};
 
 const EXAMPLES: &str = "\

@@ -2,20 +2,17 @@
 
 mod advance;
 mod output;
-mod summary;
 mod tally;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use life_options::{Summary, WorldArgs, parse_count, parse_positive};
 use life_sim::{Diagnostic, OutputFile, Simulation, StatsFile};
 
 use crate::failure::Failure;
-use crate::numbers::{parse_count, parse_positive};
-use crate::world::WorldArgs;
 use crate::{interrupt, report};
 use output::OutputArgs;
-use summary::Summary;
 use tally::Tally;
 
 const EXAMPLES: &str = "\

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
+use life_options::parse_field;
 use life_sim::formats::Format;
 use life_sim::{Checkpoint, GifOptions, Interrupt, ListFormat, MAX_GIF_FRAMES, OutputFile, OutputKind, Simulation};
 
 use super::tally::Tally;
 use crate::failure::Failure;
-use crate::world::parse_field;
 use crate::{progress, report};
 
 #[derive(clap::Args)]

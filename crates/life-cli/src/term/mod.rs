@@ -13,11 +13,10 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use crossterm::event::{self, Event};
+use life_options::{WorldArgs, parse_real};
 use life_sim::{Diagnostic, Speed};
 
 use crate::failure::Failure;
-use crate::numbers::parse_real;
-use crate::world::WorldArgs;
 use crate::{interrupt, report};
 use picture::Depth;
 use screen::Screen;

@@ -3,18 +3,35 @@
 use super::format::{Batch, Format};
 use crate::threads::Crew;
 
+/// In a browser, the page may have a turn after about this many nanoseconds of a generation.
+const PART_EFFORT: u64 = match () {
+    () if cfg!(test) => 100,
+    () if life_host::IS_BROWSER => 200_000,
+    () => u64::MAX,
+};
+
 impl<S: Default + Send> Crew<S> {
     /// Steps a batch that takes about `effort` nanoseconds on one thread.
     pub(super) fn step(&mut self, format: &impl Format<Scratch = S>, mut batch: Batch, effort: u64) {
         let shares = self.shares(effort).min(batch.tiles.len());
         if shares < 2 {
-            return format.step(batch, self.own());
+            return self.step_alone(format, batch, effort);
         }
         let share = batch.tiles.len() / shares;
         let mut batches: Vec<_> =
             (1..shares).rev().map(|before| split_off(&mut batch, before * share, format.words())).collect();
         batches.push(batch);
         self.each(batches, |batch, scratch| format.step(batch, scratch));
+    }
+
+    fn step_alone(&mut self, format: &impl Format<Scratch = S>, mut batch: Batch, effort: u64) {
+        let part = batch.tiles.len().div_ceil((effort / PART_EFFORT).max(1) as usize);
+        while batch.tiles.len() > part {
+            let rest = split_off(&mut batch, part, format.words());
+            format.step(std::mem::replace(&mut batch, rest), self.own());
+            life_host::yield_now();
+        }
+        format.step(batch, self.own());
     }
 }
 

@@ -52,6 +52,7 @@ impl<'a> Band<'a> {
     fn sweep<F: Format>(mut self, format: &F, scratch: &mut F::Scratch, dice: Dice, rows: Range<usize>) {
         let mut sheet = Worksheet::default();
         for front in rows.start + 1..rows.end - 1 {
+            life_host::yield_now();
             for generation in (0..DEPTH).take_while(|generation| front > rows.start + 2 * generation) {
                 let row = front - generation;
                 self.step(generation, std::iter::once(row..row + 1), &mut sheet, dice, |batch| {

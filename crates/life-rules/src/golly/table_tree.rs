@@ -137,6 +137,7 @@ impl Builder<'_> {
             }
         }
         self.steps += added + 2 * lists.len();
+        life_host::yield_now();
         Ok(lists)
     }
 

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use life_source::{AtomicFile, Change, Diagnostic, Source, WriteError};
 
@@ -18,6 +19,41 @@ impl Disk {
         let is_here = Path::new("config/settings.ron").is_file() || has("rules") && (has("agents") || has("saves"));
         let data = (!is_here).then(|| directories::ProjectDirs::from("", "", "life")).flatten();
         data.map_or_else(|| ".".into(), |folders| folders.data_dir().to_owned())
+    }
+
+    pub(crate) fn newest_first(folder: &Path) -> Vec<PathBuf> {
+        let mut paths: Vec<_> = Self.list(folder).into_iter().map(|(path, _)| path).collect();
+        let modified =
+            |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
+        paths.sort_by_cached_key(|path| std::cmp::Reverse(modified(path)));
+        paths
+    }
+}
+
+/// A file that no other session may use. The system drops the lock beside it when the process dies.
+pub(crate) struct LockedFile {
+    pub(crate) path: PathBuf,
+    lock: Option<File>,
+}
+
+impl LockedFile {
+    /// Fails only if another session holds it. Where files cannot be locked, it always succeeds.
+    pub(crate) fn new(path: PathBuf) -> Option<Self> {
+        // Windows cannot lock a file that is open only for appending.
+        let lock = File::options().create(true).write(true).truncate(false).open(path.with_extension("lock")).ok();
+        let is_held = lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
+        (!is_held).then_some(Self { path, lock })
+    }
+
+    /// The folder may have been missing, or deleted with the lock in it.
+    pub(crate) fn is_intact(&self) -> bool {
+        self.path.with_extension("lock").exists()
+    }
+
+    pub(crate) fn delete(self) {
+        let _ = fs::remove_file(&self.path);
+        drop(self.lock);
+        let _ = fs::remove_file(self.path.with_extension("lock"));
     }
 }
 

@@ -1,5 +1,8 @@
 //! All that a simulation asks of the place where files are kept.
 
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 mod disk;
 #[cfg(test)]
 mod memory;
@@ -11,7 +14,10 @@ use std::path::{Path, PathBuf};
 
 use life_source::{Change, Diagnostic, Source, WriteError};
 
-pub(crate) use disk::Disk;
+#[cfg(target_family = "wasm")]
+pub(crate) use browser::{Disk, LockedFile};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use disk::{Disk, LockedFile};
 #[cfg(test)]
 pub(crate) use memory::Memory;
 

@@ -128,7 +128,7 @@ impl Library {
         }
     }
 
-    fn begin_file(&self, path: &Path, bytes: &[u8]) -> Result<Box<dyn NewFile>, WriteError> {
+    pub(super) fn begin_file(&self, path: &Path, bytes: &[u8]) -> Result<Box<dyn NewFile>, WriteError> {
         self.prepare(path);
         let mut file = self.files.create(path)?;
         file.write_all(bytes).map(|()| file).map_err(|cause| WriteError::new(path, cause))

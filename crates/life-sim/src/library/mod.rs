@@ -4,6 +4,7 @@ mod editing;
 pub(crate) mod embedded;
 mod find;
 mod folders;
+mod import;
 mod models;
 mod names;
 
@@ -17,6 +18,7 @@ use crate::files::{FileType, Files};
 use crate::kind::Kind;
 pub(crate) use editing::{Written, name_is_taken};
 pub(crate) use find::{FoundRule, RuleText};
+pub use import::Imported;
 
 /// The species on the two lines of a classic agent list.
 pub(crate) const LISTED_SPECIES: [&str; 2] = ["sheep", "wolf"];

@@ -187,6 +187,12 @@ impl Frame {
         let program = self.rule.rule().program();
         self.model.is_some() || program.is_some_and(|program| program.start.is_some() || !program.fields.is_empty())
     }
+
+    /// Whether it has a setup, or agents that are tuned to the ground that their rule suggests, such as a meadow that
+    /// is half grass.
+    pub fn has_own_start(&self) -> bool {
+        self.has_setup() || !self.species.is_empty() && self.rule.start().is_some()
+    }
 }
 
 /// What one frame leaves for the next. A paused world is drawn again whenever the pointer moves over it.

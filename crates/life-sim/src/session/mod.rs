@@ -107,6 +107,11 @@ impl Session {
         self.unsaved
     }
 
+    pub(crate) fn pause(&mut self) {
+        self.playback.pause();
+        self.invalidate();
+    }
+
     fn now(&self) -> Time {
         self.simulation.clock().now()
     }
@@ -207,8 +212,10 @@ impl Session {
 
     fn edit(&mut self, command: Command, joins: bool) -> Result<(), Diagnostic> {
         let effect = command.edit().map(|(_, effect)| effect);
-        let is_new_world =
-            matches!(command, Command::Open(_) | Command::OpenText(_) | Command::OpenRule(_) | Command::ShowRule);
+        let is_new_world = matches!(
+            command,
+            Command::Open(_) | Command::OpenText(_) | Command::OpenLink(_) | Command::OpenRule(_) | Command::ShowRule
+        );
         // Looking through the rules is not work that anyone would want to be asked about.
         let is_work = !is_new_world
             && !matches!(

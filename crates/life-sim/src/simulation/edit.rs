@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use life_core::{Border, Interrupt, Point, State, Topology};
-use life_source::Diagnostic;
+use life_source::{Diagnostic, Source};
 
 use super::Simulation;
 use crate::border::{self, BorderChoice};
@@ -14,6 +14,7 @@ use crate::history::Direction;
 use crate::library::FoundRule;
 use crate::notice::failure;
 use crate::open::{Opener, WorldOptions};
+use crate::run::Run;
 
 impl Simulation {
     pub(super) fn execute(&mut self, command: Command) -> Result<(), Diagnostic> {
@@ -43,14 +44,12 @@ impl Simulation {
             Command::Restart { density, seed } => self.restart_at_random(density, seed)?,
             Command::ShowRule => self.show_rule()?,
             Command::Reset => self.reset()?,
-            Command::Open(path) => self.open_file(&path)?,
+            Command::Open(path) => self.run = self.run_of_file(&path)?,
             Command::OpenRule(rule) => {
-                self.open_world(&WorldOptions { rule: Some(rule), ..WorldOptions::default() }, None)?;
+                self.run = self.run_of(&WorldOptions { rule: Some(rule), ..WorldOptions::default() }, None)?;
             }
-            Command::OpenText(text) => {
-                let document = Raw::of_text(&text, self.universe().options().memory)?.parse(&self.library)?;
-                self.open_world(&WorldOptions::default(), Some(document))?;
-            }
+            Command::OpenText(text) => self.run = self.run_of_text(&text)?,
+            Command::OpenLink(link) => self.open_link(&link)?,
             Command::SetRuleText(text) => self.set_rule_text(&text)?,
             Command::SetRule(text) => self.set_rule(&text)?,
             Command::Set(name, value) => self.set_parameter(&name, value)?,
@@ -81,12 +80,17 @@ impl Simulation {
         self.run.world.set_cells(&[at], next as State)
     }
 
-    fn open_file(&mut self, path: &Path) -> Result<(), Diagnostic> {
+    fn run_of_file(&mut self, path: &Path) -> Result<Run, Diagnostic> {
         let document = Raw::open(path, &self.library, self.universe().options().memory)?.parse(&self.library)?;
-        self.open_world(&WorldOptions::default(), Some(document))
+        self.run_of(&WorldOptions::default(), Some(document))
     }
 
-    fn open_world(&mut self, options: &WorldOptions, document: Option<Document>) -> Result<(), Diagnostic> {
+    pub(super) fn run_of_text(&mut self, text: &Source) -> Result<Run, Diagnostic> {
+        let document = Raw::of_text(text, self.universe().options().memory)?.parse(&self.library)?;
+        self.run_of(&WorldOptions::default(), Some(document))
+    }
+
+    fn run_of(&mut self, options: &WorldOptions, document: Option<Document>) -> Result<Run, Diagnostic> {
         let board_rule = || FoundRule { rule: self.rule().clone(), file: self.run.origins.rule_file.clone() };
         let board_rule = self.model().is_none().then(board_rule);
         let opener = Opener {
@@ -99,8 +103,7 @@ impl Simulation {
         };
         let mut run = opener.open(document)?;
         run.world.inherit_additions(&self.run.world, &mut self.warnings)?;
-        self.run = run;
-        Ok(())
+        Ok(run)
     }
 
     fn set_border(&mut self, border: BorderChoice) -> Result<(), Diagnostic> {

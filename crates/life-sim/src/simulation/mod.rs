@@ -9,6 +9,7 @@ mod edit;
 mod explain;
 mod export;
 mod golly;
+mod link;
 mod measures;
 mod pictures;
 mod rearrange;
@@ -43,6 +44,7 @@ pub use copy::Copied;
 pub use explain::{AgentReport, Explanation};
 pub(crate) use export::can_be_opened;
 pub use export::check_output;
+pub use link::{LinkKind, MAX_LINK_CHARS, is_link};
 use measures::Readings;
 pub(crate) use pictures::shown_field;
 pub use pictures::{GifOptions, MAX_GIF_FRAMES};
@@ -171,7 +173,12 @@ impl Simulation {
         let Some((label, effect)) = command.edit() else { return self.execute(command) };
         let is_another_world = matches!(
             command,
-            Command::Open(_) | Command::OpenText(_) | Command::OpenRule(_) | Command::ShowRule | Command::Clear
+            Command::Open(_)
+                | Command::OpenText(_)
+                | Command::OpenLink(_)
+                | Command::OpenRule(_)
+                | Command::ShowRule
+                | Command::Clear
         );
         let starts_afresh = effect == Effect::NewRun && command != Command::Reset;
         let opened = if let Command::Open(path) = &command { Some(path.clone()) } else { None };

@@ -106,7 +106,7 @@ impl Simulation {
     }
 
     /// How many of each species the run began with or, if none, how many were first added by hand.
-    fn starting_counts(&self) -> BTreeMap<String, usize> {
+    pub(super) fn starting_counts(&self) -> BTreeMap<String, usize> {
         // The chart of a snapshot reaches back past the generation at which it was opened.
         let charted = self.recorder.counts.at(0).and_then(|counts| counts.get(self.rule().states().len()..));
         let first = |(place, species): (usize, &Species)| {

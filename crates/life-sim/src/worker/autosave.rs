@@ -1,48 +1,28 @@
 //! A snapshot that outlives a crash.
 //!
-//! Each session has a file of its own and holds a lock beside it. The system drops the lock when the process dies,
-//! so an autosave whose lock is free was left behind.
+//! Each session has a file of its own and holds a lock on it, so an autosave whose lock is free was left behind.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
+use life_host::{IS_BROWSER, Task, page};
 use life_source::Diagnostic;
 
 use crate::clock::Time;
+use crate::files::{Disk, LockedFile};
 use crate::notice::{Notice, failure};
-use crate::open::fresh_seed;
 use crate::output::{OutputFile, OutputKind};
-use crate::session::{Event, Outbox};
+use crate::session::{Event, Outbox, Session};
 use crate::simulation::Simulation;
 use crate::snapshot::SnapshotEncoder;
 
 /// The most autosaves of earlier sessions that are offered at one start.
 const MAX_OFFERED: usize = 5;
 
-/// An autosave that no other session may use.
-struct LockedFile {
-    path: PathBuf,
-    lock: Option<File>,
-}
-
-impl LockedFile {
-    /// Fails only if another session holds it. Where files cannot be locked, it always succeeds.
-    fn new(path: PathBuf) -> Option<Self> {
-        let lock = File::options().create(true).append(true).open(path.with_extension("lock")).ok();
-        let is_held = lock.as_ref().is_some_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)));
-        (!is_held).then_some(Self { path, lock })
-    }
-
-    fn delete(self) {
-        let _ = fs::remove_file(&self.path);
-        drop(self.lock);
-        let _ = fs::remove_file(self.path.with_extension("lock"));
-    }
-}
+/// A page can go at any moment, so there an edit is saved within this time.
+const AFTER_EDIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Autosave {
     own: Option<LockedFile>,
@@ -50,9 +30,11 @@ pub(super) struct Autosave {
     /// The revision and the generation that were last saved, or that the session began with.
     saved: (u64, u64),
     saved_at: Time,
-    writer: Option<JoinHandle<()>>,
+    writer: Option<Task>,
     /// A failure is reported once, until a save succeeds again.
     is_failing: Arc<AtomicBool>,
+    /// Whether there are edits that no save has.
+    is_at_risk: bool,
     outbox: Arc<Outbox>,
 }
 
@@ -60,18 +42,33 @@ fn stamp(simulation: &Simulation) -> (u64, u64) {
     (simulation.revision(), simulation.generation())
 }
 
+/// A page never ends in good order, so an autosave of a world that holds no work would be offered at every visit.
+fn is_worth_keeping(session: &Session) -> bool {
+    !IS_BROWSER || session.is_unsaved()
+}
+
 impl Autosave {
     pub(super) fn new(simulation: &Simulation, outbox: Arc<Outbox>) -> Self {
         let offered = left_behind(&simulation.library().autosaves());
         offered.iter().for_each(|file| outbox.emit(Event::Recoverable(file.path.clone())));
         let (saved, saved_at) = (stamp(simulation), simulation.clock().now());
-        Self { own: None, offered, saved, saved_at, writer: None, is_failing: Arc::default(), outbox }
+        Self {
+            own: None,
+            offered,
+            saved,
+            saved_at,
+            writer: None,
+            is_failing: Arc::default(),
+            is_at_risk: false,
+            outbox,
+        }
     }
 
     /// When to save next, if there is anything new to save.
-    pub(super) fn due(&self, simulation: &Simulation) -> Option<Time> {
-        let seconds = simulation.settings().autosave_seconds;
-        (seconds > 0 && stamp(simulation) != self.saved).then(|| self.saved_at + Duration::from_secs(seconds))
+    pub(super) fn due(&self, session: &Session) -> Option<Time> {
+        let (stamp, seconds) = (stamp(session.simulation()), session.simulation().settings().autosave_seconds);
+        let wait = if IS_BROWSER && stamp.0 != self.saved.0 { AFTER_EDIT } else { Duration::from_secs(seconds) };
+        (seconds > 0 && stamp != self.saved && is_worth_keeping(session)).then(|| self.saved_at + wait)
     }
 
     /// Copies the world, and gives the rest of the work of saving it.
@@ -90,23 +87,37 @@ impl Autosave {
         }
     }
 
-    /// Saves on another thread. If the last save is still going, this one waits its next turn.
-    pub(super) fn save_if_due(&mut self, simulation: &Simulation) {
-        if self.due(simulation).is_none_or(|due| due > simulation.clock().now()) {
-            return;
+    /// Saves if it is time to, and keeps the page informed.
+    pub(super) fn follow(&mut self, session: &Session) {
+        let simulation = session.simulation();
+        if !is_worth_keeping(session) && self.own.is_some() {
+            self.wait();
+            self.own.take().into_iter().for_each(LockedFile::delete);
+        } else if self.due(session).is_some_and(|due| due <= simulation.clock().now()) {
+            self.save_in_background(simulation);
         }
+        let is_at_risk = session.is_unsaved() && simulation.revision() != self.saved.0;
+        if std::mem::replace(&mut self.is_at_risk, is_at_risk) != is_at_risk {
+            page::set_at_risk("edits", is_at_risk);
+        }
+    }
+
+    /// If the last save is still going, this one waits its next turn.
+    fn save_in_background(&mut self, simulation: &Simulation) {
         self.saved_at = simulation.clock().now();
         if self.writer.as_ref().is_some_and(|writer| !writer.is_finished()) {
             return;
         }
         let (job, outbox, is_failing) = (self.job(simulation), self.outbox.clone(), self.is_failing.clone());
         let write = move || {
+            page::set_at_risk("autosave", true);
             let saved = job();
+            page::set_at_risk("autosave", saved.is_err());
             if let (false, Err(error)) = (is_failing.swap(saved.is_err(), Ordering::Relaxed), saved) {
                 outbox.notify(failed(&error));
             }
         };
-        let writer = thread::Builder::new().name("life-autosave".into()).spawn(write);
+        let writer = Task::spawn("life-autosave", write);
         self.writer = writer.inspect_err(|error| self.outbox.notify(failed(&failure(error)))).ok();
     }
 
@@ -120,12 +131,10 @@ impl Autosave {
     }
 
     fn path(&mut self, simulation: &Simulation) -> PathBuf {
-        let path = self.own.as_ref().map(|own| own.path.clone()).unwrap_or_else(|| {
-            simulation.library().autosaves().join(format!("{}-{}.ron", std::process::id(), fresh_seed()))
-        });
+        let fresh = || simulation.library().autosaves().join(format!("{}.ron", life_host::random()));
+        let path = self.own.as_ref().map_or_else(fresh, |own| own.path.clone());
         simulation.library().prepare(&path);
-        // The folder may have been missing, or deleted with the lock in it.
-        if !path.with_extension("lock").exists() {
+        if !self.own.as_ref().is_some_and(LockedFile::is_intact) {
             self.own = LockedFile::new(path.clone());
         }
         path
@@ -157,7 +166,7 @@ impl Autosave {
     }
 
     fn wait(&mut self) {
-        self.writer.take().map(JoinHandle::join);
+        self.writer.take().into_iter().for_each(Task::join);
     }
 }
 
@@ -167,10 +176,7 @@ fn failed(error: &Diagnostic) -> Notice {
 
 /// The autosaves of sessions that have ended, newest first.
 fn left_behind(folder: &Path) -> Vec<LockedFile> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|item| item.path());
-    let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|extension| extension == "ron")).collect();
-    let modified =
-        |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
-    paths.sort_by_cached_key(|path| std::cmp::Reverse(modified(path)));
-    paths.into_iter().filter_map(LockedFile::new).take(MAX_OFFERED).collect()
+    let paths = Disk::newest_first(folder).into_iter();
+    let snapshots = paths.filter(|path| path.extension().is_some_and(|extension| extension == "ron"));
+    snapshots.filter_map(LockedFile::new).take(MAX_OFFERED).collect()
 }

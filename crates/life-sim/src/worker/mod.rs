@@ -1,4 +1,4 @@
-//! A simulation on a thread of its own, for a front end that must never wait.
+//! A simulation in the background, for a front end that must never wait.
 
 mod autosave;
 mod driver;
@@ -6,9 +6,9 @@ mod driver;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
 
 use life_core::Interrupt;
+use life_host::{Task, Waker};
 
 use crate::session::{Event, Frame, Outbox, Request};
 use crate::settings::Speed;
@@ -30,11 +30,8 @@ pub struct WorkerOptions {
 enum Message {
     Request(Request),
     Question(Box<dyn FnOnce(&Simulation) + Send>),
-    /// A file has changed, or there is room for another frame.
-    Wake,
-    Finish {
-        keep_unsaved: bool,
-    },
+    FileChanged,
+    Finish { keep_unsaved: bool },
 }
 
 /// The way to the worker's thread.
@@ -42,6 +39,7 @@ enum Message {
 struct Inbox {
     sender: Sender<Message>,
     interrupt: Interrupt,
+    waker: Waker,
 }
 
 impl Inbox {
@@ -51,22 +49,28 @@ impl Inbox {
             Message::Request(request) => request.abandons_generation(),
             Message::Question(_) => false,
             // The file that was saved may be the mend for a generation that would take hours.
-            Message::Wake | Message::Finish { .. } => true,
+            Message::FileChanged | Message::Finish { .. } => true,
         };
         let _ = self.sender.send(message);
         // Other messages can come faster than generations do.
-        if is_urgent { self.interrupt.raise() } else { self.interrupt.raise_gently() }
+        if is_urgent {
+            self.interrupt.raise()
+        } else {
+            self.interrupt.raise_gently()
+        }
+        self.waker.wake();
     }
 }
 
 /// Runs a [`Simulation`] with history, live reload and autosave. Only [`finish`](Self::finish) ever waits.
 ///
-/// The thread sleeps while nothing changes. If it panics, it pauses, says so, and goes on serving requests.
+/// The thread sleeps while nothing changes. If it panics, it pauses, says so, and goes on serving requests. In a
+/// browser it takes turns with the page instead.
 pub struct Worker {
     inbox: Inbox,
     outbox: Arc<Outbox>,
     sent: AtomicU64,
-    thread: Option<JoinHandle<()>>,
+    task: Option<Task>,
 }
 
 impl Worker {
@@ -76,12 +80,15 @@ impl Worker {
     /// If the system cannot start a thread.
     pub fn start(simulation: Simulation, options: WorkerOptions, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (sender, messages) = mpsc::channel();
-        let inbox = Inbox { sender, interrupt: Interrupt::new() };
+        let inbox = Inbox { sender, interrupt: Interrupt::new(), waker: Waker::default() };
         let outbox = Arc::new(Outbox::new(wake));
         let (own_inbox, own_outbox) = (inbox.clone(), outbox.clone());
-        let run = move || Driver::new(simulation, &options, own_inbox, own_outbox).run(&messages);
-        let thread = thread::Builder::new().name("life-worker".into()).spawn(run).expect("a thread can be started");
-        Self { inbox, outbox, sent: AtomicU64::new(0), thread: Some(thread) }
+        let start = move || {
+            let mut driver = Driver::new(simulation, &options, (own_inbox, messages), own_outbox);
+            move || driver.step()
+        };
+        let task = Task::repeat("life-worker", &inbox.waker, start).expect("a thread can be started");
+        Self { inbox, outbox, sent: AtomicU64::new(0), task: Some(task) }
     }
 
     /// Queues a request or a [`Command`](crate::Command). A failure comes back as an [`Event::Notice`].
@@ -111,7 +118,7 @@ impl Worker {
     /// of unknown length is about to begin.
     pub fn frame(&self) -> Option<Frame> {
         let frame = self.outbox.take_frame()?;
-        let _ = self.inbox.sender.send(Message::Wake);
+        self.inbox.waker.wake();
         Some(frame)
     }
 
@@ -128,9 +135,9 @@ impl Worker {
     }
 
     fn stop(&mut self, keep_unsaved: bool) {
-        if let Some(thread) = self.thread.take() {
+        if let Some(task) = self.task.take() {
             self.inbox.post(Message::Finish { keep_unsaved });
-            let _ = thread.join();
+            task.join();
         }
     }
 }
@@ -138,6 +145,6 @@ impl Worker {
 impl Drop for Worker {
     /// Unsaved work is kept if the front end is going down in a panic.
     fn drop(&mut self) {
-        self.stop(thread::panicking());
+        self.stop(std::thread::panicking());
     }
 }

@@ -14,6 +14,7 @@ mod invariants;
 mod inversion;
 mod layers;
 mod library;
+mod links;
 mod lists;
 mod models;
 mod opening;

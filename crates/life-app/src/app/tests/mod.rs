@@ -7,6 +7,7 @@ mod gallery;
 mod model_page;
 mod results;
 
+use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, vec2};
@@ -42,7 +43,11 @@ impl Headless {
     fn in_home(mut world: WorldOptions, size: Vec2, home: tempfile::TempDir) -> Self {
         world.home = Some(home.path().into());
         let ctx = egui::Context::default();
-        let mut app = App::new(&ctx, Simulation::open(&world).unwrap(), &Options { paused: true, gallery: false });
+        let options = Options { paused: true, ..Options::default() };
+        let starting = App::new(&ctx, Simulation::open(&world).unwrap(), &options);
+        let Poll::Ready(mut app) = Box::pin(starting).as_mut().poll(&mut Context::from_waker(Waker::noop())) else {
+            panic!("a desktop waits by sleeping");
+        };
         // No test starts a program of the user's.
         app.controller.editing.open_outside = |_| Ok(());
         Self { ctx, app: Some(app), size, _home: home }

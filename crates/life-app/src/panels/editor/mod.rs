@@ -117,8 +117,11 @@ fn buttons(ui: &mut Ui, buffer: &Buffer, actions: &mut Actions) -> bool {
         let revert = ui.add_enabled(buffer.is_changed(), Button::new("Revert"));
         actions.extend(revert.on_hover_text("Go back to the saved text").clicked().then_some(TextAction::Revert));
         let find = ui.button("Find");
-        let outside = from_right(ui, |ui| ui.button("Open in my editor"));
-        let outside = outside.on_hover_text("Save the file, and open it in the program that your system has for it");
+        let (name, tooltip) = match life_host::IS_BROWSER {
+            true => ("Download", "Save the file, and download it"),
+            false => ("Open in my editor", "Save the file, and open it in the program that your system has for it"),
+        };
+        let outside = from_right(ui, |ui| ui.button(name)).on_hover_text(tooltip);
         actions.extend(outside.clicked().then_some(TextAction::OpenOutside));
         find.clicked()
     };

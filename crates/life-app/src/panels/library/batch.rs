@@ -1,9 +1,9 @@
-//! Reading and running files on another thread, a few at a time.
+//! Reading and running files in the background, a few at a time.
 
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// How long a thread works before it hands over what it has, and learns what is in view by then.
+/// How long a task works before it hands over what it has, and learns what is in view by then.
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// The one piece of work that is under way, if any is.
@@ -24,12 +24,16 @@ impl<T: Send + 'static> Batch<T> {
     pub(crate) fn start(&mut self, ctx: &egui::Context, mut results: impl Iterator<Item = T> + Send + 'static) {
         let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
         self.0 = Some(receiver);
-        std::thread::spawn(move || {
-            let (started, mut done) = (Instant::now(), Vec::from_iter(results.next()));
-            done.extend(std::iter::from_fn(|| (started.elapsed() < BATCH_TIME).then(|| results.next())?));
+        let work = move || {
+            let (started, mut done) = (life_host::now(), Vec::from_iter(results.next()));
+            done.extend(
+                std::iter::from_fn(|| (life_host::now() - started < BATCH_TIME).then(|| results.next())?)
+                    .inspect(|_| life_host::yield_now()),
+            );
             sender.send(done).ok();
             ctx.request_repaint();
-        });
+        };
+        life_host::Task::spawn("life-library", work).expect("a thread can be started");
     }
 
     /// The results, once they have come.

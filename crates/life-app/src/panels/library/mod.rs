@@ -12,6 +12,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Color32, FontId, Rect, RectAlign, ScrollArea, Sense, TextureHandle, TextureOptions, Tooltip, Ui, Vec2, pos2, vec2,
 };
+use life_host::IS_BROWSER;
 use life_sim::{Command, Entry, Settings};
 
 pub(super) use self::batch::Batch;
@@ -20,6 +21,7 @@ pub(crate) use self::picture::{paint_picture, picture_of, run_for_picture};
 use self::summary::{Summary, THUMBNAIL};
 use crate::action::{Action, Actions, Setting};
 use crate::dialogs::Purpose;
+use crate::shortcut::Shortcut;
 use crate::state::Catalogue;
 use crate::ui::Palette;
 use crate::ui::text::{counted, file_name, short_path};
@@ -43,7 +45,11 @@ impl LibraryPage {
         ui.horizontal(|ui| {
             let searching = self.index.is_busy() && !self.query.is_empty();
             hint(ui, counted(self.index.found.len(), "file") + if searching { " so far…" } else { "" });
-            from_right(ui, |ui| ui.menu_button("Folders", |ui| folder_menu(ui, settings, actions)));
+            if IS_BROWSER {
+                from_right(ui, |ui| super::shortcut_button(ui, actions, Shortcut::StoredFiles, "Your files"));
+            } else {
+                from_right(ui, |ui| ui.menu_button("Folders", |ui| folder_menu(ui, settings, actions)));
+            }
         });
         ui.spacing_mut().item_spacing.y = 0.0;
         let list = ScrollArea::vertical().auto_shrink(false);
@@ -111,7 +117,8 @@ fn row(
     let title = summary.and_then(|summary| summary.title.as_deref()).unwrap_or(&entry.name);
     let description = summary.map_or("", |summary| &summary.description);
     let (left, width) = (picture.right() + 8.0, rect.right() - picture.right() - 14.0);
-    let button_width = if pointed { 56.0 } else { 0.0 };
+    let has_button = pointed || ui.input(|input| input.has_touch_screen());
+    let button_width = if has_button { 56.0 } else { 0.0 };
     clipped_text(ui, title, pos2(left, rect.top() + 4.0), (14.0, palette.text), (width - button_width, 1));
     let facts = summary.map_or("", |summary| &summary.facts);
     let file = file_name(&entry.path) + if facts.is_empty() { "" } else { " · " } + facts;
@@ -119,7 +126,7 @@ fn row(
     clipped_text(ui, description, pos2(left, rect.top() + 38.0), (12.0, palette.weak), (width, 2));
 
     let button = Rect::from_min_size(pos2(rect.right() - 64.0, rect.top() + 3.0), vec2(52.0, 20.0));
-    let open = pointed
+    let open = has_button
         && ui
             .place(button, egui::Button::new(egui::RichText::new("Open").small()).small().truncate())
             .on_hover_text("Replace the world with this")

@@ -3,7 +3,7 @@
 mod list;
 mod toggles;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Label, RichText, Ui};
 use life_sim::rules::NamedRule;
@@ -122,7 +122,9 @@ pub(super) fn warnings_and_parameters(ui: &mut Ui, rule: &Compiled, actions: &mu
 
 fn live_editing(ui: &mut Ui, frame: &Frame, home: &Path, replay_on_save: bool, actions: &mut Actions) {
     section(ui, "Files");
-    for path in frame.model_file.iter().chain(&frame.rule_file).filter(|path| path.exists()) {
+    let is_on_disk =
+        |path: &&PathBuf| frame.definitions.iter().any(|it| it.is_on_disk && it.file.as_ref() == Some(path));
+    for path in frame.model_file.iter().chain(&frame.rule_file).filter(is_on_disk) {
         hint(ui, format!("Watching {}", short_path(path, home))).on_hover_text(path.display().to_string());
     }
     ui.horizontal(|ui| {

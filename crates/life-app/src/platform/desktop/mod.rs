@@ -36,7 +36,7 @@ const TRACE_VARIABLE: &str = "LIFE_TRACE_FRAMES";
 /// [`egui::ViewportCommand::Close`].
 pub(crate) fn run<Show: FnMut(&mut egui::Ui)>(
     [width, height]: [u32; 2],
-    start: impl FnOnce(&egui::Context) -> Show + 'static,
+    start: impl AsyncFnOnce(&egui::Context) -> Show + 'static,
 ) -> Result<(), WindowError> {
     let conf = miniquad::conf::Conf {
         window_title: "life".to_owned(),
@@ -99,11 +99,11 @@ fn fit_to_screen(size: [u32; 2]) {
     }
 }
 
-async fn frames<Show: FnMut(&mut egui::Ui)>(start: impl FnOnce(&egui::Context) -> Show) {
+async fn frames<Show: FnMut(&mut egui::Ui)>(start: impl AsyncFnOnce(&egui::Context) -> Show) {
     macroquad::input::prevent_quit();
     let mut bridge = Bridge::new();
     let mut desktop = Desktop::new(&bridge.ctx);
-    let mut show = start(&bridge.ctx);
+    let mut show = start(&bridge.ctx).await;
     while desktop.frame(&mut bridge, &mut show) {
         macroquad::window::next_frame().await;
     }

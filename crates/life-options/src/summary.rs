@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use life_sim::source::one_line;
 use life_sim::{Measure, Rect, Simulation};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::report::one_line;
-
-/// Its fields are the JSON that scripts rely on.
+/// What a run has come to. Its fields are the JSON that scripts rely on.
 #[derive(Serialize)]
-pub(super) struct Summary<'a> {
+pub struct Summary<'a> {
     generation: u64,
     population: u128,
     rule: String,
@@ -37,7 +36,8 @@ struct Bounds {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn of(simulation: &'a Simulation, measures: &[Measure]) -> Self {
+    /// The present of a simulation, with the measures that have been taken of it.
+    pub fn of(simulation: &'a Simulation, measures: &[Measure]) -> Self {
         let universe = simulation.universe();
         Self {
             generation: simulation.generation(),
@@ -58,7 +58,8 @@ impl<'a> Summary<'a> {
         }
     }
 
-    pub(super) fn text(&self, json: bool) -> io::Result<String> {
+    /// One line of JSON, or else lines for people.
+    pub fn text(&self, json: bool) -> io::Result<String> {
         Ok(if json { serde_json::to_string(self)? + "\n" } else { self.for_people() })
     }
 
@@ -80,7 +81,7 @@ impl<'a> Summary<'a> {
         let text = |value: &Value| if value.is_null() { "none".to_owned() } else { value.to_string() };
         let measures = self.measures.iter().map(|(name, value)| (name.as_str(), Some(text(value))));
         let lines = facts.into_iter().chain(agents).chain(measures);
-        lines.filter_map(|(label, value)| Some(format!("{:<11} {}\n", one_line(label), one_line(value?)))).collect()
+        lines.filter_map(|(label, value)| Some(format!("{:<11} {}\n", one_line(label), one_line(&value?)))).collect()
     }
 }
 

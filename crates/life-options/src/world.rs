@@ -3,15 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, ValueHint};
-use life_sim::{BorderChoice, EngineChoice, Library, Simulation, WorldOptions};
+use life_sim::source::parse_count;
+use life_sim::{BorderChoice, Diagnostic, EngineChoice, Library, Simulation, WorldOptions};
 
-use crate::failure::Failure;
-use crate::numbers::{parse_count, parse_density, parse_real, parse_size};
+use crate::numbers::{parse_density, parse_real, parse_size};
 
 const HEADING: &str = "World options";
 
+/// The file in `saves/` that a plain `life` opens.
+const WELCOME: &str = "welcome.rle";
+
+/// The world options, as they are typed.
 #[derive(Clone, clap::Args)]
-pub(crate) struct WorldArgs {
+pub struct WorldArgs {
     /// A rulestring, a rule's name or a rule file; overrides the rule in FILE
     #[arg(long, value_name = "R", value_hint = ValueHint::FilePath, help_heading = HEADING)]
     rule: Option<String>,
@@ -35,13 +39,13 @@ pub(crate) struct WorldArgs {
     spawn: Vec<(String, usize)>,
     /// Place agents from a CSV table or a classic list; a table with ids replaces those that are there
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
-    pub(crate) agents: Option<PathBuf>,
+    pub agents: Option<PathBuf>,
     /// Set a parameter of the rule or the model, or a species' as sheep.NAME (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting, help_heading = HEADING)]
     set: Vec<(String, f64)>,
     /// Lay a CSV file or a grey picture over the centre of a field, after any setup (repeatable)
     #[arg(long, value_name = "NAME=FILE", value_parser = parse_field, help_heading = HEADING)]
-    pub(crate) field: Vec<(String, PathBuf)>,
+    pub field: Vec<(String, PathBuf)>,
     /// Measure a formula over the world, as in live=count(1) (repeatable)
     #[arg(long, value_name = "NAME=EXPR", value_parser = parse_measure, help_heading = HEADING)]
     measure: Vec<(String, String)>,
@@ -58,8 +62,9 @@ pub(crate) struct WorldArgs {
     folders: FolderArgs,
 }
 
+/// The options that say where files are.
 #[derive(Clone, clap::Args)]
-pub(crate) struct FolderArgs {
+pub struct FolderArgs {
     /// Also look for named rules here (repeatable)
     #[arg(long = "rule-dir", value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Folders")]
     rule_dirs: Vec<PathBuf>,
@@ -83,7 +88,8 @@ enum Engine {
 }
 
 impl WorldArgs {
-    pub(crate) fn options(&self, file: Option<&Path>) -> WorldOptions {
+    /// The options for a world that comes from this file, or from none.
+    pub fn options(&self, file: Option<&Path>) -> WorldOptions {
         let mut options = WorldOptions::default();
         options.file = file.map(Path::to_owned);
         options.rule.clone_from(&self.rule);
@@ -113,15 +119,27 @@ impl WorldArgs {
         options
     }
 
-    pub(crate) fn open(&self, file: Option<&Path>) -> Result<Simulation, Failure> {
-        Ok(Simulation::open(&self.options(file))?)
+    /// Makes that world.
+    pub fn open(&self, file: Option<&Path>) -> Result<Simulation, Diagnostic> {
+        Simulation::open(&self.options(file))
     }
 }
 
 impl FolderArgs {
-    pub(crate) fn library(&self) -> Library {
+    /// The files in these folders.
+    pub fn library(&self) -> Library {
         Library::new(self.home.as_deref(), &self.rule_dirs)
     }
+}
+
+/// The world that greets a user, if the options say only where files are and how to use the machine.
+pub fn welcome(options: &WorldOptions) -> Option<WorldOptions> {
+    let (mut asked, mut welcome) = (options.clone(), options.clone());
+    (asked.home, asked.rule_dirs, asked.engine, asked.threads) = Default::default();
+    (asked == WorldOptions::default()).then(|| {
+        welcome.file = Some(Library::new(options.home.as_deref(), &[]).saves().join(WELCOME));
+        welcome
+    })
 }
 
 fn split_assignment<'a>(text: &'a str, example: &str) -> Result<(String, &'a str), String> {
@@ -138,7 +156,8 @@ fn split_name(text: &str) -> Option<(String, &str)> {
     is_name(name.trim()).then(|| (name.trim().to_owned(), rest.trim()))
 }
 
-pub(crate) fn parse_field(text: &str) -> Result<(String, PathBuf), String> {
+/// `NAME=FILE`.
+pub fn parse_field(text: &str) -> Result<(String, PathBuf), String> {
     let (name, file) = split_name(text).ok_or("expected a field's name and a file, such as u=start.csv")?;
     Ok((name, file.into()))
 }
@@ -153,7 +172,8 @@ fn parse_spawn(text: &str) -> Result<(String, usize), String> {
     Ok((name, parse_count(count)?.try_into().unwrap_or(usize::MAX)))
 }
 
-pub(crate) fn parse_setting(text: &str) -> Result<(String, f64), String> {
+/// `NAME=VALUE`.
+pub fn parse_setting(text: &str) -> Result<(String, f64), String> {
     let (name, value) = split_assignment(text, "growth=0.02")?;
     Ok((name, parse_real(value)?))
 }
