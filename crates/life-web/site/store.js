@@ -41,7 +41,7 @@ export async function loadFiles(onChange) {
     lockedByOthers = new Set((await navigator.locks?.query())?.held?.map((lock) => lock.name));
     database = opened;
   } catch {
-    showAlert(`This browser blocks storage for this page, so your files and the autosave will go with it. ${ADVICE}`);
+    showAlert(`This browser blocks storage for this page, so your files and the autosave will be lost when it closes. ${ADVICE}`);
   }
   otherTabs.onmessage = ({ data: [path, file] }) => {
     note(path, file);
@@ -101,7 +101,7 @@ function refuse(path, error) {
   const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
   const cause = isFull ? "The browser's storage is full" : "The browser's storage has failed";
   if (!reported.has(path))
-    showAlert(`${cause}, so ${what} will go with this page. ${ADVICE} Deleting files there makes room.`);
+    showAlert(`${cause}, so ${what} will be lost when this page closes. ${ADVICE} Deleting files there makes room.`);
   if (isHidden(path)) reported.add(path);
 }
 

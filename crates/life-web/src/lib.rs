@@ -26,7 +26,7 @@ fn show() -> Result<(), Box<dyn std::error::Error>> {
     let mut problems = Vec::new();
     let opened = Query::read(&pairs, &mut problems).and_then(|query| open(&query, fragment));
     let (simulation, options) = opened.or_else(|error| {
-        problems.push(error);
+        ask("alert", &format!("This address could not be opened.\n{error}"));
         open(&Query::read(&[], &mut problems)?, String::new())
     })?;
     for problem in problems {

@@ -66,7 +66,7 @@ test("a full store says so, and the work can still be downloaded", async (t) => 
   const session = await tab.context.newCDPSession(tab.page);
   await session.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.address).origin, quotaSize: 50_000 });
   await tab.drop({ "big.rle": `#C ${randomBytes(400_000).toString("base64")}\nx = 3, y = 1\n3o!` });
-  await tab.alert(/storage is full, so saves\/big\.rle will go with this page/);
+  await tab.alert(/storage is full, so saves\/big\.rle will be lost/);
   await tab.title(/^big\.rle/);
   assert.equal(resume(await tab.snapshot()).population, 3);
   await tab.screenshot("full");

@@ -42,7 +42,7 @@ test("a rule that is typed and saved runs at once, and is still there after a re
   await tab.page.keyboard.insertText("é^ж");
   await tab.screenshot("editor");
   await tab.press("Control+S");
-  await tab.title(/^B36\/S23|^my-conway/);
+  await tab.title(/^my-conway/);
   const path = "/life/rules/my-conway.ron";
   assert.equal(await eventually("the file", async () => (await tab.stored())[path]), '(rule: "B36/S23") // é^ж');
 
@@ -65,7 +65,7 @@ test("the clipboard takes and gives patterns", async (t) => {
 
   await tab.setClipboard("x = 3, y = 1, rule = B36/S23\n3o!");
   await tab.press("Control+Shift+O");
-  await tab.title(/^(B36\/S23|HighLife) - /);
+  await tab.title(/^B36\/S23/);
 });
 
 test("pictures and tables leave by download", async (t) => {
@@ -119,11 +119,11 @@ test("the gallery draws its pictures, and a click runs an example", async (t) =>
   const tab = await site.visit(t, "?paused");
   const colours = async () => {
     const { data, width } = await tab.screenshot("gallery");
-    const row = data.subarray(4 * (200 * width + 800), 4 * (200 * width + 920));
+    const row = data.subarray(4 * (310 * width + 800), 4 * (310 * width + 920));
     return new Set(row.filter((_, index) => index % 4 === 1)).size;
   };
   await eventually("a picture", async () => (await colours()) > 4);
   const first = await tab.page.title();
-  await tab.page.mouse.click(1010, 200);
+  await tab.page.mouse.click(860, 310);
   await eventually("another world", async () => (await tab.page.title()) !== first);
 });
