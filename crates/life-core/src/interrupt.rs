@@ -101,6 +101,13 @@ impl Interrupt {
         self.is_urgent()
     }
 
+    /// In place of [`is_urgent_after`](Self::is_urgent_after), for long work that cannot be stopped. A browser's page
+    /// still has its turns.
+    pub fn never(_work: u64) -> bool {
+        life_host::yield_now();
+        false
+    }
+
     /// The work that has been counted against the budget.
     pub fn spent(&self) -> u64 {
         self.signals.spent.load(Relaxed)

@@ -1,7 +1,7 @@
 //! A world's first cells, fields and agents.
 
 use life_agents::Population;
-use life_core::{Cells, EngineOptions, Frozen, Pattern, Rect, State, Transaction, Universe, WorldError};
+use life_core::{Cells, EngineOptions, Frozen, Interrupt, Pattern, Rect, State, Transaction, Universe, WorldError};
 use life_rules::Compiled;
 use life_source::Diagnostic;
 
@@ -78,7 +78,7 @@ impl World {
         let mut cells = Transaction::new(&mut self.universe);
         let mut population = self.population.clone();
         let ran = population.play(&experiment.scope, &mut cells, |stage, cells| {
-            let context = cells.setup_context(stage.params(), &|_| false);
+            let context = cells.setup_context(stage.params(), &Interrupt::never);
             stage.crowd().run(&experiment.setup, cells.space(), context).map_err(WorldError::Fault)
         });
         let ran = ran.and_then(|()| cells.reserve(population.reserve(0)));

@@ -80,7 +80,8 @@ function onText() {
   const text = box.value.slice(FILLER.length);
   if (!box.value) tap("Backspace");
   else if (text === "\n") tap("Enter");
-  else if (text) send({ Text: text });
+  // Where ^ is a dead key, Linux makes 2⁴0 of 2^40.
+  else if (text) send({ Text: /^[⁰¹²³⁴-⁹]$/.test(text) ? `^${text.normalize("NFKC")}` : text });
   box.value = FILLER;
 }
 
@@ -100,6 +101,7 @@ export function listenForInput() {
   addEventListener("blur", () => send({ Focus: false }));
   document.addEventListener("paste", (event) => {
     event.preventDefault();
+    closeAlerts();
     send({ Paste: event.clipboardData?.getData("text/plain") ?? "" });
   });
   box.value = FILLER;

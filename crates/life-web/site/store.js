@@ -41,7 +41,9 @@ export async function loadFiles(onChange) {
     lockedByOthers = new Set((await navigator.locks?.query())?.held?.map((lock) => lock.name));
     database = opened;
   } catch {
-    showAlert(`This browser blocks storage for this page, so your files and the autosave will be lost when it closes. ${ADVICE}`);
+    showAlert(
+      `This browser blocks storage for this page, so your files and the autosave will be lost when it closes. ${ADVICE}`,
+    );
   }
   otherTabs.onmessage = ({ data: [path, file] }) => {
     note(path, file);

@@ -17,7 +17,11 @@ const WORKLOADS = {
   "gray-scott 512²": [{ open: "gray-scott", size: "512x512" }, 10_000],
 };
 /** The back end, and further options. */
-const NATIVES = { default: ["auto"], "AVX2, one thread": ["avx2", "--threads=1"], "128 bits, one thread": ["portable", "--threads=1"] };
+const NATIVES = {
+  default: ["auto"],
+  "AVX2, one thread": ["avx2", "--threads=1"],
+  "128 bits, one thread": ["portable", "--threads=1"],
+};
 
 /** `run` gives a summary. This gives the seconds too. */
 async function timed(run, generations) {

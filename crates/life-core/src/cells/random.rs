@@ -27,6 +27,7 @@ impl Cells {
             .collect();
         let mut cells = Self::aligned_to(area.origin());
         for y in area.y..area.bottom() {
+            life_host::yield_now();
             for x in (area.x..area.right()).step_by(SIDE) {
                 let mut free = low_bits(area.right().abs_diff(x).min(SIDE as u64) as usize);
                 for &(state, odds) in &odds_among_rest {

@@ -14,7 +14,7 @@ use super::together::Together;
 use super::{Among, IsInterrupted, Planes, START, agents_of, changing, context, max_start_work, params_of, seeing};
 use crate::engine::Clock;
 use crate::threads::Crew;
-use crate::{Pass, Program, StateSet, WorldError};
+use crate::{Interrupt, Pass, Program, StateSet, WorldError};
 
 /// Rough nanoseconds for a turn of a pass that goes one by one.
 const TURN_COST: u64 = 400;
@@ -162,7 +162,7 @@ impl Passes {
             Target::Field(index) => update.fields.push((index, start.clone())),
             _ => update.clauses.push(Clause { when: None, to: start.clone() }),
         }
-        let mut context = pass_context(&program, planes, &Clock { seed, generation: 0 }, START, &|_| false);
+        let mut context = pass_context(&program, planes, &Clock { seed, generation: 0 }, START, &Interrupt::never);
         context.max_work = max_start_work(planes.topology);
         let tape = self.tape(&update, context, planes, None);
         self.together(Together { update: &update, tape: tape.as_ref(), context }, planes, None)?;
