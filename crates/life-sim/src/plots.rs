@@ -21,7 +21,7 @@ impl Bins {
         let size = low.abs().max(high.abs());
         let least = if is_whole { 1.0 } else { f64::MIN_POSITIVE }.max(size * if low < high { 1e-12 } else { 1e-3 });
         let rough = (high / MOST_BINS - low / MOST_BINS).max(least);
-        let power = 10f64.powf(rough.log10().floor());
+        let power = 10f64.powi(rough.log10().floor() as i32);
         let width = [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|width| *width >= rough);
         let width = width.unwrap_or(10.0 * power);
         // The slack keeps 0.3 out of the bin that ends there.
