@@ -83,6 +83,8 @@ impl Watch {
 
     /// Makes a save the last of the next updates, even if it changed nothing on the disk.
     pub(super) fn report_saved(&mut self, path: &Path, source: &Source) {
+        // To hear of it later as well would take back an undo that came in between.
+        self.watcher.iter().for_each(|watcher| watcher.watch_file(path, Some(source.text().as_bytes())));
         self.own_save = Some(Change::Saved { path: path.to_owned(), bytes: source.text().into() });
     }
 

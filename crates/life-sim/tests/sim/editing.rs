@@ -119,7 +119,10 @@ fn after_an_undo_both_versions_are_offered_and_a_save_runs_the_files() {
     home.write("rules/mine.ron", RULE);
     let mut front = home.start("rule=mine size=8x8");
     edit(&mut front, &Role::Rule, "B3", "B36");
-    let undone = front.request(Command::Undo).definitions.remove(0);
+    front.request(Command::Undo);
+    // Long enough for the watcher to notice the save, which must not count a second time.
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    let undone = definition(&mut front, &Role::Rule);
     assert_eq!(undone.running.as_ref().map(|running| running.text()), Some(RULE));
     assert_eq!(edit(&mut front, &Role::Rule, "B36", "B36").rule.rulestring(), Some("B36/S23"));
 }
