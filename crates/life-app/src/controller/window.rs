@@ -29,7 +29,10 @@ impl Controller {
         }
         if !self.is_full_screen() {
             let size = self.ctx.viewport_rect().size() * self.ctx.zoom_factor();
-            self.window.size = Some((size.x.round() as u32, size.y.round() as u32));
+            // Windows gives a minimised window a size of nothing.
+            if size.min_elem() >= 100.0 {
+                self.window.size = Some((size.x.round() as u32, size.y.round() as u32));
+            }
         }
     }
 
