@@ -40,7 +40,9 @@ impl Keys {
             });
             input.events.retain(|event| {
                 self.spent.take_if(|spent| matches!(event, Event::Key { key, pressed: false, .. } if key == spent));
-                !matches!((event, self.spent), (Event::Text(text), Some(key)) if key.name().eq_ignore_ascii_case(text))
+                let (Event::Text(text), Some(key)) = (event, self.spent) else { return true };
+                // In a script other than Latin, the key types a letter that is not its name.
+                !key.name().eq_ignore_ascii_case(text) && text.is_ascii()
             });
         });
     }
