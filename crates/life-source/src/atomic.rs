@@ -3,10 +3,14 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use tempfile::TempPath;
+use tempfile::{PathPersistError, TempPath};
 
 use crate::links::{folder_of, link_chain};
+
+/// In milliseconds, about a second in all.
+const WAITS_FOR_A_READER: [u64; 6] = [2, 10, 40, 150, 300, 500];
 
 /// Why a file was not written.
 #[derive(Debug, thiserror::Error)]
@@ -32,12 +36,20 @@ fn explain(cause: &io::Error) -> String {
     match cause.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "the disk is full; free some space or save elsewhere",
         ErrorKind::FileTooLarge => "the file is larger than this system allows; save elsewhere or in a smaller format",
+        _ if may_be_in_use(cause) => "it or its folder is read-only, or another program has it open; save elsewhere",
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "it or its folder is read-only; save elsewhere",
         ErrorKind::NotFound | ErrorKind::NotADirectory => "its folder does not exist",
         ErrorKind::IsADirectory => "it is a folder; give the name of a file",
         _ => return cause.to_string(),
     }
     .to_owned()
+}
+
+/// Windows refuses to replace a file that is open, with one of these errors.
+fn may_be_in_use(cause: &io::Error) -> bool {
+    const ERROR_ACCESS_DENIED: i32 = 5;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(cause.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION))
 }
 
 /// Replaces the file at `path` with `bytes`, as an [`AtomicFile`] does.
@@ -73,7 +85,7 @@ impl AtomicFile {
 
     /// Syncs what was written and renames it into place.
     pub fn commit(self) -> Result<(), WriteError> {
-        self.finish(|temporary, target| temporary.persist(target))
+        self.finish(replace)
     }
 
     /// Like [`commit`](Self::commit), but fails with [`ErrorKind::AlreadyExists`] rather than replace a file.
@@ -81,10 +93,7 @@ impl AtomicFile {
         self.finish(|temporary, target| temporary.persist_noclobber(target))
     }
 
-    fn finish(
-        self,
-        rename: impl FnOnce(TempPath, &Path) -> Result<(), tempfile::PathPersistError>,
-    ) -> Result<(), WriteError> {
+    fn finish(self, rename: impl FnOnce(TempPath, &Path) -> Result<(), PathPersistError>) -> Result<(), WriteError> {
         let failed = |cause| WriteError::new(&self.path, cause);
         let file = self.writer.into_inner().map_err(|error| failed(error.into_error()))?;
         let Some(Replacement { temporary, target }) = self.replacement else { return Ok(()) };
@@ -111,7 +120,23 @@ impl Write for AtomicFile {
     }
 }
 
+/// Waits for a reader that is in the way, such as our own watcher or a virus scanner.
+fn replace(mut temporary: TempPath, target: &Path) -> Result<(), PathPersistError> {
+    for wait in WAITS_FOR_A_READER {
+        match temporary.persist(target) {
+            Err(failed) if may_be_in_use(&failed.error) => temporary = failed.path,
+            outcome => return outcome,
+        }
+        std::thread::sleep(Duration::from_millis(wait));
+    }
+    temporary.persist(target)
+}
+
 fn open(path: &Path) -> io::Result<(File, Option<Replacement>)> {
+    #[cfg(windows)]
+    if let Some(stream) = open_stream(path) {
+        return Ok((stream?, None));
+    }
     let old = match fs::metadata(path) {
         Ok(old) => Some(old),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -157,6 +182,18 @@ fn open_descriptor(path: &Path) -> Option<io::Result<File>> {
     }
 }
 
+/// Windows has no paths for standard output and error, so Unix's stand for them. Its `NUL` has no metadata.
+#[cfg(windows)]
+fn open_stream(path: &Path) -> Option<io::Result<File>> {
+    use std::os::windows::io::AsHandle;
+
+    match path.to_str()? {
+        "/dev/stdout" | "/dev/fd/1" => Some(io::stdout().as_handle().try_clone_to_owned().map(File::from)),
+        "/dev/stderr" | "/dev/fd/2" => Some(io::stderr().as_handle().try_clone_to_owned().map(File::from)),
+        name => name.eq_ignore_ascii_case("nul").then(|| File::options().write(true).open(path)),
+    }
+}
+
 /// Some file systems have no owners or permissions, and only root may give a file away; neither stops a save.
 fn inherit_access(file: &File, old: &Metadata) {
     #[cfg(unix)]
@@ -169,6 +206,8 @@ fn inherit_access(file: &File, old: &Metadata) {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Read;
+
     use super::*;
 
     fn names(folder: &Path) -> Vec<String> {
@@ -193,6 +232,28 @@ mod tests {
             assert_eq!(fs::read_to_string(&path).unwrap(), expected);
             assert_eq!(names(folder.path()), ["world.rle"]);
         }
+    }
+
+    #[test]
+    fn a_file_is_replaced_although_something_is_reading_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("world.rle");
+        write_atomically(&path, b"old").unwrap();
+        let (mut file, reader) = (AtomicFile::create(&path).unwrap(), File::open(&path).unwrap());
+        file.write_all(b"new").unwrap();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(100));
+            drop(reader);
+        });
+        file.commit().unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+    }
+
+    #[test]
+    fn the_null_device_takes_anything_and_stays_empty() {
+        let path = Path::new(if cfg!(windows) { "NUL" } else { "/dev/null" });
+        write_atomically(path, b"lost").unwrap();
+        assert_eq!(io::read_to_string(File::open(path).unwrap().take(4)).unwrap(), "");
     }
 
     #[test]
@@ -242,7 +303,6 @@ mod tests {
     #[cfg(unix)]
     #[test]
     fn an_open_descriptor_is_written_in_place() {
-        use std::io::Read;
         use std::os::fd::AsRawFd;
 
         let (mut reader, writer) = io::pipe().unwrap();
