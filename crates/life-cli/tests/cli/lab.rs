@@ -66,7 +66,6 @@ fn a_rows_command_repeats_its_run_and_a_heat_map_is_drawn() {
     sandbox.life(&format!("{sweep}x")).fails(1, "did you mean `final_sheep`?");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_killed_sweep_resumes_to_the_same_bytes() {
     let sandbox = Sandbox::new();

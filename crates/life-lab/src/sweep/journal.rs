@@ -1,7 +1,7 @@
 //! Where a sweep's rows go as they finish.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -40,12 +40,10 @@ impl Journal {
                 Diagnostic::error("a sweep resumes from its output, so that must be an ordinary file").in_file(name)
             );
         }
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
-        // A file system that has no locks, as on some clusters, is no reason to stop.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Diagnostic::error("another sweep is writing this file").in_file(name));
-        }
+        let Some(mut file) = open_alone(path).map_err(failed)? else {
+            let others = if cfg!(windows) { "another sweep or program" } else { "another sweep" };
+            return Err(Diagnostic::error(format!("{others} is writing this file")).in_file(name));
+        };
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(failed)?;
         let mut journal = Self::in_memory(plan);
@@ -110,6 +108,28 @@ impl Journal {
             saved.map_err(|error| Diagnostic::error(error.to_string()))?;
         }
         Ok(table)
+    }
+}
+
+/// Opens the file as its only writer, or gives `None` if it has one.
+#[cfg(not(windows))]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    // A file system that has no locks, as on some clusters, is no reason to stop.
+    let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+    Ok((!is_taken).then_some(file))
+}
+
+/// On Windows a lock would also keep out whoever wants to read the rows so far.
+#[cfg(windows)]
+fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    match File::options().read(true).write(true).create(true).truncate(false).share_mode(FILE_SHARE_READ).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
     }
 }
 

@@ -46,19 +46,11 @@ impl Home {
         let plan = sweep.plan()?;
         let (mut journal, mut done) = (Journal::open(&self.path(name), &plan)?, Vec::new());
         plan.run(&mut journal, &Interrupt::new(), |line| {
-            assert!(
-                self.read_while_locked(name).is_none_or(|text| text.ends_with(line)),
-                "rows are written as they finish"
-            );
+            assert!(self.read(name).ends_with(line), "rows are written as they finish");
             done.push(line.to_owned());
             Ok(())
         })?;
         journal.close().map(|_| done.len())
-    }
-
-    /// Windows' locks keep readers out.
-    fn read_while_locked(&self, name: &str) -> Option<String> {
-        cfg!(unix).then(|| self.read(name))
     }
 }
 
