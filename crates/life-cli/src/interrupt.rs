@@ -1,4 +1,4 @@
-//! Ctrl+C, and on Unix the polite `kill` and a hang-up, as a request to stop and save.
+//! Ctrl+C, the closing of the terminal, and on Unix the polite `kill`, as a request to stop and save.
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -87,7 +87,29 @@ fn is_ignored(signal: libc::c_int) -> bool {
     }
 }
 
-#[cfg(not(unix))]
-fn listen(handler: impl Fn(u8, bool) + Send + 'static) {
-    let _ = ctrlc::set_handler(move || handler(130, true));
+#[cfg(windows)]
+#[allow(unsafe_code, reason = "only Windows can say that its console was interrupted or closed")]
+fn listen(handler: impl Fn(u8, bool) + Send + Sync + 'static) {
+    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+    use windows_sys::core::BOOL;
+
+    static HANDLER: OnceLock<Box<dyn Fn(u8, bool) + Send + Sync>> = OnceLock::new();
+
+    /// Windows calls this on a new thread.
+    extern "system" fn on_event(event: u32) -> BOOL {
+        let handler = HANDLER.wait();
+        if matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT) {
+            handler(130, true);
+            return true.into();
+        }
+        handler(129, false);
+        // The console is closing. The process would end as soon as this returned, and otherwise has five seconds.
+        loop {
+            std::thread::park();
+        }
+    }
+
+    HANDLER.get_or_init(|| Box::new(handler));
+    // SAFETY: `on_event` has the signature of a handler, and may run on any thread.
+    unsafe { SetConsoleCtrlHandler(Some(on_event), true.into()) };
 }

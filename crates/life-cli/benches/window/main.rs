@@ -12,6 +12,9 @@ mod measure;
 #[allow(dead_code, reason = "shared with the window tests")]
 #[path = "../../tests/window/screen.rs"]
 mod screen;
+#[cfg(target_os = "linux")]
+#[path = "../../tests/window/system.rs"]
+mod system;
 
 fn main() {
     #[cfg(target_os = "linux")]

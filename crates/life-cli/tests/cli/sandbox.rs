@@ -7,7 +7,11 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub(crate) const LIFE: &str = env!("CARGO_BIN_EXE_life");
+/// The program, or a script that runs it in an emulator.
+pub(crate) const LIFE: &str = match option_env!("LIFE_TEST_EMULATED") {
+    Some(script) => script,
+    None => env!("CARGO_BIN_EXE_life"),
+};
 pub(crate) const GLIDER: &str = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 /// A run that goes on for years, and never settles.

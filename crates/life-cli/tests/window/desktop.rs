@@ -8,8 +8,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{AtomEnum, PropMode};
+use x11rb::wrapper::ConnectionExt;
 
 use crate::screen::{Colour, Screen};
+use crate::system::System;
 
 /// Long enough for a machine that is busy with other things.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -44,7 +48,10 @@ impl Drop for Process {
 
 pub(crate) struct Desktop {
     window: Option<Process>,
+    /// Weston, and the display of its Xwayland.
+    compositor: Option<(Process, String)>,
     _server: Process,
+    system: System,
     display: String,
     home: TempDir,
     /// The world's top-left pixel and the width of a cell.
@@ -72,14 +79,37 @@ impl Desktop {
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         assert!(!number.is_empty(), "Xvfb did not start");
-        let desktop =
-            Self { window: None, _server: server, display: format!(":{}", number.trim()), home, board: (0, 0, 0) };
+        let (display, system) = (format!(":{}", number.trim()), System::chosen());
+        let mut desktop =
+            Self { window: None, compositor: None, _server: server, system, display, home, board: (0, 0, 0) };
+        if matches!(desktop.system, System::Xwayland) {
+            desktop.start_weston(width, height);
+        }
         desktop.write("rules/test.ron", RULE);
         desktop.write(
             "config/settings.ron",
             &format!("(window_size: ({width}, {height}), grid: false, autosave_seconds: 1)"),
         );
         desktop
+    }
+
+    fn start_weston(&mut self, width: u32, height: u32) {
+        let mut weston = self.program("weston");
+        weston.args([
+            "--backend=x11-backend.so",
+            "--shell=kiosk-shell.so",
+            "--use-pixman",
+            "--xwayland",
+            "--no-config",
+        ]);
+        weston.args(["--log=weston.log", &format!("--width={width}"), &format!("--height={height}")]);
+        let weston =
+            Process(weston.env("XDG_RUNTIME_DIR", self.home.path()).stderr(Stdio::null()).spawn().expect("weston"));
+        let display = self.wait_for("Xwayland", || {
+            let log = fs::read_to_string(self.path("weston.log")).ok()?;
+            Some(log.split_once("xserver listening on display ")?.1.split_once('\n')?.0.to_owned())
+        });
+        self.compositor = Some((weston, display));
     }
 
     /// A paused window on an empty, looping world.
@@ -131,10 +161,37 @@ impl Desktop {
         command
     }
 
+    /// A program on the same X server as the window.
+    fn neighbour(&self, name: &str) -> Command {
+        let mut command = self.program(name);
+        command.envs(self.compositor.iter().map(|(_, display)| ("DISPLAY", display)));
+        command
+    }
+
     pub(crate) fn life(&self) -> Command {
-        let mut command = self.program(env!("CARGO_BIN_EXE_life"));
+        let mut command = match &self.system {
+            System::Wine(program) => {
+                let mut wine = self.program("wine");
+                wine.arg(program);
+                wine
+            }
+            _ => self.neighbour(env!("CARGO_BIN_EXE_life")),
+        };
         command.env("HOME", self.home.path());
         command
+    }
+
+    /// Has the system ask for so many pixels to the inch, of which 96 are a scale of 1.
+    pub(crate) fn set_density(&self, dots: u32) {
+        if matches!(self.system, System::Wine(_)) {
+            let mut wine = self.program("wine");
+            wine.args(["reg", "add", r"HKCU\Control Panel\Desktop", "/f", "/t", "REG_DWORD", "/v", "LogPixels", "/d"]);
+            return assert!(wine.arg(dots.to_string()).output().expect("wine").status.success());
+        }
+        let (server, screen) = x11rb::connect(Some(&self.display)).unwrap();
+        let (root, text) = (server.setup().roots[screen].root, format!("Xft.dpi: {dots}"));
+        let (name, kind) = (AtomEnum::RESOURCE_MANAGER, AtomEnum::STRING);
+        server.change_property8(PropMode::REPLACE, root, name, kind, text.as_bytes()).unwrap().check().unwrap();
     }
 
     /// As `kill -9` does.
@@ -264,18 +321,31 @@ impl Desktop {
     }
 
     pub(crate) fn clipboard(&self) -> String {
-        let output = self.program("xclip").args(["-selection", "clipboard", "-out"]).output().expect("xclip");
+        let output = self.neighbour("xclip").args(["-selection", "clipboard", "-out"]).output().expect("xclip");
         String::from_utf8(output.stdout).unwrap()
     }
 
     /// xclip stays behind to serve the text, until the X server ends.
     pub(crate) fn set_clipboard(&self, text: &str) {
-        let mut xclip = self.program("xclip");
+        let mut xclip = self.neighbour("xclip");
         xclip.args(["-selection", "clipboard"]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut xclip = xclip.spawn().expect("xclip");
         xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
         xclip.wait().unwrap();
         self.wait_until("the clipboard to change", || self.clipboard() == text);
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        if matches!(self.system, System::Wine(_)) {
+            self.kill_window();
+            self.set_density(96);
+            // Wine's own processes would outlive the display that they are bound to.
+            for step in ["--kill", "--wait"] {
+                self.program("wineserver").arg(step).status().ok();
+            }
+        }
     }
 }
 

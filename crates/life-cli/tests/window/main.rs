@@ -8,9 +8,11 @@ mod desktop;
 mod editor;
 mod fields;
 mod gallery;
+mod layouts;
 mod model_page;
 mod results;
 mod screen;
+mod system;
 
 use std::fs;
 
@@ -50,7 +52,7 @@ fn answer_dialog(desktop: &Desktop, keys: &str, text: &str) {
 #[test]
 fn with_no_display_it_points_to_what_works() {
     let home = tempfile::tempdir().unwrap();
-    let mut life = std::process::Command::new(env!("CARGO_BIN_EXE_life"));
+    let mut life = std::process::Command::new(option_env!("LIFE_TEST_EMULATED").unwrap_or(env!("CARGO_BIN_EXE_life")));
     let output = life.arg("--home").arg(home.path()).env_remove("DISPLAY").output().unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(1));

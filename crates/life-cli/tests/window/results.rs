@@ -1,4 +1,4 @@
-//! The title bar, full screen, and a chart that outlives its window.
+//! The title bar, the window's size and edge, and a chart that outlives its window.
 
 use std::process::{Child, Stdio};
 
@@ -13,7 +13,8 @@ fn xdotool_says(desktop: &Desktop, words: &[&str]) -> String {
 #[track_caller]
 fn expect(desktop: &Desktop, question: &str, answer: &str) {
     desktop.wait_until(answer, || {
-        xdotool_says(desktop, &["search", "--class", "^life$", question]).ends_with(&format!("{answer}\n"))
+        xdotool_says(desktop, &["search", "--onlyvisible", "--class", "^life", question])
+            .ends_with(&format!("{answer}\n"))
     });
 }
 
@@ -75,4 +76,38 @@ fn f11_fills_the_screen_and_leaves_it_and_the_size_that_is_remembered_is_the_win
     desktop.open(&["glider", "--paused"]);
     expect(&desktop, "getwindowname", "glider.rle - life");
     expect(&desktop, "getwindowgeometry", "800x600");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_scaled_window_opens_at_the_same_size_every_time() {
+    let mut desktop = Desktop::new(1280, 960);
+    desktop.write("config/settings.ron", "(window_size: (803, 603))");
+    desktop.set_density(120);
+    for _ in 0..3 {
+        desktop.open(&["glider", "--paused"]);
+        expect(&desktop, "getwindowname", "glider.rle - life");
+        expect(&desktop, "getwindowgeometry", "1004x754");
+        desktop.xdotool("mousemove 20 500");
+        desktop.keys("ctrl+q");
+        desktop.wait_for_exit();
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_stroke_that_is_released_outside_the_window_has_ended_when_the_pointer_returns() {
+    let mut desktop = Desktop::new(1024, 768);
+    desktop.write("config/settings.ron", "(window_size: (800, 600), grid: false)");
+    desktop.open_board();
+    desktop.xdotool(&(desktop.move_to((9, 5)) + "mousedown 1 " + &desktop.move_to((11, 5))));
+    let stroke = [(9, 5), (10, 5), (11, 5)];
+    // The brush tints the last cell.
+    desktop.wait_until("the stroke", || desktop.cells_in(ALIVE).starts_with(&stroke[..2]));
+    let (_, row) = desktop.pixel_of((11, 5));
+    desktop.xdotool(&format!("mousemove 1000 {row} mouseup 1 sleep 0.2"));
+    desktop.xdotool(&(desktop.move_to((6, 8)) + "sleep 0.2 " + &desktop.move_to((2, 8))));
+    // Once this shows, so would whatever the return had drawn.
+    desktop.click(&[(1, 4)]);
+    desktop.expect_cells(ALIVE, &[&stroke[..], &[(1, 4)]].concat());
 }

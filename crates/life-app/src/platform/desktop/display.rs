@@ -72,10 +72,6 @@ mod native {
             None
         }
 
-        pub(crate) fn screen_size(&self) -> [u32; 2] {
-            match *self {}
-        }
-
         pub(crate) fn has_input(&self) -> bool {
             match *self {}
         }

@@ -1,18 +1,20 @@
 //! Every input event, in order. macroquad's polling functions lose events at low frame rates.
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Vec2, vec2};
 use macroquad::input::is_mouse_button_pressed;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
 use super::clipboard::Clipboard;
+use super::legend::{Stroke, is_printable};
+use super::native::Devices;
 use crate::platform::queue::Queue;
 
-/// What miniquad reports for one notch of the wheel.
-const WHEEL_NOTCH: f32 = match () {
-    () if cfg!(target_os = "windows") => 120.0,
-    () if cfg!(target_os = "macos") => 10.0,
-    () => 1.0,
+/// What miniquad reports for one notch of the wheel, to the left and up.
+const WHEEL_NOTCH: Vec2 = match () {
+    () if cfg!(target_os = "windows") => vec2(-120.0, 120.0),
+    () if cfg!(target_os = "macos") => Vec2::splat(10.0),
+    () => Vec2::ONE,
 };
 
 pub(super) struct Input {
@@ -22,11 +24,16 @@ pub(super) struct Input {
 
 impl Input {
     pub(super) fn new() -> Self {
-        Self { subscriber: register_input_subscriber(), handler: Handler::default() }
+        Self {
+            subscriber: register_input_subscriber(),
+            handler: Handler { devices: Devices::new(), ..Handler::default() },
+        }
     }
 
     pub(super) fn collect(&mut self, pixels_per_point: f32) {
         self.handler.pixels_per_point = pixels_per_point;
+        self.handler.trackpad_scale = (self.handler.devices.as_ref().is_some_and(Devices::scrolls_by_points))
+            .then(|| window::dpi_scale() / pixels_per_point);
         // Only X11 reports that the pointer has come in, and macroquad then counts a held button as pressed anew.
         self.handler.may_have_entered = cfg!(target_os = "linux")
             && [MouseButton::Left, MouseButton::Middle, MouseButton::Right].into_iter().any(is_mouse_button_pressed);
@@ -56,7 +63,13 @@ impl Input {
 #[derive(Default)]
 struct Handler {
     queue: Queue,
+    /// Without them, keys go by miniquad's codes alone.
+    devices: Option<Devices>,
+    /// The keys that are down, with what each meant when it went down. Its modifiers may have changed since.
+    held: Vec<((KeyCode, u16), Key)>,
     pixels_per_point: f32,
+    /// If scrolling comes in the system's points and not in notches, how many of egui's make one of those.
+    trackpad_scale: Option<f32>,
     /// Where the pointer was at its last event, in pixels.
     pointer: (f32, f32),
     /// Whether the events being collected may include the pointer's return with a button held.
@@ -77,7 +90,14 @@ impl Handler {
         self.queue.set_modifiers(modifiers);
     }
 
-    fn key(&mut self, code: KeyCode, mut mods: KeyMods, pressed: bool) {
+    fn key(&mut self, code: KeyCode, mods: KeyMods, pressed: bool) {
+        let stroke = self.devices.as_mut().and_then(|devices| devices.stroke(egui_key(code), pressed));
+        self.stroke(code, mods, pressed, stroke.unwrap_or_default());
+    }
+
+    fn stroke(&mut self, code: KeyCode, mut mods: KeyMods, pressed: bool, stroke: Stroke) {
+        mods.alt |= stroke.has_alt_gr;
+        self.text(&stroke.text, mods);
         // X11 reports the modifiers as they were before this event.
         match code {
             KeyCode::LeftShift | KeyCode::RightShift => mods.shift = pressed,
@@ -87,14 +107,28 @@ impl Handler {
             _ => {}
         }
         self.set_modifiers(mods);
-        let Some(key) = egui_key(code) else { return };
-        let command = pressed && self.queue.modifiers().command;
+        let (id, modifiers) = ((code, stroke.number), self.queue.modifiers());
+        let event = |key, pressed, modifiers| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        let meaning = stroke.legend.meaning(stroke.place.or(egui_key(code)), modifiers).filter(|_| pressed);
+        let earlier = self.held.extract_if(.., |(held, _)| *held == id).next().map(|(_, key)| key);
+        if let Some(earlier) = earlier.filter(|earlier| meaning.is_none_or(|(key, _)| key != *earlier)) {
+            self.queue.push(event(earlier, false, modifiers));
+        }
+        let Some((key, modifiers)) = meaning else { return };
+        self.held.push((id, key));
         self.queue.push(match key {
-            Key::C if command => Event::Copy,
-            Key::X if command => Event::Cut,
-            Key::V if command => Event::Paste(String::new()),
-            _ => Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: self.queue.modifiers() },
+            Key::C if modifiers.command => Event::Copy,
+            Key::X if modifiers.command => Event::Cut,
+            Key::V if modifiers.command => Event::Paste(String::new()),
+            _ => event(key, true, modifiers),
         });
+    }
+
+    fn text(&mut self, text: &str, mods: KeyMods) {
+        // AltGr is no shortcut.
+        let is_shortcut = mods.logo || (mods.ctrl && !mods.alt);
+        let characters = text.chars().filter(|character| !is_shortcut && is_printable(*character));
+        characters.for_each(|character| self.queue.push(Event::Text(character.into())));
     }
 }
 
@@ -109,7 +143,10 @@ impl EventHandler for Handler {
     }
 
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
-        self.queue.wheel(egui::MouseWheelUnit::Line, egui::vec2(x, y) / WHEEL_NOTCH);
+        match self.trackpad_scale {
+            Some(scale) => self.queue.wheel(MouseWheelUnit::Point, vec2(x, y) * scale),
+            None => self.queue.wheel(MouseWheelUnit::Line, vec2(x, y) / WHEEL_NOTCH),
+        }
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
@@ -125,18 +162,17 @@ impl EventHandler for Handler {
         if self.may_have_entered && button != MouseButton::Unknown && self.pointer != (x, y) {
             return self.mouse_motion_event(x, y);
         }
-        // An unknown button means that the pointer came back with none held: any release happened outside.
+        // An unknown button means that the pointer came back with none held: any release happened outside, and the drag
+        // must not go on to where it came back.
         match egui_button(button) {
             Some(button) => self.queue.button(button, false, self.point(x, y)),
-            None => self.queue.release_all(self.point(x, y)),
+            None => self.queue.release_all(self.point(self.pointer.0, self.pointer.1)),
         }
     }
 
     fn char_event(&mut self, character: char, mods: KeyMods, _repeat: bool) {
-        // AltGr is no shortcut, and macOS gives function keys private characters.
-        let is_shortcut = mods.logo || (mods.ctrl && !mods.alt);
-        if !is_shortcut && !character.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&character) {
-            self.queue.push(Event::Text(character.to_string()));
+        if !self.devices.as_mut().is_some_and(Devices::has_text) {
+            self.text(character.encode_utf8(&mut [0; 4]), mods);
         }
     }
 
@@ -150,6 +186,7 @@ impl EventHandler for Handler {
 
     /// Also sent when the window loses the keyboard.
     fn window_minimized_event(&mut self) {
+        self.held.clear();
         self.queue.set_focus(false);
     }
 
@@ -171,6 +208,7 @@ fn egui_key(code: KeyCode) -> Option<Key> {
     match code {
         KeyCode::LeftBracket => Some(Key::OpenBracket),
         KeyCode::RightBracket => Some(Key::CloseBracket),
+        KeyCode::Apostrophe => Some(Key::Quote),
         // Both libraries name every other key that we use alike.
         _ => Key::from_name(&format!("{code:?}").replace("Key", "").replace("Kp", "Numpad")),
     }
@@ -178,6 +216,7 @@ fn egui_key(code: KeyCode) -> Option<Key> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::legend::Legend;
     use super::*;
 
     fn handler() -> Handler {
@@ -224,6 +263,52 @@ mod tests {
         assert_eq!(handler.queue.events[2], Event::Text("@".into()));
     }
 
+    fn stroke(plain: char, typed: char) -> Stroke {
+        Stroke { legend: Legend { plain: Some(plain), typed: Some(typed) }, ..Stroke::default() }
+    }
+
+    fn keys(handler: &Handler) -> Vec<(Key, bool)> {
+        let key = |event: &Event| match *event {
+            Event::Key { key, pressed, .. } => Some((key, pressed)),
+            _ => None,
+        };
+        handler.queue.events.iter().filter_map(key).collect()
+    }
+
+    #[test]
+    fn copying_follows_the_letter_and_not_the_place() {
+        let mac = cfg!(target_os = "macos");
+        let (mut handler, command) = (handler(), KeyMods { ctrl: !mac, logo: mac, ..KeyMods::default() });
+        handler.stroke(KeyCode::C, command, true, stroke('j', 'j'));
+        handler.stroke(KeyCode::I, command, true, stroke('c', 'c'));
+        assert_eq!((keys(&handler), handler.queue.events.back()), (vec![(Key::J, true)], Some(&Event::Copy)));
+    }
+
+    #[test]
+    fn a_key_comes_up_as_what_it_went_down_as() {
+        let (mut handler, shift) = (handler(), KeyMods { shift: true, ..KeyMods::default() });
+        handler.stroke(KeyCode::Key6, shift, true, stroke('-', '6'));
+        handler.stroke(KeyCode::Key6, shift, true, stroke('-', '6'));
+        handler.stroke(KeyCode::Key6, KeyMods::default(), true, stroke('-', '-'));
+        handler.stroke(KeyCode::Key6, shift, false, Stroke::default());
+        let (six, minus) = (Key::Num6, Key::Minus);
+        assert_eq!(keys(&handler), [(six, true), (six, true), (six, false), (minus, true), (minus, false)]);
+    }
+
+    #[test]
+    fn a_trackpad_scrolls_by_points_and_a_wheel_by_notches() {
+        let scroll = |trackpad_scale, y| {
+            let mut handler = Handler { trackpad_scale, ..handler() };
+            handler.mouse_wheel_event(0.0, y);
+            match handler.queue.events[0] {
+                Event::MouseWheel { unit, delta, .. } => Some((unit, delta.y)),
+                _ => None,
+            }
+        };
+        assert_eq!(scroll(Some(0.5), 30.0), Some((MouseWheelUnit::Point, 15.0)));
+        assert_eq!(scroll(None, 3.0 * WHEEL_NOTCH.y), Some((MouseWheelUnit::Line, 3.0)));
+    }
+
     #[test]
     fn keys_keep_their_meaning() {
         for (code, key) in [
@@ -232,6 +317,9 @@ mod tests {
             (KeyCode::KpEnter, Key::Enter),
             (KeyCode::KpAdd, Key::Plus),
             (KeyCode::Equal, Key::Equals),
+            (KeyCode::Semicolon, Key::Semicolon),
+            (KeyCode::Backslash, Key::Backslash),
+            (KeyCode::Slash, Key::Slash),
             (KeyCode::Left, Key::ArrowLeft),
             (KeyCode::F5, Key::F5),
             (KeyCode::K, Key::K),

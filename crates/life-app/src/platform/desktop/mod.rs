@@ -5,10 +5,14 @@ mod clipboard;
 mod display;
 mod idle;
 mod input;
+mod legend;
 mod logo;
-#[cfg(target_os = "linux")]
+/// Each system has a `Window` and `Devices`, for what miniquad cannot do or does not tell.
+#[cfg_attr(target_os = "linux", path = "x11/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 #[allow(unsafe_code)]
-mod x11;
+mod native;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -20,7 +24,6 @@ use macroquad::miniquad::{self, window};
 
 use self::chrome::Chrome;
 use self::clipboard::Clipboard;
-use self::display::Display;
 use self::idle::Alarm;
 use self::input::Input;
 use super::{Bridge, System};
@@ -56,8 +59,7 @@ pub(crate) fn run<Show: FnMut(&mut egui::Ui)>(
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         macroquad::Window::from_config(conf, async move {
             opening.store(true, Ordering::Relaxed);
-            fit_to_screen([width, height]);
-            frames(start).await;
+            frames([width, height], start).await;
         });
     }));
     match (outcome, opened.swap(true, Ordering::Relaxed)) {
@@ -90,19 +92,11 @@ fn hush_panics_until(opened: Arc<AtomicBool>) {
     }));
 }
 
-/// X11 sizes a window in physical pixels, and lets it be larger than the screen.
-fn fit_to_screen(size: [u32; 2]) {
-    let Some(screen) = Display::current().map(|display| display.screen_size()) else { return };
-    let [width, height] = [0, 1].map(|axis| ((size[axis] as f32 * window::dpi_scale()) as u32).min(screen[axis]));
-    if [width, height] != size {
-        window::set_window_size(width, height);
-    }
-}
-
-async fn frames<Show: FnMut(&mut egui::Ui)>(start: impl AsyncFnOnce(&egui::Context) -> Show) {
+async fn frames<Show: FnMut(&mut egui::Ui)>(size: [u32; 2], start: impl AsyncFnOnce(&egui::Context) -> Show) {
     macroquad::input::prevent_quit();
     let mut bridge = Bridge::new();
     let mut desktop = Desktop::new(&bridge.ctx);
+    desktop.chrome.fit(size);
     let mut show = start(&bridge.ctx).await;
     while desktop.frame(&mut bridge, &mut show) {
         macroquad::window::next_frame().await;

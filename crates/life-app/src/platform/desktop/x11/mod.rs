@@ -4,6 +4,10 @@ use std::ffi::{CStr, c_char, c_int, c_long, c_uchar, c_ulong, c_void};
 use std::ptr::{NonNull, null_mut};
 
 use libloading::Library;
+use macroquad::miniquad::window;
+
+pub(super) use self::devices::Devices;
+use super::display::Display;
 
 type Connection = *mut c_void;
 /// A window or an atom.
@@ -45,6 +49,10 @@ macro_rules! xlib {
     };
 }
 
+// After the macro, which they use.
+mod accents;
+mod devices;
+
 impl Window {
     /// GLX knows the connection, and the drawable that was made for the window just after it. So the window is the
     /// nearest id below that which has a class.
@@ -68,6 +76,11 @@ impl Window {
         Some(Self { id: id?, ..unknown })
     }
 
+    /// In pixels, the most that the window should take. X11 lets it be larger than the screen.
+    pub(super) fn room(&self) -> Option<[u32; 2]> {
+        Display::current().map(|display| display.screen_size())
+    }
+
     pub(super) fn set_title(&self, title: &str) -> Option<()> {
         let (utf8, length) = (c"UTF8_STRING", c_int::try_from(title.len()).ok()?);
         // Some of the programs that read the older two know only Latin-1.
@@ -84,8 +97,17 @@ impl Window {
         self.flush()
     }
 
+    /// `windowed` is the size to go back to, in pixels.
+    pub(super) fn set_full_screen(&mut self, is_full: bool, windowed: [u32; 2]) {
+        if self.ask_for_full_screen(is_full).is_none() {
+            let [width, height] = self.room().filter(|_| is_full).unwrap_or(windowed);
+            window::set_window_position(0, 0);
+            window::set_window_size(width, height);
+        }
+    }
+
     /// Asks the window manager, as the Extended Window Manager Hints say. `None` if there is none to ask.
-    pub(super) fn set_full_screen(&self, is_full: bool) -> Option<()> {
+    fn ask_for_full_screen(&self, is_full: bool) -> Option<()> {
         let root = self.managed_root()?;
         let mut message = ClientMessage {
             kind: CLIENT_MESSAGE,
