@@ -39,3 +39,11 @@ impl Backend {
 pub(crate) fn level(options: EngineOptions) -> Level {
     options.backend.and_then(Backend::level).unwrap_or_else(Level::new)
 }
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn every_back_end_on_arm_is_neon() {
+    for backend in [None, Some(Backend::Portable), Some(Backend::Avx2), Some(Backend::Avx512)] {
+        assert!(matches!(level(EngineOptions { backend, ..EngineOptions::default() }), Level::Neon(_)));
+    }
+}
