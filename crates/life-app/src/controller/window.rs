@@ -31,7 +31,8 @@ impl Controller {
             let size = self.ctx.viewport_rect().size() * self.ctx.zoom_factor();
             // Windows gives a minimised window a size of nothing.
             if size.min_elem() >= 100.0 {
-                self.window.size = Some((size.x.round() as u32, size.y.round() as u32));
+                // The size was rounded down to whole pixels, and must not lose a point by that at each launch.
+                self.window.size = Some([size.x, size.y].map(|side| (side - 0.01).ceil() as u32).into());
             }
         }
     }

@@ -51,8 +51,8 @@ fn size() -> [u32; 2] {
     <[f32; 2]>::from(window::screen_size()).map(|side| side as u32)
 }
 
-/// On Windows miniquad counts only whole points, so to round down would lose one at each launch.
+/// miniquad must report these points rounded down to whole pixels. On Windows it first rounds down to whole points.
 fn pixels(points: u32, scale: f32) -> u32 {
     let exact = points as f32 * scale;
-    (if cfg!(windows) { exact.ceil() } else { exact.round() }) as u32
+    (if cfg!(windows) { exact.ceil() } else { exact.floor() }) as u32
 }

@@ -17,7 +17,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 };
 
 use super::Window;
-use crate::platform::desktop::legend::{Legend, Stroke};
+use crate::platform::desktop::legend::{Legend, Stroke, key_of};
 
 /// The messages for each button's press and release.
 const BUTTONS: [(u32, u32); 3] =
@@ -73,7 +73,10 @@ extern "system" fn procedure(window: HWND, message: u32, word: WPARAM, long: LPA
             let legend =
                 if matches!(message, WM_KEYDOWN | WM_SYSKEYDOWN) { legend(window, word) } else { Legend::default() };
             let number = ((long & SCAN_CODE) >> 16) as u16;
-            STROKES.with_borrow_mut(|strokes| strokes.push_back(Stroke { number, legend, ..Stroke::default() }));
+            // The virtual key of a letter or a digit is that character, whatever the key types.
+            let name = char::from_u32(word as u32).filter(|name| name.is_ascii_digit() || name.is_ascii_uppercase());
+            let place = name.and_then(key_of);
+            STROKES.with_borrow_mut(|strokes| strokes.push_back(Stroke { number, place, legend, ..Stroke::default() }));
             // macroquad's widgets empty the clipboard when they see Ctrl and C, or AltGr and C. Without its scan code
             // they do not know Ctrl, and it still counts as a modifier.
             pass_on(message, word, if word == WPARAM::from(VK_CONTROL) { long & !SCAN_CODE } else { long })
