@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::sandbox::{ENDLESS, LIFE, Running, Sandbox, eventually};
+use crate::sandbox::{ENDLESS, Sandbox, eventually};
+#[cfg(target_os = "linux")]
+use crate::sandbox::{LIFE, Running};
 
 /// The size of the file that is being written.
 fn written(sandbox: &Sandbox) -> u64 {

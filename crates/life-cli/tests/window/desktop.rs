@@ -51,7 +51,7 @@ pub(crate) struct Desktop {
     /// Weston, and the display of its Xwayland.
     compositor: Option<(Process, String)>,
     _server: Process,
-    system: System,
+    pub(crate) system: System,
     display: String,
     home: TempDir,
     /// The world's top-left pixel and the width of a cell.
@@ -85,6 +85,9 @@ impl Desktop {
         if matches!(desktop.system, System::Xwayland) {
             desktop.start_weston(width, height);
         }
+        // A window that did not fit with its frame would shrink after its first picture, which may have been measured.
+        let (width, height) =
+            if matches!(desktop.system, System::Wine(_)) { (width - 8, height - 27) } else { (width, height) };
         desktop.write("rules/test.ron", RULE);
         desktop.write(
             "config/settings.ron",

@@ -24,6 +24,7 @@ mod place {
     pub(super) const ENTER: u8 = 36;
     pub(super) const CTRL: u8 = 37;
     pub(super) const SHIFT: u8 = 50;
+    pub(super) const ALT: u8 = 64;
     pub(super) const ALT_GR: u8 = 108;
 }
 use place::*;
@@ -50,7 +51,7 @@ fn press(desktop: &Desktop, chords: &[&[u8]]) {
 }
 
 #[test]
-#[ignore = "needs Xvfb, xdotool and xclip"]
+#[ignore = "needs Xvfb and xdotool"]
 fn on_azerty_ctrl_a_selects_and_the_top_row_is_digits() {
     let desktop = glider_under("fr");
     press(&desktop, &[&[CTRL, W]]);
@@ -71,13 +72,19 @@ fn on_azerty_ctrl_a_selects_and_the_top_row_is_digits() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
-fn on_qwertz_ctrl_z_undoes_and_dead_keys_type() {
+fn on_qwertz_ctrl_z_undoes_and_ctrl_with_alt_is_not_ctrl() {
     let desktop = glider_under("de");
-    press(&desktop, &[&[CTRL, Y]]);
+    // Windows reports AltGr so.
+    press(&desktop, &[&[CTRL, ALT, N], &[CTRL, ALT, Y], &[CTRL, Y]]);
     desktop.expect_cells(ALIVE, &GLIDER[..4]);
     press(&desktop, &[&[CTRL, Z]]);
     desktop.expect_cells(ALIVE, &GLIDER);
+}
 
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn dead_keys_type_their_accents() {
+    let desktop = glider_under("de");
     press(&desktop, &[&[CTRL, G], &[TWO], &[BACKTICK], &[FOUR], &[ZERO], &[ENTER]]);
     desktop.wait_until("generation 2^40", || desktop.summary()["generation"] == 1_u64 << 40);
     press(&desktop, &[&[CTRL, S], &[BACKTICK], &[E], &[ALT_GR, Q], &[Y], &[ENTER]]);

@@ -4,6 +4,7 @@ use std::process::{Child, Stdio};
 
 use crate::desktop::{ALIVE, Desktop};
 use crate::screen::Colour;
+use crate::system::System;
 use crate::{DARK_PANEL, GLIDER, answer_dialog, with_glider};
 
 fn xdotool_says(desktop: &Desktop, words: &[&str]) -> String {
@@ -84,10 +85,12 @@ fn a_scaled_window_opens_at_the_same_size_every_time() {
     let mut desktop = Desktop::new(1280, 960);
     desktop.write("config/settings.ron", "(window_size: (803, 603))");
     desktop.set_density(120);
+    // 1003.75 by 753.75, as each system rounds it.
+    let size = if matches!(desktop.system, System::Wine(_)) { "1004x754" } else { "1003x753" };
     for _ in 0..3 {
         desktop.open(&["glider", "--paused"]);
         expect(&desktop, "getwindowname", "glider.rle - life");
-        expect(&desktop, "getwindowgeometry", "1004x754");
+        expect(&desktop, "getwindowgeometry", size);
         desktop.xdotool("mousemove 20 500");
         desktop.keys("ctrl+q");
         desktop.wait_for_exit();
