@@ -74,7 +74,7 @@ const OF_AGENTS: [(char, &str); 8] = [
 const DAMAGE: &str = "( ) { } , . ; = == += - ^ # \n \\ \" é \u{1b} 😀 1e 9 if then else for in by within not let repeat n fire cells \
                       gini swap count burnt-out on here fox wolf ask hatch nobody self one-of [ 0x";
 
-fn expand(grammar: &[(char, &str)], pattern: &str, depth: u32, random: &mut StdRng) -> String {
+fn expand(grammar: &[(char, &str)], pattern: &str, depth: u32, random: &mut SmallRng) -> String {
     let mut text = String::new();
     for letter in pattern.chars() {
         let Some((_, choices)) = grammar.iter().find(|(capital, _)| *capital == letter) else {
@@ -88,7 +88,7 @@ fn expand(grammar: &[(char, &str)], pattern: &str, depth: u32, random: &mut StdR
     text
 }
 
-fn damaged(text: &str, random: &mut StdRng) -> String {
+fn damaged(text: &str, random: &mut SmallRng) -> String {
     let mut pieces: Vec<_> = text.split_inclusive(|letter: char| !letter.is_alphanumeric()).collect();
     for _ in 0..random.random_range(1..4) {
         let (at, other) = (random.random_range(0..pieces.len()), random.random_range(0..pieces.len()));
@@ -153,7 +153,7 @@ fn cases() -> u64 {
 fn random_texts_compile_or_are_refused_with_a_place() {
     let mut failures = Vec::new();
     for seed in 0..cases() {
-        let mut random = StdRng::seed_from_u64(seed);
+        let mut random = SmallRng::seed_from_u64(seed);
         let (are_statements, border) = (seed % 3 == 0, if seed % 2 == 0 { Border::Loop } else { Border::Closed });
         let sound = expand(&GRAMMAR, if are_statements { "S" } else { "N" }, random.random_range(1..5), &mut random);
         let broken = damaged(&sound, &mut random);
@@ -176,7 +176,7 @@ fn random_statements_of_agents_compile_or_are_refused_with_a_place() {
     let setup = "scatter(rabbit, 5); scatter(fox, 4) { friend = pick(agents); leader = self }";
     let (scope, mut failures) = (species::scope(), Vec::new());
     for seed in 0..cases() {
-        let mut random = StdRng::seed_from_u64(seed);
+        let mut random = SmallRng::seed_from_u64(seed);
         let sound = expand(&OF_AGENTS, "S", random.random_range(1..5), &mut random);
         let broken = damaged(&sound, &mut random);
         let outcome = std::panic::catch_unwind(|| {

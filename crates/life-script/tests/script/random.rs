@@ -62,7 +62,7 @@ const GRAMMAR: [(char, &str); 10] = [
 ];
 
 /// A pattern with its capitals replaced. `names` counts the variables, each of which gets a name of its own.
-fn expand(pattern: &str, depth: u32, random: &mut StdRng, (names, member): (&mut u32, u32)) -> String {
+fn expand(pattern: &str, depth: u32, random: &mut SmallRng, (names, member): (&mut u32, u32)) -> String {
     *names += 1;
     let (own, mut text) = (*names, String::new());
     let member = if pattern.contains("m in") { own } else { member };
@@ -113,7 +113,7 @@ fn compare(pattern: &str, count: usize) {
     let cases = std::env::var("LIFE_FORMULA_CASES").map_or(1000, |cases| cases.parse().unwrap());
     let (worlds, mut whole) = (worlds(), 0);
     for seed in 0..cases {
-        let mut random = StdRng::seed_from_u64(seed);
+        let mut random = SmallRng::seed_from_u64(seed);
         let (mut quick, mut texts, mut scripts) = (worlds.choose(&mut random).unwrap().clone(), Vec::new(), Vec::new());
         (quick.seed, quick.max_work) = (seed, *[2e5, 2e5, 2e5, 500.0].choose(&mut random).unwrap());
         // The language refuses some texts as likely slips, and others as impossible for agents that act together.
