@@ -11,8 +11,8 @@ process.env.LIFE ??= join(TARGET, "release/life");
 
 const ROUNDS = 3;
 const WORKLOADS = {
-  "conway 512²": [{ rule: "B3/S23", size: "512x512", random: 0.35 }, 20_000],
-  "conway 2048²": [{ rule: "B3/S23", size: "2048x2048", random: 0.35 }, 20_000],
+  "conway 4096²": [{ rule: "B3/S23", size: "4096x4096", random: 0.35 }, 10_000],
+  "conway 8192²": [{ rule: "B3/S23", size: "8192x8192", random: 0.35 }, 2_000],
   "gray-scott 200²": [{ open: "gray-scott" }, 50_000],
   "gray-scott 512²": [{ open: "gray-scott", size: "512x512" }, 10_000],
 };
