@@ -84,7 +84,9 @@ test("a browser that cannot set a task aside runs the same, and gives up an endl
 });
 
 test("the download is under 5 MB, compressed", (t) => {
-  const bytes = readdirSync(SITE).reduce((sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length, 0);
+  // The page loads none of the licences.
+  const names = readdirSync(SITE).filter((name) => name !== "third-party");
+  const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length, 0);
   t.diagnostic(`${bytes} bytes with gzip`);
   assert(bytes < 5_000_000);
 });
