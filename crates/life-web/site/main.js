@@ -11,8 +11,8 @@ const RELOAD = "Reload the page. Your files are kept, and so is the autosave of 
 
 /** @type {Set<string>} Work that would be lost with the page. */
 const atRisk = new Set();
-/** What the program said before it stopped. With nothing said, it has most likely run out of memory. */
-let lastWords = "it may have run out of memory";
+/** The message of the program's panic. */
+let lastWords = "";
 
 /** @type {Services} */
 const pageServices = {
@@ -42,9 +42,12 @@ addEventListener("beforeunload", (event) => {
 // To follow a link that differs only in its fragment, a browser would not load the page again.
 addEventListener("hashchange", () => location.reload());
 addEventListener("stopped", (event) => {
-  console.error(/** @type {ErrorEvent} */ (event).error);
+  const { error } = /** @type {ErrorEvent} */ (event);
+  console.error(error);
   atRisk.clear();
-  showAlert(`life has stopped: ${lastWords}\n${RELOAD}`);
+  // Rust says nothing when it runs out of memory.
+  const cause = lastWords || (error instanceof WebAssembly.RuntimeError ? "it may have run out of memory" : error);
+  showAlert(`life has stopped: ${cause}\n${RELOAD}`);
 });
 canvas.addEventListener("webglcontextlost", () =>
   showAlert(`The browser has taken away this page's graphics. ${RELOAD}`),

@@ -38,13 +38,15 @@ fn show() -> Result<(), Box<dyn std::error::Error>> {
 fn open(query: &Query, fragment: String) -> Result<(Simulation, life_app::Options), Diagnostic> {
     let (world, mut options) = (query.world(), life_app::Options::default());
     (options.paused, options.advance) = (query.paused, query.generations.map(|count| (count, log_summary as _)));
-    if fragment.is_empty() {
+    let has_options = world != WorldOptions::default();
+    // By itself, any fragment may be the remains of a link. Beside options, one such as `#top` is only an anchor.
+    if fragment.is_empty() || has_options && !life_sim::is_link(&fragment) {
         // With `gen` it is a run, and must be the one that `life run` makes of the same options.
         let welcome = life_options::welcome(&world).filter(|_| options.advance.is_none());
         options.gallery = welcome.is_some();
         return Ok((Simulation::open(&welcome.unwrap_or(world))?, options));
     }
-    if world != WorldOptions::default() {
+    if has_options {
         let error = Diagnostic::error("the address has both a link and world options");
         return Err(error.with_help("a link takes only `gen` and `paused`"));
     }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{CommandFactory, Parser};
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, CommandFactory, Parser};
 use life_options::{WorldArgs, parse_count};
 use life_sim::{Diagnostic, WorldOptions};
 
@@ -16,7 +17,8 @@ pub(crate) struct Query {
     open: Option<PathBuf>,
     #[arg(long = "gen", value_name = "N", value_parser = parse_count)]
     pub(crate) generations: Option<u64>,
-    #[arg(long)]
+    #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "no", default_missing_value = "yes", value_parser = BoolishValueParser::new())]
     pub(crate) paused: bool,
     #[command(flatten)]
     world: WorldArgs,
@@ -35,11 +37,7 @@ impl Query {
         for (name, value) in pairs {
             let name = name.trim().to_lowercase();
             if known.contains(&&*name) {
-                words.push(if name == "paused" && value.is_empty() {
-                    format!("--{name}")
-                } else {
-                    format!("--{name}={value}")
-                });
+                words.push(if value.is_empty() { format!("--{name}") } else { format!("--{name}={value}") });
             } else if !name.starts_with("utm_") && !name.ends_with("clid") {
                 warnings.push(
                     Diagnostic::warning(format!("the address has the unknown option `{name}`")).suggest(&name, &known),
@@ -78,6 +76,8 @@ mod tests {
         assert_eq!((world.file, world.seed, world.size), (Some("ising".into()), Some(31), Some((40, 30))));
         assert_eq!(world.set, [("a".into(), 1.0), ("b".into(), -2.0)]);
         assert_eq!((query.generations, query.paused, warnings.len()), (Some(1000), true, 0));
+        let paused = ["paused=1", "paused=True", "paused=0", "gen=1"].map(|query| read(query).0.unwrap().paused);
+        assert_eq!(paused, [true, true, false, false]);
     }
 
     #[test]

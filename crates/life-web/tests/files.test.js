@@ -36,6 +36,25 @@ test("files open by picker and by drop, as whatever they are", async (t) => {
   await tab.alert(/^huge\.rle is too large/);
 });
 
+test("a model that is dropped again with its edited rule keeps its world, and agents come with a world", async (t) => {
+  const tab = await site.visit(t, EMPTY);
+  const model = '(name: "Plot", rule: "mine", size: (20, 20))';
+  const newt = '(name: "newt", step: "forward(1)")';
+  await tab.drop({ "plot.ron": model, "mine.ron": '(rule: "B/S012345678")', "extra.rle": "x = 3, y = 1\n3o!" });
+  await tab.title(/^plot\.ron/);
+  await tab.page.mouse.click(400, 320);
+  await tab.drop({ "plot.ron": model, "mine.ron": '(rule: "B8/S012345678")' });
+  const reloaded = await eventually("the new rule", async () => {
+    const summary = resume(await tab.snapshot());
+    return summary.rule.startsWith("B8") && summary;
+  });
+  assert.equal(reloaded.population, 1);
+
+  await tab.drop({ "list.csv": "species,x,y\nnewt,1,2\n", "newt.ron": newt, "line.rle": "x = 3, y = 1\n3o!" });
+  await tab.title(/^line\.rle/);
+  assert.deepEqual(resume(await tab.snapshot()).agents, { newt: 1 });
+});
+
 test("unsaved work survives a reload, and another tab leaves it alone until then", async (t) => {
   const tab = await site.visit(t, EMPTY);
   await tab.page.mouse.click(400, 320);

@@ -53,6 +53,8 @@ test("a bad address is refused in words, which are never markup, and the page op
   const good = life("run", "glider", "--gen", 0, "--out", "-", "--format", "ron");
   const tab = await site.visit(t, linkTo(good));
   assert.deepEqual(await tab.alerts(), []);
+  await tab.go("?open=glider&paused=1#top");
+  assert.deepEqual(await tab.alerts(), []);
   for (const [address, expected] of [
     [linkTo(good).slice(0, -20), /cut short/],
     [`#world=${markup}`, /cut short/],

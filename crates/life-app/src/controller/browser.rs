@@ -83,16 +83,25 @@ impl Controller {
             self.messages.info(format!("The file that had this name is kept as {backup}"));
         }
         self.stored_files_changed();
-        let world = imported.iter().rfind(|file| matches!(file.command, Some(Command::Open(_))));
-        for file in world.map_or(&imported[..], std::slice::from_ref) {
-            // A new version of a file that runs has been reloaded, which keeps the world.
-            let is_reloaded = file.backup.is_some()
-                && self.frame.definitions.iter().any(|definition| definition.file.as_ref() == Some(&file.path));
+        let runs = |file: &Imported| self.frame.definitions.iter().any(|it| it.file.as_ref() == Some(&file.path));
+        // A new version of a file that runs has been reloaded, which keeps the world.
+        let has_reloaded = imported.iter().any(|file| file.backup.is_some() && runs(file));
+        let is_world = |file: &&Imported| matches!(file.command, Some(Command::Open(_)));
+        let models = self.catalogue.library.home().join("models");
+        // A pattern that comes with a model is there for the model too.
+        let world = imported.iter().filter(is_world).max_by_key(|file| file.path.starts_with(&models));
+        let others = imported.iter().filter(|file| Some(*file) != world);
+        let unopened: Vec<_> = others.clone().filter(is_world).map(|file| file_name(&file.path)).collect();
+        let others = others.filter(|file| world.is_none() || matches!(file.command, Some(Command::ImportAgents(_))));
+        let used: Vec<_> = world.into_iter().chain(others).filter(|file| !(has_reloaded && runs(file))).collect();
+        for file in used {
             match purpose {
-                _ if is_reloaded => {}
                 Purpose::Open => file.command.clone().into_iter().for_each(|command| self.send(command)),
                 _ => self.use_file(purpose.clone(), file.path.clone()),
             }
+        }
+        if !unopened.is_empty() {
+            self.messages.info(format!("Kept in Your files, and not opened: {}", unopened.join(", ")));
         }
     }
 

@@ -29,10 +29,10 @@ impl ShareForm {
             None => drop(ui.spinner()),
             Some(Ok((link, generation))) => self.describe(ui, link, *generation),
             Some(Err(error)) => {
-                ui.colored_label(ui.visuals().warn_fg_color, "This is too large for a link.");
+                ui.colored_label(ui.visuals().warn_fg_color, format!("There is no link: {}.", error.message()));
                 let is_other_smaller = self.kind == LinkKind::World && frame.has_own_start();
                 let other = if is_other_smaller { "Share the model from its start, or save" } else { "Save" };
-                hint(ui, format!("{other} a snapshot and send that file.")).on_hover_text(error.message());
+                hint(ui, format!("{other} a snapshot and send that file."));
             }
         }
         let link = self.link.iter().flatten().next();

@@ -18,11 +18,11 @@ pub(crate) struct StoredFiles {
 }
 
 impl StoredFiles {
-    /// Hidden files, which are the autosaves and the remembered choices, are left out.
+    /// The remembered choices are left out. Autosaves are listed, since those that nobody recovers take up room.
     pub(crate) fn new(files: Vec<StoredFile>, home: &Path) -> Self {
         let mut files: Vec<_> = files.into_iter().map(|file| (short_path(&file.path, home), file)).collect();
-        files.retain(|(name, _)| !name.contains("/."));
-        files.sort_by(|one, other| one.0.cmp(&other.0));
+        files.retain(|(name, _)| !name.contains("/.") || is_autosave(name));
+        files.sort_by_key(|(name, _)| (is_autosave(name), name.clone()));
         Self { files, deleting: None }
     }
 
@@ -43,6 +43,10 @@ impl StoredFiles {
     }
 }
 
+fn is_autosave(name: &str) -> bool {
+    name.contains("/.autosave/")
+}
+
 fn entry(ui: &mut Ui, name: &str, file: &StoredFile, deleting: &mut Option<PathBuf>, actions: &mut Actions) {
     let path = || file.path.clone();
     if deleting.as_ref() == Some(&file.path) {
@@ -55,7 +59,7 @@ fn entry(ui: &mut Ui, name: &str, file: &StoredFile, deleting: &mut Option<PathB
             *deleting = Some(path());
         }
         actions.extend(ui.button("Download").clicked().then(|| Action::Download(path())));
-        if ui.button("Open").clicked() {
+        if !is_autosave(name) && ui.button("Open").clicked() {
             actions.push(Action::OpenStored(path()));
             ui.close();
         }

@@ -93,6 +93,11 @@ impl Queue {
     }
 }
 
+/// egui itself finds out whether a press is a repeat.
+pub(super) const fn key_event(key: egui::Key, pressed: bool, modifiers: Modifiers) -> Event {
+    Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
+}
+
 #[cfg(test)]
 mod tests {
     use egui::{MouseWheelUnit, Vec2, pos2};

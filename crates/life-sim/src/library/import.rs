@@ -33,7 +33,10 @@ impl Library {
     pub fn import(&self, name: &str, bytes: &[u8]) -> Result<Imported, Diagnostic> {
         let name = name.replace(|letter: char| letter.is_control() || "/\\".contains(letter), "_");
         let name = Some(name.trim_start_matches(['.', ' '])).filter(|name| !name.is_empty()).unwrap_or("file");
-        let place = match kind_of(Path::new(name), bytes) {
+        // A file that is too broken to say what it is goes where its namesake is.
+        let mut namesakes = ["rules", "models", "agents"].map(|folder| self.home.join(folder).join(name)).into_iter();
+        let known = namesakes.find(|path| self.files.exists(path)).unwrap_or_else(|| name.into());
+        let place = match kind_of(&known, bytes) {
             Kind::Rule => self.home.join("rules").join(name),
             Kind::Model => self.home.join("models").join(name),
             Kind::Species => self.home.join("agents").join(name),

@@ -62,9 +62,15 @@ impl Driver {
                 return Next::Done;
             }
         }
+        // Also before the tick, since an edit must not wait for a slow generation.
+        self.follow_with_autosave();
         self.tick();
-        self.autosave.iter_mut().for_each(|autosave| autosave.follow(&self.session));
+        self.follow_with_autosave();
         self.next()
+    }
+
+    fn follow_with_autosave(&mut self) {
+        self.autosave.iter_mut().for_each(|autosave| autosave.follow(&self.session));
     }
 
     fn next(&self) -> Next {

@@ -105,5 +105,6 @@ fn an_imported_file_goes_to_the_folder_of_its_kind_and_replaces_nothing_unseen()
     }
     let backup = import("farm.ron", &FARM.replace("0.7", "0.8")).backup.unwrap();
     assert_eq!(std::fs::read_to_string(backup).unwrap(), FARM);
+    assert_eq!(import("Mine.RON", r#"(name: "x", staets: [])"#).path, home.path("rules/Mine.RON"));
     assert_eq!(import("any.ron", "(theme: Light)").path, home.path("config/settings.ron"));
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::keys::key_of;
 use super::touch::{Phase, Touches};
-use crate::platform::queue::Queue;
+use crate::platform::queue::{Queue, key_event};
 
 /// A trackpad's pinch comes as a wheel with Ctrl, in steps below this many pixels. A real wheel's are larger.
 const LARGEST_PINCH_STEP: f32 = 40.0;
@@ -60,6 +60,10 @@ impl Input {
         match event {
             PageEvent::Modifiers { shift, ctrl, alt, meta } => {
                 let (mac_cmd, command) = (self.is_mac && meta, if self.is_mac { meta } else { ctrl });
+                // On a Mac no key's release comes while Command is down.
+                if queue.modifiers().mac_cmd && !mac_cmd {
+                    self.keys.drain(..).for_each(|(_, key)| queue.push(key_event(key, false, Modifiers::NONE)));
+                }
                 queue.set_modifiers(Modifiers { alt, ctrl, shift, mac_cmd, command });
             }
             PageEvent::Move(at) => queue.push(Event::PointerMoved(point(at))),
@@ -89,13 +93,12 @@ impl Input {
     }
 
     fn key(&mut self, name: &str, code: String, pressed: bool, repeat: bool) {
-        let event = |key, pressed, modifiers| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
-        // On a Mac no release comes while Command is down, so a new press stands for it too.
+        // A new press stands for a release that never came.
         for (_, key) in self.keys.extract_if(.., |(down, _)| *down == code && !repeat) {
-            self.queue.push(event(key, false, self.queue.modifiers()));
+            self.queue.push(key_event(key, false, self.queue.modifiers()));
         }
         if let Some((key, modifiers)) = key_of(name, &code, self.queue.modifiers()).filter(|_| pressed) {
-            self.queue.push(event(key, true, modifiers));
+            self.queue.push(key_event(key, true, modifiers));
             self.keys.extend((!repeat).then_some((code, key)));
         }
     }
@@ -133,7 +136,8 @@ mod tests {
             Event::Key { key: Key::S, pressed, modifiers, .. } if modifiers.command => Some(pressed),
             _ => None,
         };
-        let presses: Vec<_> = events(&format!("[{command},{press},{press}]")).iter().filter_map(is_pressed).collect();
-        assert_eq!(presses, [true, false, true]);
+        let all = events(&format!("[{command},{press},{press},{}]", command.replace("true", "false")));
+        assert_eq!(all.iter().filter_map(is_pressed).collect::<Vec<_>>(), [true, false, true]);
+        assert!(all.contains(&key_event(Key::S, false, Modifiers::NONE)), "it goes up with Command");
     }
 }

@@ -2,28 +2,14 @@
 
 use egui::{Key, Modifiers};
 
-/// The key that is named for what the DOM says was typed or, where that has no Latin letter or digit, for its place.
-pub(super) fn key_of(typed: &str, code: &str, held: Modifiers) -> Option<(Key, Modifiers)> {
-    let is_sign = typed.len() == 1 && typed.starts_with(|letter: char| letter.is_ascii_punctuation());
-    // French has signs and accents where the digits are.
-    let digit = code.strip_prefix("Digit").filter(|_| !held.shift && !held.alt && !is_needed_sign(typed));
-    if let Some(key) = digit.and_then(Key::from_name) {
-        return Some((key, held));
-    }
-    match Key::from_name(typed) {
-        // Shift or Option may be what it takes to type the sign.
-        Some(key) if is_sign && !held.command => Some((key, Modifiers::NONE)),
-        Some(key) => Some((key, held)),
-        None if is_sign => None,
-        None => Key::from_name(code.strip_prefix("Key").unwrap_or(code))
-            .filter(|_| !typed.is_ascii())
-            .map(|key| (key, held)),
-    }
-}
+use crate::platform::legend::Legend;
 
-/// Signs that have shortcuts, and that some layouts put among the digits.
-fn is_needed_sign(typed: &str) -> bool {
-    ["[", "]", "+"].contains(&typed)
+/// The key and the modifiers for egui, from the DOM's `key` and `code`.
+pub(super) fn key_of(name: &str, code: &str, held: Modifiers) -> Option<(Key, Modifiers)> {
+    let Ok(typed) = name.parse() else { return Some((Key::from_name(name)?, held)) };
+    // The DOM does not say what the key types by itself. Option has changed that, as Shift would have.
+    let held = Modifiers { shift: held.shift || held.alt && !held.command, ..held };
+    Legend { plain: Some(typed), typed: Some(typed) }.meaning(Key::from_name(code.trim_start_matches("Key")), held)
 }
 
 #[cfg(test)]
@@ -41,7 +27,10 @@ mod tests {
             ("ю", "Period", none, Some((Key::Period, none))),
             ("é", "Digit2", none, Some((Key::Num2, none))),
             ("\"", "Digit3", none, Some((Key::Num3, none))),
-            ("2", "Digit2", shift, Some((Key::Num2, shift))),
+            ("2", "Digit2", shift, Some((Key::Num2, none))),
+            ("-", "Digit6", none, Some((Key::Minus, none))),
+            ("[", "Digit5", Modifiers::ALT, Some((Key::OpenBracket, none))),
+            ("€", "KeyE", Modifiers::ALT, None),
             (".", "Comma", shift, Some((Key::Period, none))),
             ("[", "Digit8", none, Some((Key::OpenBracket, none))),
             ("@", "KeyQ", none, None),

@@ -6,9 +6,9 @@ use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_inp
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
 use super::clipboard::Clipboard;
-use super::legend::{Stroke, is_printable};
 use super::native::Devices;
-use crate::platform::queue::Queue;
+use crate::platform::legend::{Legend, is_printable};
+use crate::platform::queue::{Queue, key_event};
 
 /// What miniquad reports for one notch of the wheel, to the left and up.
 const WHEEL_NOTCH: Vec2 = match () {
@@ -16,6 +16,20 @@ const WHEEL_NOTCH: Vec2 = match () {
     () if cfg!(target_os = "macos") => Vec2::splat(10.0),
     () => Vec2::ONE,
 };
+
+/// What the system knows of a key's press or release, and miniquad does not pass on.
+#[derive(Debug, Default)]
+pub(crate) struct Stroke {
+    /// With miniquad's code for it, this tells the key from every other.
+    pub(super) number: u16,
+    /// What a US keyboard has there, if miniquad's code does not say.
+    pub(super) place: Option<Key>,
+    pub(super) legend: Legend,
+    /// Whether AltGr is held, if miniquad does not report that as Alt.
+    pub(super) has_alt_gr: bool,
+    /// What to type, if miniquad's characters are not to be used.
+    pub(super) text: String,
+}
 
 pub(super) struct Input {
     subscriber: usize,
@@ -108,11 +122,10 @@ impl Handler {
         }
         self.set_modifiers(mods);
         let (id, modifiers) = ((code, stroke.number), self.queue.modifiers());
-        let event = |key, pressed, modifiers| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         let meaning = stroke.legend.meaning(stroke.place.or(egui_key(code)), modifiers).filter(|_| pressed);
         let earlier = self.held.extract_if(.., |(held, _)| *held == id).next().map(|(_, key)| key);
         if let Some(earlier) = earlier.filter(|earlier| meaning.is_none_or(|(key, _)| key != *earlier)) {
-            self.queue.push(event(earlier, false, modifiers));
+            self.queue.push(key_event(earlier, false, modifiers));
         }
         let Some((key, modifiers)) = meaning else { return };
         self.held.push((id, key));
@@ -120,7 +133,7 @@ impl Handler {
             Key::C if modifiers.command => Event::Copy,
             Key::X if modifiers.command => Event::Cut,
             Key::V if modifiers.command => Event::Paste(String::new()),
-            _ => event(key, true, modifiers),
+            _ => key_event(key, true, modifiers),
         });
     }
 
@@ -216,7 +229,6 @@ fn egui_key(code: KeyCode) -> Option<Key> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::legend::Legend;
     use super::*;
 
     fn handler() -> Handler {

@@ -5,7 +5,6 @@ mod clipboard;
 mod display;
 mod idle;
 mod input;
-mod legend;
 mod logo;
 /// Each system has a `Window` and `Devices`, for what miniquad cannot do or does not tell.
 #[cfg_attr(target_os = "linux", path = "x11/mod.rs")]

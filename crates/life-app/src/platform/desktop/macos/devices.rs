@@ -11,7 +11,8 @@ use objc2::rc::Retained;
 use objc2::runtime::AnyObject;
 use objc2_app_kit::{NSEvent, NSEventMask, NSEventModifierFlags, NSEventType};
 
-use crate::platform::desktop::legend::{Legend, Stroke, key_of};
+use crate::platform::desktop::input::Stroke;
+use crate::platform::legend::{Legend, key_of};
 
 /// What a US keyboard types with each key code. A `?` is a key that types nothing, or that miniquad does not name.
 const US_KEYS: &str = "asdfhgzxcv?bqweryt123465=97-80]ou[ip?lj'k;\\,/nm.";

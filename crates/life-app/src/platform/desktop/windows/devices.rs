@@ -17,7 +17,8 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 };
 
 use super::Window;
-use crate::platform::desktop::legend::{Legend, Stroke, key_of};
+use crate::platform::desktop::input::Stroke;
+use crate::platform::legend::{Legend, key_of};
 
 /// The messages for each button's press and release.
 const BUTTONS: [(u32, u32); 3] =

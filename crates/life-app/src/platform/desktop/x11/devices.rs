@@ -11,7 +11,8 @@ use xkeysym::Keysym;
 
 use super::accents::{Accent, Typist};
 use super::{Connection, Id, Window};
-use crate::platform::desktop::legend::{Legend, Stroke, key_of};
+use crate::platform::desktop::input::Stroke;
+use crate::platform::legend::{Legend, key_of};
 
 const KEY_PRESS: c_int = 2;
 const KEY_RELEASE: c_int = 3;

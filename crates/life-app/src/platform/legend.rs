@@ -1,23 +1,9 @@
-//! Which key a press means. miniquad names a key by its place on a US keyboard, but people go by what is printed on it.
+//! Which key a press means. Systems name a key by its place on a US keyboard, but people go by what is printed on it.
 
 use egui::{Key, Modifiers};
 
 /// Greek starts here, and the other scripts that are not Latin follow it.
 const END_OF_LATIN: char = '\u{370}';
-
-/// What the system knows of a key's press or release, and miniquad does not pass on.
-#[derive(Debug, Default)]
-pub(crate) struct Stroke {
-    /// With miniquad's code for it, this tells the key from every other.
-    pub(super) number: u16,
-    /// What a US keyboard has there, if miniquad's code does not say.
-    pub(super) place: Option<Key>,
-    pub(super) legend: Legend,
-    /// Whether AltGr is held, if miniquad does not report that as Alt.
-    pub(super) has_alt_gr: bool,
-    /// What to type, if miniquad's characters are not to be used.
-    pub(super) text: String,
-}
 
 /// What the user's layout makes of a key.
 #[derive(Clone, Copy, Debug, Default)]
