@@ -84,7 +84,7 @@ fn a_copy_just_under_the_limit_reaches_another_program_and_one_over_it_is_refuse
     let copy_soup = |size: &str| {
         let mut desktop = Desktop::new(800, 600);
         desktop.open(&["--rule", "B3/S23", "--size", size, "--random", "0.5", "--seed", "1", "--paused"]);
-        desktop.wait_until("the window", || desktop.pixel((20, 500)) == crate::DARK_PANEL);
+        desktop.wait_until("the window", || desktop.screen().count(crate::DARK_PANEL) > 10_000);
         desktop.xdotool("mousemove 20 500");
         desktop.keys("ctrl+c");
         desktop.wait_for("an answer", || {
