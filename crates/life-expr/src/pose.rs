@@ -185,7 +185,7 @@ mod tests {
         assert_eq!(places.map(nearest), [-1, -1, 0, 0, 1, 2]);
         assert_eq!([Pose::FURTHEST - 0.5, -0.5 - Pose::FURTHEST].map(nearest), [1 << 50, -(1 << 50)]);
         assert_eq!([3e15 + 0.5, -3e15 - 0.5].map(nearest), [3_000_000_000_000_001, -3_000_000_000_000_000]);
-        assert_eq!([2f64.powi(58), -2f64.powi(60), 1e300].map(nearest), [1 << 58, -(1 << 60), i64::MAX]);
+        assert_eq!([(1_i64 << 58) as f64, -(1_i64 << 60) as f64, 1e300].map(nearest), [1 << 58, -(1 << 60), i64::MAX]);
     }
 
     #[test]

@@ -87,6 +87,6 @@ impl<'a> Summary<'a> {
 
 /// A count is written as one, with no `.0`.
 fn number(value: f64) -> Value {
-    let is_count = value.fract() == 0.0 && value.abs() < 2_f64.powi(53);
+    let is_count = value.fract() == 0.0 && value.abs() < (1_u64 << 53) as f64;
     if is_count { (value as i64).into() } else { value.into() }
 }

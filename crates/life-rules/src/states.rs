@@ -1,5 +1,6 @@
 //! The names and colours of states, and what they are when a file gives none.
 
+use life_expr::Unary;
 use life_source::Color;
 
 const CLASSIC_DEAD: Color = Color([37, 52, 31]);
@@ -62,6 +63,6 @@ pub(crate) fn blend(from: Color, to: Color, share: f64) -> Color {
 
 /// A bright colour, `turns` of the way round the colour wheel from orange.
 fn hue(turns: f64) -> Color {
-    let channel = |phase: f64| (165.0 + 90.0 * (std::f64::consts::TAU * (turns + 0.08 - phase)).cos()) as u8;
+    let channel = |phase: f64| (165.0 + 90.0 * Unary::Cos.of(360.0 * (turns + 0.08 - phase))) as u8;
     Color([0.0, 1.0 / 3.0, 2.0 / 3.0].map(channel))
 }

@@ -2,6 +2,7 @@
 
 use life_agents::{Agent, Appearance, Heading};
 use life_core::{Point, Rect, Viewport};
+use life_expr::Unary;
 use life_model::World;
 use life_source::Diagnostic;
 
@@ -43,7 +44,7 @@ impl AgentMark {
 
     /// One cell's length in the way that it faces: to the right, then down.
     pub fn ahead(&self) -> [f32; 2] {
-        let (sine, cosine) = self.bearing.to_radians().sin_cos();
+        let [sine, cosine] = [Unary::Sin, Unary::Cos].map(|function| function.of(self.bearing.into()) as f32);
         [sine, -cosine]
     }
 }

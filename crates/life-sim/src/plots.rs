@@ -2,6 +2,7 @@
 
 use life_core::Interrupt;
 use life_model::{Plot, World};
+use life_source::round_up;
 
 use crate::series::{Bins, Chart, Curve, Series};
 
@@ -20,10 +21,7 @@ impl Bins {
         let is_whole = finite().all(|value| value.fract() == 0.0);
         let size = low.abs().max(high.abs());
         let least = if is_whole { 1.0 } else { f64::MIN_POSITIVE }.max(size * if low < high { 1e-12 } else { 1e-3 });
-        let rough = (high / MOST_BINS - low / MOST_BINS).max(least);
-        let power = 10f64.powi(rough.log10().floor() as i32);
-        let width = [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|width| *width >= rough);
-        let width = width.unwrap_or(10.0 * power);
+        let width = round_up((high / MOST_BINS - low / MOST_BINS).max(least), &[2.0, 5.0]);
         // The slack keeps 0.3 out of the bin that ends there.
         let bin = |value: f64| (value / width + 1e-9).floor();
         let mut counts = vec![0; (bin(high) - bin(low)) as usize + 1];

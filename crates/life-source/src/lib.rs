@@ -48,7 +48,7 @@ pub use formula::Formula;
 pub use gradient::{ColorScale, Gradient};
 pub use lexeme::{Lexeme, lexemes};
 pub use links::resolve_path;
-pub use number::{number_text, rounded_text};
+pub use number::{number_text, round_up, rounded_text};
 pub use parse::{MAX_NESTING, Syntax};
 pub use place::{OwnedPlace, Place};
 pub use skim::Skimmer;

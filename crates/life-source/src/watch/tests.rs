@@ -8,10 +8,11 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 /// A watcher of `rules/rule.ron`, which holds `first`.
 struct Fixture {
-    home: TempDir,
     file: PathBuf,
     watcher: Watcher,
     called: mpsc::Receiver<()>,
+    /// Dropped last: under Wine, deleting a folder waits for as long as it is watched.
+    home: TempDir,
 }
 
 impl Fixture {
@@ -29,7 +30,7 @@ impl Fixture {
         let watcher = Watcher::start(alarm, idle_interval, move || _ = call.try_send(())).unwrap();
         // A stale idea of the content gives a first change, which shows that the watch is in place.
         watcher.watch_file_from(&file, b"stale");
-        let fixture = Self { home, file, watcher, called };
+        let fixture = Self { file, watcher, called, home };
         fixture.expect_saved(&fixture.file, "first");
         fixture
     }

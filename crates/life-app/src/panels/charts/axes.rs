@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Color32, FontId, RichText, TextStyle, Ui, vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, Placement, Plot};
-use life_sim::source::rounded_text;
+use life_sim::source::{round_up, rounded_text};
 
 use crate::ui::Palette;
 use crate::view::colour;
@@ -69,9 +69,7 @@ impl Range {
         let closest = if self.is_whole { 1.0 } else { f64::MIN_POSITIVE };
         move |GridInput { bounds: (low, high), .. }| {
             let rough = ((high - low) / f64::from(most.clamp(3.0, 9.0))).max(closest);
-            let power = 10f64.powi(rough.log10().floor() as i32);
-            let steps = [1.0, 2.0, 5.0].map(|digit| digit * power);
-            let step_size = steps.into_iter().find(|step| *step >= rough).unwrap_or(10.0 * power);
+            let step_size = round_up(rough, &[2.0, 5.0]);
             let marks = (0..11).map(|index| ((low / step_size).ceil() + f64::from(index)) * step_size);
             marks.filter(|value| *value <= high).map(|value| GridMark { value, step_size }).collect()
         }

@@ -41,9 +41,7 @@ pub(super) fn scales(sizes: &[Size]) -> Vec<Scale> {
 
 /// The least round number that is not much below `ratio`.
 fn round_factor(ratio: f64) -> f64 {
-    let least = (ratio / 1.1).clamp(1e-300, 1e300);
-    let power = 10f64.powi(least.log10().floor() as i32);
-    [1.0, 2.0, 2.5, 4.0, 5.0].map(|digit| digit * power).into_iter().find(|it| *it >= least).unwrap_or(10.0 * power)
+    life_sim::source::round_up((ratio / 1.1).clamp(1e-300, 1e300), &[2.0, 2.5, 4.0, 5.0])
 }
 
 #[cfg(test)]
