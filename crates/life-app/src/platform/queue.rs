@@ -50,6 +50,11 @@ impl Queue {
         if let Some(length) = moved_on.filter(|moved_on| last.is_none_or(|last| *moved_on < last)) {
             return self.events.drain(..length).collect();
         }
+        // Escape, Tab or a click takes the keyboard from a text box before the box has seen the text of that pass.
+        let follows_text = |last: &usize| self.events.range(..*last).any(|event| matches!(event, Event::Text(_)));
+        if let Some(length) = last.filter(follows_text) {
+            return self.events.drain(..length).collect();
+        }
         self.settling = last.map_or(0, |_| SETTLING_PASSES);
         let length = last.map_or(self.events.len(), |last| last + 1);
         self.events.drain(..length).collect()
@@ -114,6 +119,18 @@ mod tests {
         }
         let lengths: Vec<_> = (0..20).map(|_| queue.next_batch().len()).filter(|length| *length > 0).collect();
         assert_eq!(lengths, [2, 1, 2, 1, 2, 1]);
+    }
+
+    #[test]
+    fn text_gets_a_pass_before_the_next_press() {
+        let (at, text) = (pos2(10.0, 10.0), Event::Text("0".into()));
+        let click =
+            Event::PointerButton { pos: at, button: PointerButton::Primary, pressed: true, modifiers: Modifiers::NONE };
+        for press in [key_event(egui::Key::Escape, true, Modifiers::NONE), click, Event::Copy] {
+            let mut queue = Queue::default();
+            queue.events.extend([text.clone(), press.clone()]);
+            assert_eq!([queue.next_batch(), queue.next_batch()], [[text.clone()], [press]]);
+        }
     }
 
     #[test]
