@@ -70,7 +70,8 @@ pub(super) fn read(text: impl Read, room: &mut usize) -> Result<Vec<f32>, Diagno
 fn read_word(word: &str, values: &mut Vec<f32>, room: &mut usize) -> Result<(), Diagnostic> {
     let damaged = || failure("the values are damaged").with_help("copy or save the snapshot again");
     let (count, digits) = word.split_once('*').unwrap_or(("1", word));
-    let (count, bytes) = count.parse::<usize>().ok().zip(BASE64.decode(digits).ok()).ok_or_else(damaged)?;
+    let (count, bytes) = count.parse::<u64>().ok().zip(BASE64.decode(digits).ok()).ok_or_else(damaged)?;
+    let count = usize::try_from(count).unwrap_or(usize::MAX);
     let (whole, rest) = bytes.as_chunks();
     let decoded = whole.iter().map(|&bytes| f32::from_le_bytes(bytes));
     if !rest.is_empty() || (count != 1 && whole.len() != 1) || !decoded.clone().all(f32::is_finite) {
