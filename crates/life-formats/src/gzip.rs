@@ -47,6 +47,12 @@ pub fn decompressing<'a>(name: &str, stream: impl Read + 'a) -> Result<impl Read
     plain(name, stream, u64::MAX, u64::MAX)
 }
 
+/// Like [`decompressing`], for a file.
+pub fn open_file(path: &Path) -> Result<impl Read + use<>, Diagnostic> {
+    let name = path.display().to_string();
+    plain(&name, File::open(path).map_err(|error| unreadable(&name, error))?, u64::MAX, u64::MAX)
+}
+
 /// The bytes to store at a path: compressed if its name ends in `.gz`.
 pub fn compress_for(path: &Path, bytes: Vec<u8>) -> io::Result<Vec<u8>> {
     if !is_compressed(path) {

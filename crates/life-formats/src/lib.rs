@@ -54,7 +54,7 @@ pub use excerpt::{holds_excerpt, read_rule_first};
 pub use field::{Grid, read_field, write_field};
 pub use file::{Opened, PatternFile, open, open_any, read, read_from, read_within};
 pub use format::Format;
-pub use gzip::{compress_for, decompressing, load, load_file, write_for};
+pub use gzip::{compress_for, decompressing, load, load_file, open_file, write_for};
 pub use image::{Framing, Image, ImageError};
 pub use limits::{
     MAX_APGCODE_SIDE, MAX_ARCHIVE_FILES, MAX_COMMENT_LINES, MAX_EMBEDDED_RULES, MAX_FIELD_CELLS, MAX_FILE_BYTES,

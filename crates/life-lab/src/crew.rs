@@ -8,6 +8,9 @@ use life_source::Diagnostic;
 /// More threads than this would only take memory.
 const MAX_THREADS: usize = 1024;
 
+/// How many results may wait to be received, for each thread.
+const RESULTS_AHEAD: usize = 4;
+
 /// The tasks that are left, in order.
 pub(crate) type Tasks<'a> = &'a mut dyn Iterator<Item = u64>;
 
@@ -27,7 +30,8 @@ pub(crate) fn share<T: Send>(
     };
     let (tasks, work) = (&Mutex::new(tasks), &work);
     thread::scope(|scope| {
-        let (sender, results) = mpsc::channel();
+        // Workers wait for a slow reader, or their results would pile up.
+        let (sender, results) = mpsc::sync_channel(RESULTS_AHEAD * threads);
         for started in 0..threads {
             let sender = sender.clone();
             let mut tasks = std::iter::from_fn(|| tasks.lock().unwrap_or_else(PoisonError::into_inner).next());

@@ -22,6 +22,12 @@ impl Shard {
         total.checked_sub(index).map_or(0, |rest| rest / count + 1)
     }
 
+    /// Whether the item with this number is one of those.
+    pub(crate) fn has(shard: Option<Self>, item: u64) -> bool {
+        let Self { index, count } = shard.unwrap_or(Self::WHOLE);
+        item >= index && (item - index).is_multiple_of(count)
+    }
+
     /// The numbers of those items, which are counted from 1.
     pub(crate) fn items(shard: Option<Self>, total: u64) -> impl Iterator<Item = u64> + Send {
         let Self { index, count } = shard.unwrap_or(Self::WHOLE);
@@ -53,6 +59,8 @@ impl fmt::Display for Shard {
 pub(crate) enum Job {
     Census,
     Sweep,
+    /// The time series of a sweep's runs.
+    Series,
 }
 
 /// The first line of a shard's file, which says what it is a part of.
@@ -62,7 +70,7 @@ pub(crate) struct Label {
     pub(crate) shard: Shard,
     /// The soups or runs in the whole job.
     pub(crate) total: u64,
-    /// The rows in this file once it is finished.
+    /// The rows in this file once it is finished. Of a series, only the last row of each run counts.
     pub(crate) rows: u64,
     /// A checksum of everything that decides the job's results.
     pub(crate) plan: String,
@@ -74,7 +82,7 @@ impl Label {
         let ["#", "life", job, "shard", shard, "total", total, "rows", rows, "plan", plan] = words[..] else {
             return None;
         };
-        let job = [Job::Census, Job::Sweep].into_iter().find(|known| known.to_string() == job)?;
+        let job = [Job::Census, Job::Sweep, Job::Series].into_iter().find(|known| known.to_string() == job)?;
         Some(Self {
             job,
             shard: shard.parse().ok()?,
@@ -87,7 +95,11 @@ impl Label {
 
 impl fmt::Display for Job {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(if *self == Self::Census { "census" } else { "sweep" })
+        out.write_str(match self {
+            Self::Census => "census",
+            Self::Sweep => "sweep",
+            Self::Series => "series",
+        })
     }
 }
 

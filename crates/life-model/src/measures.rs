@@ -130,6 +130,15 @@ impl World {
         self.population.read(scope, &self.universe, |stage| look(stage.crowd(), context))
     }
 
+    /// Whether the measures and the stop conditions say the same of equal worlds, in any generation.
+    pub fn measures_are_time_invariant(&self) -> bool {
+        self.experiment.iter().all(|experiment| {
+            let measures = experiment.measures.iter().map(|(_, measure)| measure.uses);
+            let mut uses = measures.chain(experiment.stops.iter().map(|stop| stop.condition.uses));
+            !uses.any(|uses| uses.any(Uses::GENERATION | Uses::CHANCE))
+        })
+    }
+
     /// What makes it stop, as one formula on one line.
     pub fn stop_condition(&self) -> Option<String> {
         let texts: Vec<_> = self.experiment.iter().flat_map(|it| &it.stops).map(|stop| stop.text.as_str()).collect();

@@ -10,8 +10,10 @@ use crate::ui::markdown::{self, Block};
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/pages.rs"));
 
 /// The order of the contents. Any other page comes after these.
-const FIRST: [&str; 11] =
-    ["lesson", "gallery", "window", "editor", "charts", "models", "rules", "agents", "language", "netlogo", "lab"];
+const FIRST: [&str; 12] = [
+    "lesson", "gallery", "window", "editor", "charts", "models", "rules", "agents", "language", "netlogo", "lab",
+    "sweeps",
+];
 
 /// The most places that a search lists, and the words that it shows of each.
 const MOST_FOUND: usize = 60;

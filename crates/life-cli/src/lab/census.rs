@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use life_lab::{Census, Limits, Shard, Tally};
+use life_lab::{Census, CensusProgress, Limits, Shard, Tally};
 use life_options::{FolderArgs, parse_count, parse_density, parse_positive, parse_setting, parse_size};
 use life_sim::formats::clipboard_text;
 use life_sim::{Diagnostic, OutputFile, OutputKind};
@@ -21,7 +21,8 @@ Examples:
   life census --soup 4711 | life -              watch one soup
   life census --soups 1e7 --shard 3/8 --out part-3.csv
 
-Ctrl+C stops the census and reports the soups that are done.";
+Ctrl+C stops the census and reports the soups that are done.
+With --out, the same command carries on after Ctrl+C or a kill.";
 
 /// Longer codes overflow their column.
 const MAX_CODE_WIDTH: usize = 40;
@@ -77,30 +78,50 @@ pub(super) fn main(args: &Args) -> Result<(), Failure> {
         return super::write(None, &clipboard_text(&census.soup(number)?, Some(&census.rule.header_name())));
     }
     file.map(|path| OutputFile::check(path, OutputKind::Table)).transpose()?;
-    let (wanted, started) = (Shard::size(args.shard, args.soups), Instant::now());
-    let bar = progress::bar(wanted, "soups");
-    let tally = census.run(&interrupt::on_ctrl_c(), |done| bar.set_position(done))?;
-    let seconds = started.elapsed().as_secs_f64();
-    drop(bar);
-    if tally.soups() < wanted {
-        report::say(format!("warning: stopped after {} of {wanted} soups", tally.soups()));
-        if args.shard.is_some() {
-            report::say("warning: an unfinished shard cannot be merged, so nothing was written");
-            return Ok(());
-        }
+    // A device or a pipe has no folder of its own to keep the progress in.
+    let mut so_far = match file.filter(|path| path.is_file() || !path.exists()) {
+        Some(path) => CensusProgress::beside(path, &census)?,
+        None => CensusProgress::new(&census),
+    };
+    let wanted = Shard::size(args.shard, args.soups);
+    let rate = run(&census, &mut so_far, wanted)?;
+    let is_finished = so_far.tally().soups() == wanted;
+    if !is_finished && args.shard.is_some() {
+        report::say("warning: an unfinished shard cannot be merged, so its table was not written");
+        return Ok(());
     }
-    let rate = tally.soups() as f64 / seconds;
-    report::say(format!("{} soups in {seconds:.2} s: {rate:.1} soups per second", tally.soups()));
     if args.out.is_some() || args.shard.is_some() {
-        super::write(file, &census.table(&tally)?.to_csv())?;
+        super::write(file, &census.table(so_far.tally())?.to_csv())?;
         if file.is_none() {
             return Ok(());
+        } else if is_finished {
+            so_far.delete();
         }
     }
+    let tally = so_far.tally();
     if args.json {
-        return Ok(writeln!(io::stdout(), "{}", to_json(&census, &tally, rate))?);
+        return Ok(writeln!(io::stdout(), "{}", to_json(&census, tally, rate))?);
     }
-    Ok(summarise(&census, &tally, args.top, &mut io::stdout().lock())?)
+    Ok(summarise(&census, tally, args.top, &mut io::stdout().lock())?)
+}
+
+/// Gives the soups per second.
+fn run(census: &Census, so_far: &mut CensusProgress, wanted: u64) -> Result<f64, Failure> {
+    let (before, started) = (so_far.tally().soups(), Instant::now());
+    if before > 0 {
+        report::say(format!("resuming: {before} of {wanted} soups are already done"));
+    }
+    let bar = progress::bar(wanted, "soups").with_position(before);
+    bar.reset_eta();
+    census.resume(so_far, &interrupt::on_ctrl_c(), |done| bar.set_position(done))?;
+    let (after, seconds) = (so_far.tally().soups(), started.elapsed().as_secs_f64());
+    drop(bar);
+    if after < wanted {
+        report::say(format!("warning: stopped after {after} of {wanted} soups"));
+    }
+    let rate = (after - before) as f64 / seconds;
+    report::say(format!("{} soups in {seconds:.2} s: {rate:.1} soups per second", after - before));
+    Ok(rate)
 }
 
 fn census(args: &Args) -> Result<Census, Failure> {

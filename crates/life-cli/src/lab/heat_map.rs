@@ -39,25 +39,30 @@ pub(super) struct ColumnArgs {
 }
 
 impl ColumnArgs {
-    pub(super) fn map(&self, table: &Table) -> Result<HeatMap, Failure> {
-        Ok(HeatMap::new(table, self.outcome.as_deref(), self.x.as_deref(), self.y.as_deref())?)
+    pub(super) fn check(&self, table: &Table) -> Result<(), Failure> {
+        Ok(HeatMap::new(table, self.outcome.as_deref(), self.x.as_deref(), self.y.as_deref()).map(drop)?)
+    }
+
+    pub(super) fn map(&self, table: &Path) -> Result<HeatMap, Failure> {
+        Ok(HeatMap::read(table, self.outcome.as_deref(), self.x.as_deref(), self.y.as_deref())?)
     }
 }
 
 pub(super) fn main(args: &Args) -> Result<(), Failure> {
-    args.out.as_deref().map(|path| check_picture(path, Some(&args.file))).transpose()?;
-    let map = args.columns.map(&Table::read(&args.file)?)?;
+    if let Some(path) = &args.out {
+        if OutputFile::is_same(&args.file, path) {
+            return Err(Failure::named_twice(path));
+        }
+        check_picture(path)?;
+    }
+    let map = args.columns.map(&args.file)?;
     args.out.as_deref().map(|path| draw(&map, path)).transpose()?;
     Ok(writeln!(io::stdout(), "{map}")?)
 }
 
-/// `table` is the file of the rows that the picture shows.
-pub(super) fn check_picture(path: &Path, table: Option<&Path>) -> Result<(), Failure> {
+pub(super) fn check_picture(path: &Path) -> Result<(), Failure> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         return Err(Failure::usage("a heat map is a PNG picture", "end its name with .png"));
-    }
-    if table.is_some_and(|table| OutputFile::is_same(table, path)) {
-        return Err(Failure::named_twice(path));
     }
     Ok(OutputFile::check(path, OutputKind::Picture)?)
 }

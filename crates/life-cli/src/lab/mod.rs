@@ -5,11 +5,12 @@ mod heat_map;
 mod identify;
 mod sweep;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use life_lab::Limits;
+use life_lab::{Limits, Merged};
 use life_options::parse_positive;
+use life_sim::source::WriteError;
 use life_sim::{Diagnostic, OutputFile, OutputKind};
 
 use crate::failure::Failure;
@@ -22,7 +23,7 @@ pub(crate) enum Subcommand {
     Census(census::Args),
     /// Do many runs with varied options, and write one table
     Sweep(sweep::Args),
-    /// Join the shards of a census or a sweep
+    /// Join the shards of a census, a sweep or its series
     Merge(MergeArgs),
     /// Average one outcome of a sweep over two of its inputs
     HeatMap(heat_map::Args),
@@ -62,9 +63,19 @@ pub(crate) fn main(subcommand: &Subcommand) -> Result<(), Failure> {
         Subcommand::Identify(args) => identify::main(args),
         Subcommand::Census(args) => census::main(args),
         Subcommand::Sweep(args) => sweep::main(args),
-        Subcommand::Merge(args) => write(args.out.as_deref(), &life_lab::merge(&args.files)?.to_csv()),
+        Subcommand::Merge(args) => merge(args),
         Subcommand::HeatMap(args) => heat_map::main(args),
     }
+}
+
+fn merge(args: &MergeArgs) -> Result<(), Failure> {
+    let merged = Merged::new(&args.files)?;
+    let Some(path) = as_file(args.out.as_deref()) else {
+        return Ok(merged.write_to(BufWriter::new(io::stdout().lock()))?);
+    };
+    let mut file = OutputFile::create(path, OutputKind::Table)?;
+    merged.write_to(&mut file).map_err(|error| WriteError::new(path, error))?;
+    Ok(file.commit()?)
 }
 
 /// The file that `--out` names, unless it means standard output.

@@ -1,11 +1,12 @@
 //! `life sweep`: many runs, one table.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use life_lab::{Axis, Journal, Plan, Shard, Sweep, Table};
+use life_lab::{Axis, Failures, Journal, Plan, Progress, Shard, Sweep};
 use life_options::{WorldArgs, parse_count, parse_positive};
-use life_sim::{Diagnostic, Simulation};
+use life_sim::source::WriteError;
+use life_sim::{Diagnostic, OutputFile, Simulation};
 
 use super::heat_map::{self, ColumnArgs};
 use crate::failure::Failure;
@@ -13,7 +14,8 @@ use crate::{interrupt, progress, report, window};
 
 const EXAMPLES: &str = "\
 Examples:
-  life sweep ising --vary temperature=1.5:3:0.1 --gen 500 --out ising.csv --outcome final_magnetisation
+  life sweep ising --vary temperature=1.5:3:0.1 --gen 2000 --burn-in 500 --every 10 \\
+             --out ising.csv --series samples.csv --outcome mean_magnetisation
   life sweep --size 64x64 --vary density=0.1:0.9:0.1 --vary rule=B3/S23,B36/S23 \\
              --seeds 20 --gen 5000 --out soups.csv --outcome settled_at
   life sweep --rule meadow --size 100x100 --random 0.5 --spawn sheep=1000 --spawn wolf=500 \\
@@ -21,6 +23,7 @@ Examples:
              --seeds 10 --gen 2000 --out wolves.csv --heat-map wolves.png
 
 If it is stopped or killed, the same command carries on from the rows in --out.
+With more --seeds or more values, it does only the new runs.
 Add --open RUN to the command to watch one row's run in the window.";
 
 #[derive(clap::Args)]
@@ -33,13 +36,25 @@ pub(crate) struct Args {
     generations: u64,
     /// Vary rule, density, size, border, spawn.SPECIES or a parameter, over A,B,C or FROM:TO:STEP (repeatable)
     #[arg(long, value_name = "NAME=VALUES")]
-    vary: Vec<Axis>,
+    vary: Vec<String>,
     /// How many seeds each combination gets, counting up from --seed, or from 1
     #[arg(long, value_name = "COUNT", default_value = "1", value_parser = parse_positive)]
     seeds: u64,
+    /// Leave the first N generations out of the means and deviations
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    burn_in: Option<u64>,
+    /// Generations between the samples of counts and measures
+    #[arg(long, value_name = "K", default_value = "1", value_parser = parse_positive)]
+    every: u64,
     /// Write the rows here, and not to standard output; resumes if the file is there
     #[arg(long, value_name = "FILE.csv")]
     out: Option<PathBuf>,
+    /// Also write a row for each sample of each run; resumes if the file is there
+    #[arg(long, value_name = "FILE.csv")]
+    series: Option<PathBuf>,
+    /// Copy the runs that are needed from an earlier table or series, which is left as it is (repeatable)
+    #[arg(long, value_name = "FILE.csv")]
+    reuse: Vec<PathBuf>,
     /// Do only share I of N, for `life merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -56,62 +71,90 @@ pub(crate) struct Args {
 }
 
 pub(super) fn main(args: &Args) -> Result<(), Failure> {
-    let mut sweep = Sweep::new(args.world.options(args.file.as_deref()), args.generations);
-    (sweep.axes, sweep.seeds, sweep.shard) = (args.vary.clone(), args.seeds, args.shard);
-    let plan = sweep.plan()?;
+    let plan = sweep(args)?.plan()?;
     if let Some(run) = args.open {
         return window::show(Simulation::open(&plan.options(run)?)?, true, false);
     }
     report::say_all(plan.notices());
-    args.heat_map.as_deref().map(|path| heat_map::check_picture(path, args.out.as_deref())).transpose()?;
-    args.columns.map(&plan.empty_table())?;
-
-    let wanted = Shard::size(args.shard, plan.runs());
-    let table = run(args, &plan, wanted)?;
-    let finished = table.rows().len() as u64;
+    check_files(args)?;
     let file = super::as_file(args.out.as_deref());
+    let prints_map =
+        file.is_some() && args.shard.is_none() && (args.heat_map.is_some() || args.columns.outcome.is_some());
+    let has_map = prints_map || args.heat_map.is_some();
+    args.columns.check(&if has_map { plan.preview() } else { plan.empty_table() })?;
+
+    // A map is read back from the ordered rows, so that it does not depend on the threads.
+    let folder = (has_map && file.is_none()).then(tempfile::tempdir).transpose();
+    let folder = folder.map_err(|error| WriteError::new(std::env::temp_dir(), error))?;
+    let table = file.map(Path::to_owned).or_else(|| folder.as_ref().map(|folder| folder.path().join("runs.csv")));
+    let wanted = Shard::size(args.shard, plan.runs());
+    let Progress { finished, failures, .. } = run(args, &plan, table.as_deref(), wanted)?;
     if finished < wanted {
         let advice = if file.is_some() { "; the same command carries on" } else { "" };
         report::say(format!("warning: stopped after {finished} of {wanted} runs{advice}"));
         return Ok(());
     }
-    if let Some(path) = &args.heat_map {
-        heat_map::draw(&args.columns.map(&table)?, path)?;
-    }
     if let Some(path) = file {
         report::say(format!("{finished} runs are in {}", report::one_line(path.display())));
-        if args.shard.is_none() && (args.heat_map.is_some() || args.columns.outcome.is_some()) {
-            writeln!(io::stdout(), "{}", args.columns.map(&table)?)?;
+    }
+    if let Some(table) = table.filter(|_| has_map) {
+        let map = args.columns.map(&table)?;
+        args.heat_map.as_deref().map(|path| heat_map::draw(&map, path)).transpose()?;
+        if prints_map {
+            writeln!(io::stdout(), "{map}")?;
         }
     }
-    check_errors(&table)
+    let Some(Failures { count, first_run, first_error, .. }) = failures else { return Ok(()) };
+    let error = Diagnostic::error(format!("{count} of the runs failed, first run {first_run}: {first_error}"));
+    Err(error.with_help("the column `error` has each cause; the other rows are complete").into())
 }
 
-fn run(args: &Args, plan: &Plan, wanted: u64) -> Result<Table, Failure> {
-    let file = super::as_file(args.out.as_deref());
-    let mut journal = file.map_or_else(|| Ok(Journal::in_memory(plan)), |path| Journal::open(path, plan))?;
-    if journal.finished() > 0 {
-        report::say(format!("resuming: {} of {wanted} runs are already done", journal.finished()));
+fn sweep(args: &Args) -> Result<Sweep, Failure> {
+    let mut sweep = Sweep::new(args.world.options(args.file.as_deref()), args.generations);
+    for text in &args.vary {
+        let invalid = |cause| Failure::usage(format!("invalid value '{text}' for '--vary'"), cause);
+        sweep.axes.push(Axis::parse_for(text, &sweep.world).map_err(invalid)?);
     }
-    let print = |text: &str| if file.is_none() { io::stdout().write_all(text.as_bytes()) } else { Ok(()) };
+    (sweep.seeds, sweep.shard, sweep.burn_in, sweep.every) = (args.seeds, args.shard, args.burn_in, args.every);
+    Ok(sweep)
+}
+
+fn check_files(args: &Args) -> Result<(), Failure> {
+    let file = super::as_file(args.out.as_deref());
+    if file.is_none() && !args.reuse.is_empty() {
+        return Err(Failure::usage("--reuse copies runs into a file", "add --out FILE.csv"));
+    }
+    let outputs: Vec<&Path> = file.into_iter().chain(args.series.as_deref()).chain(args.heat_map.as_deref()).collect();
+    for (index, path) in outputs.iter().enumerate() {
+        let mut others = outputs[..index].iter().copied().chain(args.reuse.iter().map(PathBuf::as_path));
+        if others.any(|other| OutputFile::is_same(path, other)) {
+            return Err(Failure::named_twice(path));
+        }
+    }
+    args.heat_map.as_deref().map_or(Ok(()), heat_map::check_picture)
+}
+
+fn run(args: &Args, plan: &Plan, table: Option<&Path>, wanted: u64) -> Result<Progress, Failure> {
+    // Before any temporary file exists, which Ctrl+C would otherwise leave behind.
+    let interrupt = interrupt::on_ctrl_c();
+    let mut journal = table.map_or_else(|| Ok(Journal::discarding(plan)), |path| Journal::open(path, plan))?;
+    args.series.as_deref().map(|path| journal.write_series(path, plan)).transpose()?;
+    args.reuse.iter().try_for_each(|path| journal.reuse(path, plan))?;
+    let finished = journal.finished();
+    if finished > 0 {
+        report::say(format!("resuming: {finished} of {wanted} runs are already done"));
+    }
+    let is_printed = super::as_file(args.out.as_deref()).is_none();
+    let print = |text: &str| if is_printed { io::stdout().write_all(text.as_bytes()) } else { Ok(()) };
     print(&plan.empty_table().to_csv())?;
-    let bar = progress::bar(wanted, "runs").with_position(journal.finished());
+    let bar = progress::bar(wanted, "runs").with_position(finished);
     bar.reset_eta();
     let mut unprintable = None;
-    let outcome = plan.run(&mut journal, &interrupt::on_ctrl_c(), |line| {
+    let outcome = plan.run(&mut journal, &interrupt, |line| {
         bar.inc(1);
         bar.suspend(|| print(line)).map_err(|error| Diagnostic::error(unprintable.insert(error).to_string()))
     });
     unprintable.map_or(Ok(()), Err)?;
     outcome?;
-    Ok(journal.close()?)
-}
-
-fn check_errors(table: &Table) -> Result<(), Failure> {
-    let column = table.columns().iter().rposition(|name| name == "error").expect("a sweep's table has this column");
-    let failed: Vec<_> = table.rows().iter().filter(|row| !row[column].is_empty()).collect();
-    let Some(first) = failed.first() else { return Ok(()) };
-    let error =
-        Diagnostic::error(format!("{} of the runs failed, first run {}: {}", failed.len(), first[0], first[column]));
-    Err(error.with_help("the column `error` has each cause; the other rows are complete").into())
+    Ok(journal.finish()?)
 }

@@ -1,5 +1,7 @@
 //! `life identify`, `census`, `sweep`, `merge` and `heat-map`, and the example ecosystems.
 
+use std::io::{BufRead, BufReader};
+
 use serde_json::json;
 
 use crate::sandbox::{Sandbox, eventually};
@@ -45,6 +47,27 @@ fn a_census_names_a_soup_that_can_be_run() {
     );
     sandbox.life("census --shard 0/2").fails(2, "counted from 1");
     sandbox.life("census --soups 1e9 --out nowhere/x.csv").fails(1, "x.csv");
+}
+
+#[test]
+fn a_killed_census_carries_on_from_what_it_saved() {
+    let sandbox = Sandbox::new();
+    let saved = || {
+        let paths = std::fs::read_dir(sandbox.root()).unwrap().map(|entry| entry.unwrap().path());
+        paths.into_iter().find(|path| path.extension().is_some_and(|extension| extension == "resume"))
+    };
+    let census = "census --soups 1e9 --size 5x5 --out c.csv";
+    let running = sandbox.start(census);
+    assert!(eventually(|| saved().is_some()));
+    drop(running);
+    sandbox.life("census --soups 3 --out c.csv").succeeds();
+    let (file, mut again) = (saved().expect("another census leaves it alone"), sandbox.start(census));
+    let mut first_line = String::new();
+    BufReader::new(again.0.stderr.take().unwrap()).read_line(&mut first_line).unwrap();
+    assert!(first_line.starts_with("resuming: ") && first_line.contains("of 1000000000 soups"), "{first_line}");
+    drop(again);
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace("next-soup,,", "next-soup,,1")).unwrap();
+    sandbox.life(census).fails(1, "damaged");
 }
 
 #[test]

@@ -21,5 +21,6 @@ mod run;
 mod sandbox;
 #[cfg(unix)]
 mod signals;
+mod sweeps;
 #[cfg(unix)]
 mod terminal;

@@ -95,9 +95,9 @@ fn a_fault_ends_the_run_with_its_place_and_the_last_whole_generation() {
 #[test]
 fn a_sweep_has_columns_for_measures_and_the_stop() {
     let table = sandbox().life("sweep doubling.ron --vary density=0,1 --gen 9 --stop total>3 --threads 1").succeeds();
-    let rows: Vec<_> = table.lines().map(|row| row.split(',').take(9).collect::<Vec<_>>().join(",")).collect();
-    let header = "run,density,seed,final_total,mean_total,final_far,mean_far,stopped_at,all_survive";
-    assert_eq!(rows, [header, "1,0,1,0,0,,,,", "2,1,1,4,2.3333333,,,2,"]);
+    let rows: Vec<_> = table.lines().map(|row| row.split(',').take(11).collect::<Vec<_>>().join(",")).collect();
+    let header = "run,density,seed,final_total,mean_total,sd_total,final_far,mean_far,sd_far,stopped_at,all_survive";
+    assert_eq!(rows, [header, "1,0,1,0,0,0,,,,,", "2,1,1,4,2.3333333,1.2472191,,,,2,"]);
     assert!(table.contains("life doubling.ron --set density=1 --stop 'total>3' --seed 1"), "{table}");
 
     let both = sandbox().life("sweep doubling.ron --vary random=0.1 --vary density=0.5 --gen 0").succeeds();

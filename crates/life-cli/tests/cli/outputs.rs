@@ -5,7 +5,7 @@ use std::fs;
 use crate::sandbox::Sandbox;
 
 /// Each command that writes to a file of any name, which `@` stands for.
-const WRITERS: [&str; 9] = [
+const WRITERS: [&str; 10] = [
     "run glider.rle --gen 1 --out @ --format ron",
     "run glider.rle --gen 1 --out @ --format rle",
     "run glider.rle --gen 1 --out @ --format png",
@@ -15,6 +15,7 @@ const WRITERS: [&str; 9] = [
     "merge part.csv --out @",
     "run glider.rle --gen 1 --out @",
     "sweep --size 8x8 --gen 1 --out @",
+    "sweep --size 8x8 --gen 1 --series @",
 ];
 
 fn sandbox() -> Sandbox {

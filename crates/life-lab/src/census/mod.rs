@@ -1,6 +1,9 @@
 //! What random soups settle into.
 
+mod progress;
 mod tally;
+
+use std::time::{Duration, Instant};
 
 use life_core::{Cells, Interrupt, Rect, Topology, WorldError};
 use life_sim::Compiled;
@@ -12,14 +15,19 @@ use crate::crew::{self, Tasks};
 use crate::probe::{Halt, Probe};
 use crate::shard::{Job, Label};
 use crate::{Doubt, Limits, Shard, Table};
-pub(crate) use tally::merge;
+pub use progress::CensusProgress;
+pub(crate) use tally::Merger;
 pub use tally::{Tally, TallyEntry};
 
 /// The greatest width or height of a soup.
 const MAX_SOUP_SIDE: u32 = 1024;
 
-/// A thread hands in its tally after this many soups.
-const BATCH: u64 = 64;
+/// A thread hands in its tally after this many soups, or this long.
+const BATCH_SOUPS: usize = 64;
+const BATCH_TIME: Duration = Duration::from_secs(1);
+
+/// The numbers of some soups, and what they gave.
+type Batch = (Vec<u64>, Tally);
 
 /// A search of seeded soups on the endless plane.
 #[derive(Clone)]
@@ -61,7 +69,18 @@ impl Census {
     }
 
     /// Runs the soups, telling `progress` how many are done. An interrupt leaves the tally of those.
-    pub fn run(&self, interrupt: &Interrupt, mut progress: impl FnMut(u64)) -> Result<Tally, Diagnostic> {
+    pub fn run(&self, interrupt: &Interrupt, progress: impl FnMut(u64)) -> Result<Tally, Diagnostic> {
+        let mut so_far = CensusProgress::new(self);
+        self.resume(&mut so_far, interrupt, progress).map(|()| so_far.tally)
+    }
+
+    /// Like [`run`](Self::run), for the soups that are not done yet. It saves now and then, and after an interrupt.
+    pub fn resume(
+        &self,
+        so_far: &mut CensusProgress,
+        interrupt: &Interrupt,
+        mut progress: impl FnMut(u64),
+    ) -> Result<(), Diagnostic> {
         if let Some(doubt) = Doubt::under(self.rule.rule()) {
             let cause = match doubt {
                 Doubt::Chance => "this rule uses chance, so its soups never settle for good".to_owned(),
@@ -69,21 +88,21 @@ impl Census {
             };
             return Err(Diagnostic::error(cause).with_help("a sweep can run it with many seeds"));
         }
-        let mut tally = Tally::default();
-        let work = |numbers: Tasks, hand_in: &dyn Fn(Result<Tally, Diagnostic>) -> bool| {
+        let work = |numbers: Tasks, hand_in: &dyn Fn(Result<Batch, Diagnostic>) -> bool| {
             if let Err(error) = self.work(numbers, interrupt, &|batch| hand_in(Ok(batch))) {
                 hand_in(Err(error));
             }
         };
-        crew::share(self.threads, Shard::items(self.shard, self.soups), work, |batch| {
-            tally.absorb(batch?);
-            progress(tally.soups());
+        crew::share(self.threads, so_far.left(self.soups), work, |batch| {
+            let (soups, tally) = batch?;
+            so_far.add(soups, tally)?;
+            progress(so_far.tally.soups());
             Ok(())
         })?;
-        Ok(tally)
+        if so_far.left(self.soups).next().is_some() { so_far.save() } else { Ok(()) }
     }
 
-    fn work(&self, numbers: Tasks, interrupt: &Interrupt, hand_in: &dyn Fn(Tally) -> bool) -> Result<(), Diagnostic> {
+    fn work(&self, numbers: Tasks, interrupt: &Interrupt, hand_in: &dyn Fn(Batch) -> bool) -> Result<(), Diagnostic> {
         let plane = Probe::new(self.rule.rule(), Topology::UNBOUNDED, interrupt);
         let mut settler = plane.and_then(|plane| Settler::new(plane, self.limits)).map_err(|error| match error {
             WorldError::EndlessBackground | WorldError::NeedsBounds => {
@@ -91,7 +110,7 @@ impl Census {
             }
             error => Diagnostic::error(error.to_string()),
         })?;
-        let mut batch = Tally::default();
+        let (mut soups, mut batch, mut begun) = (Vec::new(), Tally::default(), Instant::now());
         for number in numbers {
             match settler.settle(&self.soup(number)?.into()) {
                 Ok(Some(ash)) => {
@@ -102,11 +121,15 @@ impl Census {
                 Err(Halt::Overgrown | Halt::World(_)) => batch.add_soup(number, [(tally::PAST_GROWTH, None)]),
                 Err(Halt::Interrupted) => break,
             }
-            if batch.soups() == BATCH && !hand_in(std::mem::take(&mut batch)) {
-                break;
+            soups.push(number);
+            if soups.len() == BATCH_SOUPS || begun.elapsed() > BATCH_TIME {
+                if !hand_in((std::mem::take(&mut soups), std::mem::take(&mut batch))) {
+                    break;
+                }
+                begun = Instant::now();
             }
         }
-        hand_in(batch);
+        hand_in((soups, batch));
         Ok(())
     }
 
@@ -114,7 +137,7 @@ impl Census {
     pub fn table(&self, tally: &Tally) -> Result<Table, Diagnostic> {
         let mut table = tally.table(|number| {
             let text = life_formats::clipboard_text(&self.soup(number)?, None);
-            Ok(text.lines().filter(|line| !line.contains('=')).collect())
+            Ok::<_, Diagnostic>(text.lines().filter(|line| !line.contains('=')).collect())
         })?;
         let rows = table.rows.len() as u64;
         table.label =

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 
 use life_source::Diagnostic;
 
 use crate::Table;
-use crate::merge::Part;
-use crate::table::{rounded, text_field};
+use crate::table::{Reader, rounded, text_field};
 
 /// The codes under which soups that reach a limit are counted.
 pub(super) const PAST_GENERATIONS: &str = "unsettled-generations";
@@ -32,7 +32,7 @@ pub struct TallyEntry {
 /// What some soups settled into. It does not depend on the order in which they were run.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    soups: u64,
+    pub(super) soups: u64,
     entries: BTreeMap<String, TallyEntry>,
 }
 
@@ -77,7 +77,11 @@ impl Tally {
         other.entries.values().for_each(|entry| self.add(&entry.code, &entry.name, entry.count, entry.soup));
     }
 
-    fn add(&mut self, code: &str, name: &str, count: u64, soup: u64) {
+    pub(super) fn entries(&self) -> impl Iterator<Item = &TallyEntry> {
+        self.entries.values()
+    }
+
+    pub(super) fn add(&mut self, code: &str, name: &str, count: u64, soup: u64) {
         let Some(entry) = self.entries.get_mut(code) else {
             self.entries.insert(code.into(), TallyEntry { code: code.into(), name: name.into(), count, soup });
             return;
@@ -86,7 +90,7 @@ impl Tally {
         entry.soup = entry.soup.min(soup);
     }
 
-    pub(super) fn table(&self, rle: impl Fn(u64) -> Result<String, Diagnostic>) -> Result<Table, Diagnostic> {
+    pub(super) fn table<E>(&self, rle: impl Fn(u64) -> Result<String, E>) -> Result<Table, E> {
         let total = self.total();
         let ratio = |count: u64, whole: u64| rounded(count as f64 / whole as f64, 6).to_string();
         let objects = self.objects().into_iter().map(|entry| (entry, ratio(entry.count, total)));
@@ -104,25 +108,38 @@ impl Tally {
                 text_field(&rle(*soup)?),
             ])
         });
-        Ok(Table {
-            label: None,
-            columns: COLUMNS.map(String::from).into(),
-            rows: rows.collect::<Result<_, Diagnostic>>()?,
-        })
+        Ok(Table { label: None, columns: COLUMNS.map(String::from).into(), rows: rows.collect::<Result<_, E>>()? })
     }
 }
 
-pub(crate) fn merge(parts: impl Iterator<Item = Part>) -> Result<Table, Diagnostic> {
-    let (mut tally, mut soups) = (Tally::default(), BTreeMap::new());
-    for part in parts {
-        tally.soups = part.label.total;
-        for (index, row) in part.table.rows.iter().enumerate() {
-            let damaged = || part.fault(format!("row {} is not a row of a census", index + 1));
+/// The shards of a census, as far as they have been read.
+pub(crate) struct Merger {
+    tally: Tally,
+    /// The cells of the soups that the rows name.
+    soups: BTreeMap<u64, String>,
+}
+
+impl Merger {
+    pub(crate) fn new(soups: u64) -> Self {
+        Self { tally: Tally { soups, ..Tally::default() }, soups: BTreeMap::new() }
+    }
+
+    /// Gives the number of rows.
+    pub(crate) fn add(&mut self, reader: &mut Reader) -> Result<u64, Diagnostic> {
+        let mut rows = 0;
+        while let Some(row) = reader.next().transpose()? {
+            let damaged = || reader.fault_in_row("this is not a row of a census");
             let [code, name, count, _, _, soup, rle] = &row[..] else { return Err(damaged()) };
             let (count, soup) = count.parse().ok().zip(soup.parse().ok()).ok_or_else(damaged)?;
-            tally.add(code, name, count, soup);
-            soups.insert(soup, rle.clone());
+            self.tally.add(code, name, count, soup);
+            self.soups.insert(soup, rle.clone());
+            rows += 1;
         }
+        Ok(rows)
     }
-    tally.table(|soup| Ok(soups[&soup].clone()))
+
+    pub(crate) fn table(&self) -> Table {
+        let Ok(table) = self.tally.table(|soup| Ok::<_, Infallible>(self.soups[&soup].clone()));
+        table
+    }
 }

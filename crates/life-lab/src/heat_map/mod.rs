@@ -3,15 +3,17 @@
 mod picture;
 
 use std::fmt;
+use std::path::Path;
 
 use life_source::{Diagnostic, terminal_safe};
+use rustc_hash::FxHashMap;
 
 use crate::Table;
 use crate::sweep::{ALL_SURVIVE, SEED};
-use crate::table::rounded;
+use crate::table::{Ending, Reader, rounded};
 
 /// The most values along one side.
-const MAX_HEAT_MAP_SIDE: usize = 500;
+pub(crate) const MAX_HEAT_MAP_SIDE: usize = 500;
 
 /// The mean of one column for each pair of values in two others. `Display` gives it as a table of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,21 +36,42 @@ struct Scale {
 impl HeatMap {
     /// By default the outcome is `all_survive`, and the sides are the first two inputs. Blank fields are left out of a mean.
     pub fn new(table: &Table, outcome: Option<&str>, x: Option<&str>, y: Option<&str>) -> Result<Self, Diagnostic> {
-        let outcome = table.column(outcome.unwrap_or(ALL_SURVIVE))?;
-        let (x, y) = (x.map(|name| table.column(name)).transpose()?, y.map(|name| table.column(name)).transpose()?);
-        let mut inputs = (1..table.column(SEED).unwrap_or(0)).filter(|&input| Some(input) != x && Some(input) != y);
+        Self::of_rows(table, table.rows.iter().map(Ok), outcome, (x, y))
+    }
+
+    /// Like [`new`](Self::new) for the table in a file, of which it holds one row at a time.
+    pub fn read(path: &Path, outcome: Option<&str>, x: Option<&str>, y: Option<&str>) -> Result<Self, Diagnostic> {
+        let reader = Reader::open(path, Ending::Any)?;
+        Self::of_rows(&reader.heading.clone(), reader, outcome, (x, y))
+    }
+
+    fn of_rows(
+        heading: &Table,
+        rows: impl Iterator<Item = Result<impl AsRef<[String]>, Diagnostic>>,
+        outcome: Option<&str>,
+        (x, y): (Option<&str>, Option<&str>),
+    ) -> Result<Self, Diagnostic> {
+        let outcome = heading.column(outcome.unwrap_or(ALL_SURVIVE))?;
+        let column = |name: Option<&str>| name.map(|name| heading.column(name)).transpose();
+        let (x, y) = (column(x)?, column(y)?);
+        let mut inputs = (1..heading.column(SEED).unwrap_or(0)).filter(|&input| Some(input) != x && Some(input) != y);
         let (x, y) = (x.or_else(|| inputs.next()), y.or_else(|| inputs.next()));
-        let (x, y) = (Scale::new(table, x)?, Scale::new(table, y)?);
-        let mut squares = vec![(0.0, 0); x.values.len() * y.values.len()];
-        let name = terminal_safe(&table.columns[outcome]).into_owned();
-        for (index, row) in table.rows.iter().enumerate().filter(|(_, row)| !row[outcome].is_empty()) {
-            let wordy = || {
-                Diagnostic::error(format!("{name} is `{}` in row {}, which is not a number", row[outcome], index + 1))
-            };
-            let (sum, count) = &mut squares[y.position(row) * x.values.len() + x.position(row)];
-            *sum += number(&row[outcome]).ok_or_else(wordy)?;
-            *count += 1;
+        let (mut x, mut y) = (Scale::new(heading, x), Scale::new(heading, y));
+        let name = terminal_safe(&heading.columns[outcome]).into_owned();
+        let mut sums: FxHashMap<_, (f64, u64)> = FxHashMap::default();
+        for (index, row) in rows.enumerate() {
+            let row = row?;
+            let (square, field) = ((x.add(row.as_ref())?, y.add(row.as_ref())?), &row.as_ref()[outcome]);
+            if !field.is_empty() {
+                let wordy = || format!("{name} is `{field}` in row {}, which is not a number", index + 1);
+                let (sum, count) = sums.entry(square).or_default();
+                *sum += number(field).ok_or_else(|| Diagnostic::error(wordy()))?;
+                *count += 1;
+            }
         }
+        let (across, up) = (x.sort(), y.sort());
+        let squares = up.iter().flat_map(|&y| across.iter().map(move |&x| (x, y)));
+        let squares = squares.map(|square| sums.get(&square).copied().unwrap_or_default()).collect();
         Ok(Self { outcome: name, x, y, squares })
     }
 
@@ -63,28 +86,36 @@ impl HeatMap {
 }
 
 impl Scale {
-    fn new(table: &Table, column: Option<usize>) -> Result<Self, Diagnostic> {
-        let Some(index) = column else { return Ok(Self { column, name: String::new(), values: vec![String::new()] }) };
-        let name = terminal_safe(&table.columns[index]).into_owned();
-        let mut values: Vec<String> = Vec::new();
-        for row in &table.rows {
-            if !values.contains(&row[index]) {
-                values.push(row[index].clone());
+    fn new(heading: &Table, column: Option<usize>) -> Self {
+        match column {
+            Some(index) => {
+                Self { column, name: terminal_safe(&heading.columns[index]).into_owned(), values: Vec::new() }
             }
-            if values.len() > MAX_HEAT_MAP_SIDE {
-                return Err(Diagnostic::error(format!(
-                    "{name} has more than a heat map's limit of {MAX_HEAT_MAP_SIDE} values"
-                )));
-            }
+            None => Self { column, name: String::new(), values: vec![String::new()] },
         }
-        if values.iter().all(|value| number(value).is_some()) {
-            values.sort_by(|a, b| number(a).partial_cmp(&number(b)).expect("the numbers are finite"));
-        }
-        Ok(Self { column, name, values })
     }
 
-    fn position(&self, row: &[String]) -> usize {
-        self.column.and_then(|column| self.values.iter().position(|value| *value == row[column])).unwrap_or(0)
+    /// The index of the row's value, which is added if it is new.
+    fn add(&mut self, row: &[String]) -> Result<usize, Diagnostic> {
+        let Some(value) = self.column.map(|column| &row[column]) else { return Ok(0) };
+        if let Some(index) = self.values.iter().rposition(|known| known == value) {
+            return Ok(index);
+        } else if self.values.len() == MAX_HEAT_MAP_SIDE {
+            let cause = format!("{} has more than a heat map's limit of {MAX_HEAT_MAP_SIDE} values", self.name);
+            return Err(Diagnostic::error(cause).with_help("use fewer values, or other columns for --x and --y"));
+        }
+        self.values.push(value.clone());
+        Ok(self.values.len() - 1)
+    }
+
+    /// Puts the values in order if they are numbers, and gives the index that each had.
+    fn sort(&mut self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.values.len()).collect();
+        if let Some(numbers) = self.values.iter().map(|value| number(value)).collect::<Option<Vec<_>>>() {
+            order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
+        }
+        self.values = order.iter().map(|&index| self.values[index].clone()).collect();
+        order
     }
 }
 

@@ -3,13 +3,17 @@
 use std::str::FromStr;
 
 use life_sim::rules::Param;
-use life_sim::{BorderChoice, WorldOptions};
+use life_sim::{BorderChoice, Simulation, WorldOptions};
 use life_source::Diagnostic;
 
+use super::SEED;
 use crate::table::rounded;
 
 /// The most values on one axis.
 const MAX_VALUES: usize = 10_000;
+
+/// The names that mean something without being a parameter's.
+const BUILT_IN: [&str; 7] = ["rule", "density", "random", "size", "border", SEED, "seeds"];
 
 pub(super) const BORDERS: [(&str, BorderChoice); 3] =
     [("none", BorderChoice::None), ("closed", BorderChoice::Closed), ("loop", BorderChoice::Loop)];
@@ -17,14 +21,11 @@ pub(super) const BORDERS: [(&str, BorderChoice); 3] =
 /// What a sweep varies, written `NAME=A,B,C` or `NAME=FROM:TO:STEP`.
 ///
 /// The name is `rule`, `density`, `size`, `border`, `spawn.SPECIES`, or a parameter as `--set` names
-/// it. A parameter that shares one of those names is `set.NAME`, but a model's `density` is meant before the random fill,
-/// which is also called `random`.
+/// it. `random` is another name for `density`. A parameter that shares one of those names is `set.NAME`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
     pub(super) name: String,
     pub(super) values: Vec<Value>,
-    /// Whether it was written `density`, which is also a likely name for a model's parameter.
-    pub(super) is_ambiguous: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,8 +44,27 @@ impl Axis {
         &self.name
     }
 
+    /// Like [`parse`](str::parse), but a parameter of the world's model is meant before a built-in name. What that name
+    /// would have varied is then `world.NAME`.
+    pub fn parse_for(text: &str, world: &WorldOptions) -> Result<Self, String> {
+        let Some((name, list)) = text.split_once('=').map(|(name, list)| (name.trim(), list)) else {
+            return text.parse();
+        };
+        let built_in = name.strip_prefix("world.").unwrap_or(name);
+        let params = if BUILT_IN.contains(&built_in) { model_params(world) } else { Vec::new() };
+        let has = |name: &str| params.iter().any(|param| param == name);
+        let (meaning, column) = match name {
+            // A table has that column already.
+            SEED if has(name) => (format!("set.{name}"), "set.seed"),
+            _ if has(name) => (format!("set.{name}"), name),
+            _ if has(built_in) || name == "random" && has("density") => (built_in.to_owned(), name),
+            _ => return text.parse(),
+        };
+        Ok(Self { name: column.to_owned(), ..format!("{meaning}={list}").parse()? })
+    }
+
     /// Says so if it varies something of the world's, and one of the rule's parameters has the same name.
-    pub(super) fn hidden_parameter(&self, params: &[Param]) -> Option<Diagnostic> {
+    pub(super) fn hidden_parameter(&self, simulation: &Simulation) -> Option<Diagnostic> {
         let what = match self.values.first()? {
             Value::Parameter(..) | Value::Spawn(..) => return None,
             Value::Density(_) => "the share of cells that start alive",
@@ -52,11 +72,22 @@ impl Axis {
             Value::Size(..) => "the world's size",
             Value::Border(_) => "the world's border",
         };
-        let is_meant = |param: &&Param| param.name == self.name || param.name == "random" && self.name == "density";
-        let name = &params.iter().find(is_meant)?.name;
+        let is_alias = |name: &str| name == "random" && self.name == "density" && simulation.model().is_none();
+        let is_meant = |param: &&Param| param.name == self.name || is_alias(&param.name);
+        let name = &simulation.rule().params().iter().find(is_meant)?.name;
         let warning = Diagnostic::warning(format!("`--vary {name}=` varies {what}, not the rule's parameter `{name}`"));
         Some(warning.with_help(format!("to vary the parameter, write `--vary set.{name}=`")))
     }
+}
+
+/// A world that does not open has none here, and its error is told when the sweep is planned.
+fn model_params(world: &WorldOptions) -> Vec<String> {
+    let simulation = super::check_files(world).ok().and(world.file.as_ref()).and_then(|_| {
+        let mut plain = world.clone();
+        plain.spawn.clear();
+        Simulation::open(&plain).ok().filter(|simulation| simulation.model().is_some())
+    });
+    simulation.iter().flat_map(|simulation| simulation.rule().params()).map(|param| param.name.clone()).collect()
 }
 
 impl Value {
@@ -109,11 +140,10 @@ impl FromStr for Axis {
                 Ok(numbers(list)?.into_iter().map(|value| Value::Parameter(parameter.to_owned(), value)).collect())
             }
         };
-        let is_ambiguous = name == "density";
         let name = if name == "random" { "density" } else { name };
         match values? {
             values if values.is_empty() => Err("expected at least one value after `=`".into()),
-            values => Ok(Self { name: name.to_owned(), values, is_ambiguous }),
+            values => Ok(Self { name: name.to_owned(), values }),
         }
     }
 }

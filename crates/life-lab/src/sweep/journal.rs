@@ -1,146 +1,173 @@
 //! Where a sweep's rows go as they finish.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-use life_sim::{OutputFile, OutputKind};
-use life_source::{Diagnostic, WriteError};
+use life_source::Diagnostic;
 
-use super::Plan;
-use crate::table::{csv_line, whole_lines};
+use super::output::{Output, foreign};
+use super::series::{self, RunSeries};
+use super::{Plan, temporary_failure};
+use crate::shard::Job;
+use crate::table::{Ending, Reader};
 use crate::{Shard, Table};
 
-/// Rows reach the file at once, and the disk at least this often while they keep coming.
-const SYNC_INTERVAL: Duration = Duration::from_secs(5);
-
-/// The rows of a sweep so far, kept in memory and perhaps in a file that outlives a crash.
+/// The rows of a sweep so far, and perhaps the time series of its runs.
 pub struct Journal {
     /// The label and the columns.
     empty: Table,
-    rows: BTreeMap<u64, Vec<String>>,
-    file: Option<(PathBuf, File)>,
-    synced: Instant,
+    runs: u64,
+    rows: Rows,
+    series: Option<Output>,
+    failures: Option<Failures>,
+}
+
+enum Rows {
+    Memory(BTreeMap<u64, Vec<String>>),
+    File(Output),
+    /// Whether each run is done.
+    Discarded(Vec<bool>),
+}
+
+/// How far a sweep has come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The number of finished runs, failed ones included.
+    pub finished: u64,
+    /// The runs that failed, if any did.
+    pub failures: Option<Failures>,
+}
+
+/// The runs whose rows have an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Failures {
+    /// How many there are.
+    pub count: u64,
+    /// The one with the lowest number.
+    pub first_run: u64,
+    /// Its error.
+    pub first_error: String,
 }
 
 impl Journal {
+    fn new(plan: &Plan, rows: Rows, failures: Option<Failures>) -> Self {
+        Self { empty: plan.empty_table(), runs: plan.runs(), rows, series: None, failures }
+    }
+
     /// A journal with no file.
     pub fn in_memory(plan: &Plan) -> Self {
-        Self { empty: plan.empty_table(), rows: BTreeMap::new(), file: None, synced: Instant::now() }
+        Self::new(plan, Rows::Memory(BTreeMap::new()), None)
     }
 
-    /// Starts the file, or takes up the rows that the same sweep left in it. Any other file is refused and left alone.
+    /// A journal that keeps no rows, for a caller that passes them on as they finish.
+    pub fn discarding(plan: &Plan) -> Self {
+        Self::new(plan, Rows::Discarded(vec![false; plan.runs() as usize]), None)
+    }
+
+    /// Starts the file, or takes up the rows that the same sweep left in it, perhaps with fewer values or seeds. Any
+    /// other file is refused and left alone.
     pub fn open(path: &Path, plan: &Plan) -> Result<Self, Diagnostic> {
-        let name = path.to_string_lossy();
-        let failed = |error| write_failure(path, error);
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(
-                Diagnostic::error("a sweep resumes from its output, so that must be an ordinary file").in_file(name)
-            );
-        }
-        let Some(mut file) = open_alone(path).map_err(failed)? else {
-            let others = if cfg!(windows) { "another sweep or program" } else { "another sweep" };
-            return Err(Diagnostic::error(format!("{others} is writing this file")).in_file(name));
-        };
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(failed)?;
-        let mut journal = Self::in_memory(plan);
-        let heading = journal.empty.to_csv();
-        if let Some(unwritten) = heading.as_bytes().strip_prefix(&bytes[..]) {
-            file.write_all(unwritten).map_err(failed)?;
-        } else {
-            journal.take_up(&name, &bytes, plan)?;
-            let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end as u64 + 1);
-            file.set_len(whole).and_then(|()| file.seek(io::SeekFrom::End(0))).map_err(failed)?;
-        }
-        journal.file = Some((path.to_owned(), file));
-        Ok(journal)
+        let mut failures = None;
+        let output = Output::open(path, plan, Job::Sweep, |run, row| note_failure(&mut failures, run, row))?;
+        Ok(Self::new(plan, Rows::File(output), failures))
     }
 
-    fn take_up(&mut self, name: &str, bytes: &[u8], plan: &Plan) -> Result<(), Diagnostic> {
-        let foreign = || {
-            Diagnostic::error("this file holds something other than rows of this sweep").in_file(name).with_help(
-                "to resume, use the same options and the same rule and species files; to start again, delete it",
-            )
-        };
-        let text = String::from_utf8_lossy(bytes);
-        if !text.starts_with(&self.empty.to_csv()) {
-            return Err(foreign());
-        }
-        for row in Table::parse(name, whole_lines(&text))?.rows {
-            let run = run_of(&row, &plan.checksum, plan.sweep.shard, plan.runs()).ok_or_else(foreign)?;
-            self.rows.insert(run, row);
-        }
+    /// Also writes a row for every sample of every run, to a file that is started or taken up in the same way. A run
+    /// that it lacks is done again.
+    pub fn write_series(&mut self, path: &Path, plan: &Plan) -> Result<(), Diagnostic> {
+        series::check(plan)?;
+        self.series = Some(Output::open(path, plan, Job::Series, |_, _| {})?);
         Ok(())
+    }
+
+    /// Copies into its files the runs that they lack from the table or the series of an earlier sweep, which may have
+    /// had other values, seeds and shards.
+    pub fn reuse(&mut self, path: &Path, plan: &Plan) -> Result<(), Diagnostic> {
+        let mut reader = Reader::open(path, Ending::LineBreak)?;
+        if let Rows::File(rows) = &mut self.rows
+            && rows.reuse(&mut reader, plan, |run, row| note_failure(&mut self.failures, run, row))?
+        {
+            return Ok(());
+        }
+        let is_series = self.series.as_mut().map_or(Ok(false), |series| series.reuse(&mut reader, plan, |_, _| {}))?;
+        if is_series { Ok(()) } else { Err(foreign().in_file(path.to_string_lossy())) }
     }
 
     /// The number of finished runs.
     pub fn finished(&self) -> u64 {
-        self.rows.len() as u64
+        let shard = self.empty.label.as_ref().map(|label| label.shard);
+        Shard::items(shard, self.runs).filter(|&run| self.has(run)).count() as u64
+    }
+
+    pub(super) const fn has_series(&self) -> bool {
+        self.series.is_some()
     }
 
     pub(super) fn has(&self, run: u64) -> bool {
-        self.rows.contains_key(&run)
+        self.has_row(run) && self.series.as_ref().is_none_or(|series| series.has(run))
     }
 
-    pub(super) fn add(&mut self, run: u64, row: Vec<String>) -> Result<(), Diagnostic> {
-        if let Some((path, file)) = &mut self.file {
-            file.write_all(csv_line(&row).as_bytes()).map_err(|error| write_failure(path, error))?;
-            if self.synced.elapsed() > SYNC_INTERVAL {
-                file.sync_data().map_err(|error| write_failure(path, error))?;
-                self.synced = Instant::now();
-            }
+    fn has_row(&self, run: u64) -> bool {
+        match &self.rows {
+            Rows::Memory(rows) => rows.contains_key(&run),
+            Rows::File(output) => output.has(run),
+            Rows::Discarded(done) => done[run as usize - 1],
         }
-        self.rows.insert(run, row);
+    }
+
+    pub(super) fn add(
+        &mut self,
+        run: u64,
+        (row, line): (Vec<String>, &str),
+        series: Option<RunSeries>,
+    ) -> Result<(), Diagnostic> {
+        if let Some((output, series)) = self.series.as_mut().zip(series) {
+            output.add(run, series.finish().map_err(temporary_failure)?)?;
+        }
+        if !self.has_row(run) {
+            note_failure(&mut self.failures, run, &row);
+        }
+        match &mut self.rows {
+            Rows::Memory(rows) => _ = rows.insert(run, row),
+            Rows::File(output) => output.add(run, line.as_bytes())?,
+            Rows::Discarded(done) => done[run as usize - 1] = true,
+        }
         Ok(())
     }
 
-    /// Puts the file's rows in order, so that equal sweeps give equal bytes, and gives them.
-    pub fn close(self) -> Result<Table, Diagnostic> {
-        let table = Table { rows: self.rows.into_values().collect(), ..self.empty };
-        if let Some((path, file)) = self.file {
-            // Windows will not replace an open file.
-            drop(file);
-            let saved =
-                OutputFile::create(&path, OutputKind::Table).and_then(|file| file.save(table.to_csv().as_bytes()));
-            saved.map_err(|error| Diagnostic::error(error.to_string()))?;
+    /// Puts the files' rows in order, so that equal sweeps give equal bytes.
+    pub fn finish(self) -> Result<Progress, Diagnostic> {
+        let finished = self.finished();
+        if let Rows::File(output) = self.rows {
+            output.finish()?;
         }
-        Ok(table)
+        self.series.map(Output::finish).transpose()?;
+        Ok(Progress { finished, failures: self.failures })
+    }
+
+    /// Like [`finish`](Self::finish), but gives the rows that it kept.
+    pub fn close(mut self) -> Result<Table, Diagnostic> {
+        let (mut table, mut file) = (self.empty.clone(), None);
+        match &mut self.rows {
+            Rows::Memory(rows) => table.rows = std::mem::take(rows).into_values().collect(),
+            Rows::File(output) => file = Some(output.path.clone()),
+            Rows::Discarded(_) => {}
+        }
+        self.finish()?;
+        file.map_or(Ok(table), |path| Table::read(&path))
     }
 }
 
-/// Opens the file as its only writer, or gives `None` if it has one.
-#[cfg(not(windows))]
-fn open_alone(path: &Path) -> io::Result<Option<File>> {
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-    // A file system that has no locks, as on some clusters, is no reason to stop.
-    let is_taken = matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
-    Ok((!is_taken).then_some(file))
-}
-
-/// On Windows a lock would also keep out whoever wants to read the rows so far.
-#[cfg(windows)]
-fn open_alone(path: &Path) -> io::Result<Option<File>> {
-    use std::os::windows::fs::OpenOptionsExt;
-
-    const FILE_SHARE_READ: u32 = 1;
-    const ERROR_SHARING_VIOLATION: i32 = 32;
-    match File::options().read(true).write(true).create(true).truncate(false).share_mode(FILE_SHARE_READ).open(path) {
-        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
-        opened => opened.map(Some),
+fn note_failure(failures: &mut Option<Failures>, run: u64, row: &[String]) {
+    let [.., error, _command, _plan] = row else { return };
+    if error.is_empty() {
+        return;
     }
-}
-
-/// The row's run, if it is of this plan and shard.
-pub(super) fn run_of(row: &[String], plan: &str, shard: Option<Shard>, total: u64) -> Option<u64> {
-    let run: u64 = row.first()?.parse().ok()?;
-    let is_ours =
-        |run: &u64| (1..=total).contains(run) && shard.is_none_or(|shard| (run - 1) % shard.count + 1 == shard.index);
-    Some(run).filter(|run| is_ours(run) && row.last().is_some_and(|last| last == plan))
-}
-
-fn write_failure(path: &Path, error: io::Error) -> Diagnostic {
-    Diagnostic::error(WriteError::new(path, error).to_string())
+    let failures = failures.get_or_insert(Failures { count: 0, first_run: u64::MAX, first_error: String::new() });
+    failures.count += 1;
+    if run < failures.first_run {
+        (failures.first_run, failures.first_error) = (run, error.clone());
+    }
 }

@@ -1,74 +1,77 @@
-//! Running one world and measuring it.
+//! Sampling one run.
 
-use life_core::{Frozen, Interrupt, Topology, Universe};
+use std::fmt;
+
+use life_core::Interrupt;
 use life_sim::Simulation;
+use life_sim::source::number_text;
 use life_source::Diagnostic;
 
-use crate::ash::Settler;
-use crate::cycle::{await_return, first_repeat};
-use crate::identify::lifespan;
-use crate::probe::{Halt, Probe};
-use crate::{Doubt, Limits};
+use super::Sweep;
+use super::moments::Moments;
+use super::row::Quantity;
+use super::runner::Runner;
+use crate::cycle::gcd;
 
-/// The period that is looked for is the run's length, within these bounds.
-const PERIODS: (u64, u64) = (64, 4096);
-
-/// Something that is counted or measured in every generation.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Quantity {
-    Population,
-    State(String),
-    Species(String),
-    Measure(String),
+/// Why a run has no outcome.
+pub(super) enum Ended {
+    Interrupted,
+    Failed(Diagnostic),
+    /// Its series cannot be kept, which is no fault of the run's.
+    Unwritable(Diagnostic),
 }
 
-/// What the table has columns for. A rule of fields alone has no states to count.
-pub(super) fn quantities(simulation: &Simulation) -> Vec<Quantity> {
-    let is_shown = |quantity: &Quantity| simulation.rule().has_states() || matches!(quantity, Quantity::Species(_));
-    let measures = simulation.measure_names().into_iter().map(Quantity::Measure);
-    counted(simulation).into_iter().filter(is_shown).chain(measures).collect()
+/// `Display` gives it as a field.
+#[derive(Clone, Copy)]
+pub(super) enum Reading {
+    Count(u128),
+    Measure(Option<f64>),
 }
 
-fn counted(simulation: &Simulation) -> Vec<Quantity> {
-    let columns = simulation.columns().into_iter();
-    let columns = columns
-        .map(|column| if column.is_species { Quantity::Species(column.name) } else { Quantity::State(column.name) });
-    [Quantity::Population].into_iter().chain(columns).collect()
-}
-
-/// A measure over a run.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Reading {
-    pub(super) last: Option<f64>,
-    sum: f64,
-    /// The generations in which it had a value.
-    samples: u64,
-}
-
-impl Reading {
-    fn add(&mut self, value: Option<f64>) {
-        self.last = value;
-        self.sum += value.unwrap_or(0.0);
-        self.samples += u64::from(value.is_some());
-    }
-
-    pub(super) fn mean(self) -> Option<f64> {
-        Some(self.sum / self.samples as f64).filter(|mean| mean.is_finite())
+impl fmt::Display for Reading {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Count(count) => write!(out, "{count}"),
+            Self::Measure(value) => out.write_str(&value.map(number_text).unwrap_or_default()),
+        }
     }
 }
 
-#[derive(Clone, Copy, Default)]
+pub(super) struct Sample {
+    pub(super) generation: u64,
+    /// Of [every quantity](Quantity::all).
+    pub(super) readings: Vec<Reading>,
+    fault: Option<Diagnostic>,
+}
+
+impl Sample {
+    fn of(runner: &Runner, interrupt: &Interrupt) -> Result<Self, Ended> {
+        let (measures, faults) = runner.simulation().measures(interrupt);
+        if interrupt.is_raised() {
+            return Err(Ended::Interrupted);
+        }
+        let counts = runner.counts().iter().copied().map(Reading::Count);
+        let readings = counts.chain(measures.into_iter().map(|measure| Reading::Measure(measure.value))).collect();
+        Ok(Self { generation: runner.generation(), readings, fault: faults.into_iter().next() })
+    }
+
+    /// A measure's fault fails the run only if the table needs the sample, so asking for a series changes no row.
+    fn checked(&self) -> Result<&[Reading], Ended> {
+        self.fault.clone().map_or(Ok(&self.readings), |fault| Err(Ended::Failed(fault)))
+    }
+}
+
 pub(super) struct Record {
-    pub(super) last: u128,
-    /// Over the first generation and every one after it.
-    pub(super) mean: f64,
-    /// The generation since which it has been 0, unless it always was.
+    pub(super) quantity: Quantity,
+    pub(super) last: Reading,
+    /// Of the samples from the end of the burn-in in which it had a value.
+    pub(super) moments: Moments,
+    /// The generation since which a count has been 0, unless it always was.
     pub(super) extinct_at: Option<u64>,
 }
 
 pub(super) struct Outcome {
-    pub(super) records: Vec<(Quantity, Record)>,
-    pub(super) readings: Vec<(String, Reading)>,
+    pub(super) records: Vec<Record>,
     /// The generation at which a stop condition ended the run.
     pub(super) stopped_at: Option<u64>,
     /// Whether every species that had agents still has; with no agents, whether any cell lives, if the rule has states.
@@ -77,93 +80,74 @@ pub(super) struct Outcome {
     pub(super) settled: Option<(u64, u64)>,
 }
 
-/// `None` if interrupted.
+/// Runs a world to its end. The samples are its first generation, every so many after that, and its last.
+///
+/// `on_sample` is given each of them. Without it, those in the burn-in are not taken, and once they repeat, one round of
+/// them stands for all the rounds that fit.
 pub(super) fn measure(
-    simulation: &mut Simulation,
-    generations: u64,
+    simulation: Simulation,
+    &Sweep { generations, burn_in, every, .. }: &Sweep,
+    mut on_sample: Option<impl FnMut(&Sample) -> Result<(), Diagnostic>>,
     interrupt: &Interrupt,
-) -> Result<Option<Outcome>, Diagnostic> {
-    let (quantities, names, first) = (counted(simulation), simulation.measure_names(), simulation.generation());
-    let mut readings = vec![Reading::default(); names.len()];
-    let states = simulation.universe().rule().states();
-    let mut had_agents = false;
-    let (mut records, mut sums) = (vec![Record::default(); quantities.len()], vec![0.0; quantities.len()]);
-    // Once no agent is left and none can come, the cells alone decide the future.
-    let mut unattended = None;
-    for elapsed in 0..=generations {
-        if elapsed > 0 {
-            simulation.step(1, interrupt)?;
+) -> Result<Outcome, Ended> {
+    let (quantities, burn_in) = (Quantity::all(&simulation), burn_in.unwrap_or(0));
+    let mut moments = vec![Moments::default(); quantities.len()];
+    let mut runner = Runner::new(simulation, generations, interrupt)?;
+    let mut next = if on_sample.is_some() { 0 } else { burn_in.div_ceil(every).saturating_mul(every) };
+    let mut rounds = None;
+    runner.advance_to(next.min(generations))?;
+    let last = loop {
+        let sample = Sample::of(&runner, interrupt)?;
+        on_sample.as_mut().map_or(Ok(()), |on_sample| on_sample(&sample)).map_err(Ended::Unwritable)?;
+        if on_sample.is_none() && rounds.is_none() && next < generations {
+            rounds = runner.period().and_then(|period| Rounds::new(next, period, every, generations));
         }
-        if simulation.has_stopped() {
-            break;
+        if runner.elapsed() >= burn_in {
+            add(&mut moments, sample.checked()?, rounds.as_ref().map_or(1, |rounds| rounds.count));
         }
-        let (measures, faults) = simulation.measures(interrupt);
-        if interrupt.is_raised() {
-            return Ok(None);
+        next = next.saturating_add(every);
+        next = rounds.take_if(|rounds| rounds.second == next).map_or(next, |rounds| rounds.end);
+        runner.advance_to(next.min(generations))?;
+        if runner.generation() == sample.generation {
+            break sample;
         }
-        faults.into_iter().next().map_or(Ok(()), Err)?;
-        readings.iter_mut().zip(measures).for_each(|(reading, measure)| reading.add(measure.value));
-        let counts = simulation.counts();
-        let population = counts[1..states].iter().sum();
-        for ((record, sum), count) in records.iter_mut().zip(&mut sums).zip([population].into_iter().chain(counts)) {
-            let died_now = (record.last > 0).then_some(simulation.generation());
-            record.extinct_at = record.extinct_at.or(died_now).filter(|_| count == 0);
-            record.last = count;
-            *sum += count as f64;
-        }
-        had_agents |= !simulation.population().is_empty();
-        if unattended.is_none() && simulation.has_only_cells() {
-            unattended = Some((simulation.generation(), simulation.universe().freeze()));
-        }
-    }
-    let samples = (simulation.generation() - first) as f64 + 1.0;
-    records.iter_mut().zip(sums).for_each(|(record, sum)| record.mean = sum / samples);
-    let settled =
-        match unattended.map(|(since, cells)| settling(simulation.universe(), since, &cells, records[0], interrupt)) {
-            Some(Err(Halt::Interrupted)) => return Ok(None),
-            found => found.and_then(|found| found.ok()?),
-        };
-    let species = &records[1 + states..];
-    let all_survive = match had_agents {
-        true => Some(species.iter().all(|record| record.extinct_at.is_none())),
-        false => simulation.rule().has_states().then_some(records[0].last > 0),
     };
-    Ok(Some(Outcome {
-        records: quantities.into_iter().zip(records).collect(),
-        readings: names.into_iter().zip(readings).collect(),
-        stopped_at: simulation.has_stopped().then(|| simulation.generation()),
-        all_survive,
-        settled,
-    }))
+    let readings = quantities.into_iter().zip(last.checked()?.iter().copied()).zip(moments).enumerate();
+    let records = readings
+        .map(|(index, ((quantity, last), moments))| Record {
+            quantity,
+            last,
+            moments,
+            extinct_at: runner.extinct_at(index),
+        })
+        .collect();
+    let stopped_at = runner.has_stopped().then(|| runner.generation());
+    Ok(Outcome { records, stopped_at, all_survive: runner.all_survive(), settled: runner.settled()? })
 }
 
-/// Looks ahead from the end of the run for a repeat, and then finds its first generation by replaying from `start`.
-fn settling(
-    end: &Universe,
-    since: u64,
-    start: &Frozen,
-    population: Record,
-    interrupt: &Interrupt,
-) -> Result<Option<(u64, u64)>, Halt> {
-    let (rule, elapsed) = (end.rule(), end.generation() - since);
-    if population.last == 0 && rule.fields().is_empty() && end.keeps_background() {
-        return Ok(Some((population.extinct_at.unwrap_or(since).max(since), 1)));
-    } else if Doubt::under(rule).is_some() {
-        return Ok(None);
+/// Samples that repeat, in generations since the run began.
+struct Rounds {
+    count: u64,
+    /// Where the second round begins.
+    second: u64,
+    /// Where the first sample after them all is.
+    end: u64,
+}
+
+impl Rounds {
+    /// As many as fit between `start` and the run's last generation, unless that is none.
+    fn new(start: u64, period: u64, every: u64, generations: u64) -> Option<Self> {
+        let length = (period / gcd(period, every)).checked_mul(every)?;
+        let count = (generations - start) / length;
+        (count > 0).then(|| Self { count, second: start + length, end: start + count * length })
     }
-    let (cells, period) = (end.freeze(), elapsed.clamp(PERIODS.0, PERIODS.1));
-    let mut probe = Probe::new(rule, end.topology(), interrupt)?.for_generation(end.generation());
-    let replay = probe.sibling()?.for_generation(since);
-    probe.restore(&cells)?;
-    probe.ceiling = probe.population()?.saturating_mul(2).saturating_add(Limits::CENSUS.growth);
-    if let Some(motion) = await_return(&mut probe, period, drop)? {
-        return Ok(Some((since + first_repeat(&replay, start, motion)?, motion.period)));
-    } else if end.topology() != Topology::UNBOUNDED {
-        return Ok(None);
+}
+
+fn add(moments: &mut [Moments], readings: &[Reading], weight: u64) {
+    for (moments, reading) in moments.iter_mut().zip(readings) {
+        match *reading {
+            Reading::Count(count) => moments.add(count as f64, weight),
+            Reading::Measure(value) => value.into_iter().for_each(|value| moments.add(value, weight)),
+        }
     }
-    let limits = Limits { generations: period, period, ..Limits::CENSUS };
-    let Some(mut ash) = Settler::new(probe.sibling()?, limits)?.settle(&cells.to_pattern())? else { return Ok(None) };
-    ash.generation += elapsed;
-    let lifespan = lifespan(&replay, start, &ash)?;
-    Ok((lifespan <= elapsed).then(|| (since + lifespan, ash.period())))
 }

@@ -1,7 +1,7 @@
 use std::fs;
 
 use life_core::{Interrupt, Topology};
-use life_lab::{Census, Kind, Limits, Tally, identify, merge};
+use life_lab::{Census, CensusProgress, Kind, Limits, Tally, identify, merge};
 use life_sim::{Compiled, Library};
 
 fn census(rule: &str, soups: u64) -> Census {
@@ -92,4 +92,24 @@ fn shards_merge_into_the_unsharded_table_and_nothing_else_merges() {
     ] {
         assert!(merged(names).contains(words), "{names}: {}", merged(names));
     }
+}
+
+#[test]
+fn a_census_that_is_stopped_again_and_again_counts_each_soup_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut census, output) = (census("B3/S23", 4000), folder.path().join("census.csv"));
+    (census.size, census.threads, census.shard) = ((4, 1), 3, Some("2/3".parse().unwrap()));
+    let mut done = vec![0];
+    while done.last() < Some(&1333) {
+        let (mut so_far, interrupt) = (CensusProgress::beside(&output, &census).unwrap(), Interrupt::new());
+        assert_eq!(Some(&so_far.tally().soups()), done.last());
+        census.resume(&mut so_far, &interrupt, |_| interrupt.raise()).unwrap();
+        done.push(so_far.tally().soups());
+        if so_far.tally().soups() >= 1333 {
+            assert_eq!(*so_far.tally(), run(&census));
+            so_far.delete();
+        }
+    }
+    assert!(done.len() > 2, "{done:?}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }

@@ -1,72 +1,7 @@
-use std::fs;
-use std::path::PathBuf;
+use life_lab::{HeatMap, Journal, Table, merge};
+use life_sim::{BorderChoice, Interrupt, Simulation};
 
-use life_lab::{HeatMap, Journal, Plan, Sweep, Table, merge};
-use life_sim::{BorderChoice, Diagnostic, Interrupt, Simulation, WorldOptions};
-use tempfile::TempDir;
-
-struct Home(TempDir);
-
-impl Home {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) -> PathBuf {
-        fs::write(self.path(name), text).unwrap();
-        self.path(name)
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn sweep(&self, generations: u64, axes: &[&str]) -> Sweep {
-        let mut world = WorldOptions::default();
-        world.home = Some(self.0.path().to_owned());
-        let mut sweep = Sweep::new(world, generations);
-        sweep.axes = axes.iter().map(|axis| axis.parse().unwrap()).collect();
-        sweep
-    }
-
-    /// Twelve short runs.
-    fn pasture(&self) -> Sweep {
-        let mut sweep = self.sweep(80, &["density=0,0.5", "wolf.birth_chance=0:0.1:0.05"]);
-        (sweep.world.rule, sweep.world.size, sweep.seeds) = (Some("meadow".into()), Some((20, 20)), 2);
-        sweep.world.spawn = vec![("sheep".into(), 80), ("wolf".into(), 8)];
-        sweep
-    }
-
-    /// Gives the number of runs that were done this time.
-    fn run_into(&self, name: &str, sweep: Sweep) -> Result<usize, Diagnostic> {
-        let plan = sweep.plan()?;
-        let (mut journal, mut done) = (Journal::open(&self.path(name), &plan)?, Vec::new());
-        plan.run(&mut journal, &Interrupt::new(), |line| {
-            assert!(self.read(name).ends_with(line), "rows are written as they finish");
-            done.push(line.to_owned());
-            Ok(())
-        })?;
-        journal.close().map(|_| done.len())
-    }
-}
-
-fn run(plan: &Plan) -> Table {
-    let mut journal = Journal::in_memory(plan);
-    plan.run(&mut journal, &Interrupt::new(), |_| Ok(())).unwrap();
-    journal.close().unwrap()
-}
-
-/// The named fields of each row.
-fn fields(table: &Table, names: &str) -> Vec<String> {
-    let row = |row: &Vec<String>| {
-        names.split(' ').map(|name| &*row[table.column(name).unwrap()]).collect::<Vec<_>>().join("|")
-    };
-    table.rows().iter().map(row).collect()
-}
+use crate::home::{Home, fields, run};
 
 #[test]
 fn each_row_is_what_its_reopened_run_does() {
@@ -205,4 +140,20 @@ fn a_heat_map_averages_over_seeds_even_after_a_spreadsheet() {
         assert!(HeatMap::new(&table, Some("b"), None, None).unwrap_err().message().contains("not a number"));
     }
     assert_eq!(Table::read(&home.write("ragged.csv", "a,b\n1,2\n3\n")).unwrap_err().line(), Some(3));
+}
+
+#[test]
+fn a_preview_fails_as_the_finished_tables_heat_map_would() {
+    let home = Home::new();
+    let fault = |axes: &[&str], seeds, outcome, x| {
+        let mut sweep = home.sweep(1, axes);
+        (sweep.world.size, sweep.seeds) = (Some((2, 2)), seeds);
+        HeatMap::new(&sweep.plan().unwrap().preview(), outcome, x, None).err().map(|error| error.message().to_owned())
+    };
+    assert_eq!(fault(&["density=0.002:1:0.002", "density=1"], 600, None, None), None);
+    assert!(
+        fault(&["border=loop,closed", "density=0:1:0.002"], 600, None, None).unwrap().starts_with("density has more")
+    );
+    assert!(fault(&["density=0,1"], 501, None, Some("seed")).unwrap().starts_with("seed has more"));
+    assert!(fault(&["border=loop"], 1, Some("border"), None).unwrap().contains("not a number"));
 }

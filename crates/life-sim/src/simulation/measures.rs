@@ -48,6 +48,11 @@ impl Simulation {
         (self.world().measures(interrupt, &mut faults), faults)
     }
 
+    /// Whether the measures and the stop conditions say the same of equal worlds, in any generation.
+    pub fn measures_are_time_invariant(&self) -> bool {
+        self.world().measures_are_time_invariant()
+    }
+
     /// The measures for a frame. While the world moves, they may be of an earlier generation.
     pub(crate) fn shown_measures(&mut self, is_moving: bool) -> Vec<Measure> {
         let has_names = self.world().measure_names().eq(self.readings.measures.iter().map(|it| it.name.as_str()));

@@ -78,6 +78,11 @@ impl Simulation {
         matches!(self.halt, Some(Halt::Stop))
     }
 
+    /// Whether the cells alone decide the future, so that it repeats if they do on the same background.
+    pub fn can_repeat(&self) -> bool {
+        self.world().can_repeat()
+    }
+
     /// What makes the run stop, as one formula on one line.
     pub fn stop_condition(&self) -> Option<String> {
         self.world().stop_condition()
