@@ -43,14 +43,14 @@ pub fn load(name: &str, stream: impl Read) -> Result<Vec<u8>, Diagnostic> {
 }
 
 /// The bytes of a stream as they come, decompressed if it is gzip. The caller limits how many it reads.
-pub fn decompressing<'a>(name: &str, stream: impl Read + 'a) -> Result<impl Read + 'a, Diagnostic> {
+pub fn decompressing<'a, R: Read + 'a>(name: &str, stream: R) -> Result<impl Read + use<'a, R>, Diagnostic> {
     plain(name, stream, u64::MAX, u64::MAX)
 }
 
 /// Like [`decompressing`], for a file.
 pub fn open_file(path: &Path) -> Result<impl Read + use<>, Diagnostic> {
     let name = path.display().to_string();
-    plain(&name, File::open(path).map_err(|error| unreadable(&name, error))?, u64::MAX, u64::MAX)
+    decompressing(&name, File::open(path).map_err(|error| unreadable(&name, error))?)
 }
 
 /// The bytes to store at a path: compressed if its name ends in `.gz`.

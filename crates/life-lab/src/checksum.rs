@@ -1,8 +1,11 @@
 //! A short name for some content that is the same on every machine and in every release.
 
 use std::fmt::{self, Display, Write};
+use std::io::{self, BufRead, BufReader, Read};
 
 use life_sim::Compiled;
+
+const MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// FNV-1a over the text of each part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +26,23 @@ impl Checksum {
         rule.params().iter().fold(self.add(rule.source().text()), |sum, parameter| sum.add(parameter.value))
     }
 
+    /// Adds a file, less what only depends on the system that saved it: carriage returns and a byte-order mark.
+    pub(crate) fn add_content(&mut self, file: impl Read) -> io::Result<()> {
+        let mut file = BufReader::new(file);
+        if file.fill_buf()?.starts_with(MARK) {
+            file.consume(MARK.len());
+        }
+        for byte in file.bytes().filter(|byte| !matches!(byte, Ok(b'\r'))) {
+            self.add_byte(byte?);
+        }
+        self.add_byte(0);
+        Ok(())
+    }
+
+    fn add_byte(&mut self, byte: u8) {
+        self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    }
+
     pub(crate) fn add(&mut self, part: impl Display) -> &mut Self {
         write!(self, "{part}\0").expect("a checksum takes any text");
         self
@@ -31,7 +51,7 @@ impl Checksum {
 
 impl Write for Checksum {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0 = text.bytes().fold(self.0, |sum, byte| (sum ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+        text.bytes().for_each(|byte| self.add_byte(byte));
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use life_source::Diagnostic;
 use crate::census::Merger;
 use crate::run_index::{LAST_ROW, RunIndex};
 use crate::shard::{Job, Label};
-use crate::sweep::{MAX_RUNS, temporary_failure};
+use crate::sweep::{MAX_RUNS, SEED, temporary_failure};
 use crate::table::{Ending, Reader, csv_line};
 use crate::{Shard, Table};
 
@@ -31,7 +31,13 @@ pub struct Merged(Rows);
 
 enum Rows {
     Census(Merger),
-    Runs(BufWriter<File>, RunIndex),
+    Runs { file: BufWriter<File>, index: RunIndex, plans: Plans },
+}
+
+/// What the column `plan` has held for each rule. It must stay the same.
+struct Plans {
+    rule_column: Option<usize>,
+    seen: BTreeMap<String, String>,
 }
 
 /// What every shard must agree with.
@@ -76,7 +82,7 @@ impl Merged {
     pub fn write_to(self, mut out: impl Write) -> io::Result<()> {
         match self.0 {
             Rows::Census(merger) => out.write_all(merger.table().to_csv().as_bytes())?,
-            Rows::Runs(file, index) => index.copy_in_order(file.into_inner()?, &mut out)?,
+            Rows::Runs { file, index, .. } => index.copy_in_order(file.into_inner()?, &mut out)?,
         }
         out.flush()
     }
@@ -89,19 +95,22 @@ impl Rows {
         }
         let (mut file, heading) = (BufWriter::new(tempfile::tempfile()?), csv_line(&first.columns));
         file.write_all(heading.as_bytes())?;
-        Ok(Self::Runs(file, RunIndex::new(first.label.total, &heading)))
+        let inputs = || first.columns.iter().take_while(|name| *name != SEED);
+        let rule_column = ["world.rule", "rule"].iter().find_map(|rule| inputs().position(|name| name == rule));
+        let plans = Plans { rule_column, seen: BTreeMap::new() };
+        Ok(Self::Runs { file, index: RunIndex::new(first.label.total, &heading), plans })
     }
 
     /// Gives the number of rows that the label counts.
     fn add(&mut self, reader: &mut Reader, label: &Label) -> Result<u64, Diagnostic> {
-        let (file, index) = match self {
+        let (file, index, plans) = match self {
             Self::Census(merger) => return merger.add(reader),
-            Self::Runs(file, index) => (file, index),
+            Self::Runs { file, index, plans } => (file, index, plans),
         };
         let mut found = 0;
         let place = |row: &mut Vec<String>, index: &RunIndex| {
             let is_due = |&run: &u64| run <= label.total && Shard::has(Some(label.shard), run) && !index.has(run);
-            let run = row[0].parse().ok().filter(is_due);
+            let run = row[0].parse().ok().filter(is_due).filter(|_| plans.agree_with(row, label));
             let run = run.ok_or_else(|| Diagnostic::error("this row is repeated, or is not of this shard"))?;
             row[0] = run.to_string();
             found += u64::from(label.job == Job::Sweep || row.iter().nth_back(1).is_some_and(|it| it == LAST_ROW));
@@ -109,6 +118,15 @@ impl Rows {
         };
         index.add_from((reader, label.job), place, |line| file.write_all(line).map_err(temporary_failure))?;
         Ok(found)
+    }
+}
+
+impl Plans {
+    fn agree_with(&mut self, row: &[String], label: &Label) -> bool {
+        let (rule, plan) =
+            (self.rule_column.map(|column| row[column].clone()).unwrap_or_default(), &row[row.len() - 1]);
+        // The first release wrote the label's there.
+        *plan == label.plan || self.seen.entry(rule).or_insert_with(|| plan.clone()) == plan
     }
 }
 

@@ -157,6 +157,14 @@ impl Raw {
     }
 }
 
+impl Library {
+    /// The bytes, decompressed, of a file that [`WorldOptions`](crate::WorldOptions) name by its path or its name.
+    pub fn input(&self, path: &Path) -> Result<impl Read + use<>, Diagnostic> {
+        let path = self.locate(path)?;
+        life_formats::decompressing(&self.label(&path), bytes_at(&path, self)?)
+    }
+}
+
 fn bytes_at(path: &Path, library: &Library) -> Result<Box<dyn Read>, Diagnostic> {
     if let Some(text) = library.built_in(path) {
         return Ok(Box::new(text.as_bytes()));

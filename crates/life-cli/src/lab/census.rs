@@ -79,12 +79,14 @@ pub(super) fn main(args: &Args) -> Result<(), Failure> {
     }
     file.map(|path| OutputFile::check(path, OutputKind::Table)).transpose()?;
     // A device or a pipe has no folder of its own to keep the progress in.
-    let mut so_far = match file.filter(|path| path.is_file() || !path.exists()) {
+    let ordinary = file.filter(|path| path.is_file() || !path.exists());
+    let mut so_far = match ordinary {
         Some(path) => CensusProgress::beside(path, &census)?,
         None => CensusProgress::new(&census),
     };
     let wanted = Shard::size(args.shard, args.soups);
-    let rate = run(&census, &mut so_far, wanted)?;
+    let rate =
+        run(&census, &mut so_far, wanted, if ordinary.is_some() { "; the same command carries on" } else { "" })?;
     let is_finished = so_far.tally().soups() == wanted;
     if !is_finished && args.shard.is_some() {
         report::say("warning: an unfinished shard cannot be merged, so its table was not written");
@@ -106,7 +108,7 @@ pub(super) fn main(args: &Args) -> Result<(), Failure> {
 }
 
 /// Gives the soups per second.
-fn run(census: &Census, so_far: &mut CensusProgress, wanted: u64) -> Result<f64, Failure> {
+fn run(census: &Census, so_far: &mut CensusProgress, wanted: u64, advice: &str) -> Result<f64, Failure> {
     let (before, started) = (so_far.tally().soups(), Instant::now());
     if before > 0 {
         report::say(format!("resuming: {before} of {wanted} soups are already done"));
@@ -117,7 +119,7 @@ fn run(census: &Census, so_far: &mut CensusProgress, wanted: u64) -> Result<f64,
     let (after, seconds) = (so_far.tally().soups(), started.elapsed().as_secs_f64());
     drop(bar);
     if after < wanted {
-        report::say(format!("warning: stopped after {after} of {wanted} soups"));
+        report::say(format!("warning: stopped after {after} of {wanted} soups{advice}"));
     }
     let rate = (after - before) as f64 / seconds;
     report::say(format!("{} soups in {seconds:.2} s: {rate:.1} soups per second", after - before));

@@ -71,6 +71,17 @@ fn a_killed_census_carries_on_from_what_it_saved() {
 }
 
 #[test]
+fn a_finished_shard_of_a_census_is_not_done_again() {
+    let sandbox = Sandbox::new();
+    let census = |seed| sandbox.life(&format!("census --soups 7 --size 5x5 --seed {seed} --shard 2/3 --out c.csv"));
+    let (first, table) = (census(1).succeeds(), sandbox.read("c.csv"));
+    let again = census(1);
+    assert!(again.err.contains("2 of 2 soups are already done\n0 soups in"), "{again:?}");
+    assert_eq!((again.succeeds(), sandbox.read("c.csv")), (first, table));
+    assert!(census(2).err.starts_with("2 soups in"));
+}
+
+#[test]
 fn a_rows_command_repeats_its_run_and_a_heat_map_is_drawn() {
     let sandbox = Sandbox::new();
     let sweep = format!("sweep {PASTURE} {AXES} --seeds 2 --gen 40 --out runs.csv --outcome final_sheep");

@@ -139,10 +139,12 @@ impl Census {
             let text = life_formats::clipboard_text(&self.soup(number)?, None);
             Ok::<_, Diagnostic>(text.lines().filter(|line| !line.contains('=')).collect())
         })?;
-        let rows = table.rows.len() as u64;
-        table.label =
-            self.shard.map(|shard| Label { job: Job::Census, shard, total: self.soups, rows, plan: self.plan() });
+        table.label = self.label(table.rows.len() as u64);
         Ok(table)
+    }
+
+    fn label(&self, rows: u64) -> Option<Label> {
+        self.shard.map(|shard| Label { job: Job::Census, shard, total: self.soups, rows, plan: self.plan() })
     }
 
     fn plan(&self) -> String {

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use life_sim::{OutputFile, OutputKind};
 use life_source::Diagnostic;
 
-use super::{Census, Tally};
+use super::{Census, Merger, Tally};
 use crate::checksum::Checksum;
+use crate::table::{Ending, Reader};
 use crate::{Shard, Table};
 
 /// The least time between saves, and the least ratio of that time to what the last save took.
@@ -41,7 +42,7 @@ impl CensusProgress {
     }
 
     /// What this census saved beside its `output`, if anything; from now on it is saved there. The file's name holds a
-    /// checksum of the options, so no other census reads or replaces it.
+    /// checksum of the options, so no other census reads or replaces it. A shard whose `output` is finished is done.
     pub fn beside(output: &Path, census: &Census) -> Result<Self, Diagnostic> {
         let mut progress = Self::new(census);
         let mut path = life_source::resolve_path(output).into_os_string();
@@ -51,6 +52,8 @@ impl CensusProgress {
             let damaged = || Diagnostic::error("the saved progress is damaged").in_file(path.to_string_lossy());
             let read = progress.take_up(Table::read(&path)?);
             read.ok_or_else(|| damaged().with_help("delete this file, and the census starts again"))?;
+        } else if let Some(tally) = finished_shard(output, census) {
+            (progress.next, progress.tally) = (progress.next.saturating_add(tally.soups * progress.stride), tally);
         }
         progress.file = Some((path, Instant::now() + SAVE_INTERVAL));
         Ok(progress)
@@ -110,6 +113,14 @@ impl CensusProgress {
         // There is none after a short census, and one that stays does no harm.
         self.file.take().into_iter().for_each(|(path, _)| _ = std::fs::remove_file(path));
     }
+}
+
+/// The tally in a file that this very shard wrote.
+fn finished_shard(path: &Path, census: &Census) -> Option<Tally> {
+    let mut reader = Reader::open(path, Ending::Any).ok()?;
+    let label = reader.heading.label.clone().filter(|label| census.label(label.rows).as_ref() == Some(label))?;
+    let mut merger = Merger::new(Shard::size(census.shard, census.soups));
+    (merger.add(&mut reader).ok()? == label.rows).then_some(merger.tally)
 }
 
 fn checksum_row(rows: &[Vec<String>]) -> Vec<String> {

@@ -114,7 +114,7 @@ impl Tally {
 
 /// The shards of a census, as far as they have been read.
 pub(crate) struct Merger {
-    tally: Tally,
+    pub(super) tally: Tally,
     /// The cells of the soups that the rows name.
     soups: BTreeMap<u64, String>,
 }

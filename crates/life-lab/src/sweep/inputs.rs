@@ -1,25 +1,37 @@
 //! Checksums of what a sweep's results depend on.
 
-use life_sim::{Agent, Simulation, WorldOptions};
+use life_sim::rules::{grid_suffix, split_grid};
+use life_sim::{Agent, Library, Simulation, WorldOptions};
+use life_source::Diagnostic;
 
-use super::axis::Value;
 use super::{Sweep, command};
 use crate::checksum::Checksum;
 
-/// Of all that decides a run but its seed and its axes' values, so that those can be added to. `first` is a run under
-/// the rule in question, and `rule` is that rule if rules are varied.
-pub(super) fn shared(sweep: &Sweep, rule: Option<&Value>, first: &Simulation) -> Checksum {
-    let mut checksum = Checksum::for_this_version();
-    checksum.add(sweep.generations).add(format_args!("{:?}", sweep.burn_in)).add(sweep.every).add(definitions(first));
-    sweep.axes.iter().for_each(|axis| _ = checksum.add(axis.name()));
-    let mut common = sweep.world.clone();
-    (common.seed, common.threads) = (Some(1), Some(1));
-    checksum.add(command::line(&without_paths(&common)));
-    // Files count by the world that they give. The agents might need a size that is only among the values.
-    common.spawn.clear();
-    rule.inspect(|rule| rule.apply(&mut common));
-    add_start(&mut checksum, Simulation::open(&common).as_ref().unwrap_or(first));
+/// Of all that decides a run but its rule, its seed and its axes' values, so that those can be added to.
+pub(super) fn shared(sweep: &Sweep, library: &Library) -> Result<Checksum, Diagnostic> {
+    let (mut checksum, mut common) = (Checksum::for_this_version(), without_paths(&sweep.world));
+    common.seed = None;
     checksum
+        .add(sweep.generations)
+        .add(format_args!("{:?}", sweep.burn_in))
+        .add(sweep.every)
+        .add(command::line(&common));
+    sweep.axes.iter().for_each(|axis| _ = checksum.add(axis.name()));
+    let WorldOptions { file, agents, fields, .. } = &sweep.world;
+    let files =
+        [("--file", file), ("--agents", agents)].into_iter().filter_map(|(role, path)| Some((role, path.as_ref()?)));
+    for (role, path) in files.chain(fields.iter().map(|(name, path)| (name.as_str(), path))) {
+        let unreadable =
+            |error| Diagnostic::error(format!("cannot read the file: {error}")).in_file(path.to_string_lossy());
+        checksum.add(role).add_content(library.input(path)?).map_err(unreadable)?;
+    }
+    Ok(checksum)
+}
+
+/// Adds to that the rule of these options, and the other definitions that come with it.
+pub(super) fn under_rule(mut shared: Checksum, options: &WorldOptions, simulation: &Simulation) -> Checksum {
+    let grid = options.rule.as_deref().and_then(|rule| split_grid(rule).ok()?.1);
+    *shared.add(definitions(simulation)).add(grid.as_ref().map(grid_suffix).unwrap_or_default())
 }
 
 /// Machines may keep the same files in different places, so files count by their content.
@@ -40,10 +52,7 @@ pub(super) fn definitions(simulation: &Simulation) -> Checksum {
 
 pub(super) fn add_start(checksum: &mut Checksum, simulation: &Simulation) {
     let (universe, population) = (simulation.universe(), simulation.population());
-    checksum
-        .add_rule(simulation.rule())
-        .add(life_sim::rules::grid_suffix(&universe.topology()))
-        .add(universe.generation());
+    checksum.add_rule(simulation.rule()).add(grid_suffix(&universe.topology())).add(universe.generation());
     checksum.add(universe.population()).add(life_formats::to_text(&universe.pattern()).unwrap_or_default());
     let extent = universe.topology().extent();
     for field in 0..simulation.rule().fields().len() {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use life_sim::{OutputFile, OutputKind};
 use life_source::{Diagnostic, WriteError};
+use rustc_hash::FxHashSet;
 
 use super::Plan;
 use super::plan::Membership;
@@ -122,8 +123,8 @@ enum Others {
     PassedOver,
 }
 
-/// Where each column of a saved table is now. More rules can bring more columns, but the inputs stay the same.
-fn places(reader: &Reader, plan: &Plan, job: Job) -> Option<Vec<usize>> {
+/// Where each column of a saved table is now, if anywhere. Columns come and go with rules, but the inputs stay the same.
+fn places(reader: &Reader, plan: &Plan, job: Job) -> Option<Vec<Option<usize>>> {
     let (old, new, key) = (&reader.heading.columns, plan.heading(job).columns, plan.sweep.axes.len() + 2);
     // With another delimiter, a spreadsheet has probably changed the decimal marks too.
     if reader.delimiter != b',' || !old.starts_with(&new[..key]) || !old[key..].ends_with(&new[new.len() - 2..]) {
@@ -131,26 +132,42 @@ fn places(reader: &Reader, plan: &Plan, job: Job) -> Option<Vec<usize>> {
     }
     let mut places = Vec::new();
     for name in old {
-        places.push((0..new.len()).find(|place| new[*place] == *name && !places.contains(place))?);
+        places.push((0..new.len()).find(|&place| new[place] == *name && !places.contains(&Some(place))));
     }
     Some(places)
 }
 
 /// What [`RunIndex::add_from`] needs for the rows of a saved table.
 fn placer(
-    places: Vec<usize>,
+    places: Vec<Option<usize>>,
     plan: &Plan,
     job: Job,
     others: Others,
     mut on_row: impl FnMut(u64, &[String]),
 ) -> impl FnMut(&mut Vec<String>, &RunIndex) -> Result<Option<u64>, Diagnostic> {
-    let width = plan.heading(job).columns.len();
+    let (columns, mut plans_with_all_columns) = (plan.heading(job).columns, FxHashSet::default());
     move |row, index| {
-        let old = std::mem::replace(row, vec![String::new(); width]);
-        old.into_iter().zip(&places).for_each(|(field, &place)| row[place] = field);
+        let mut has_more = false;
+        for (field, place) in std::mem::replace(row, vec![String::new(); columns.len()]).into_iter().zip(&places) {
+            match *place {
+                Some(place) => row[place] = field,
+                None => has_more |= !field.is_empty(),
+            }
+        }
         match plan.adopt(row) {
+            Membership::Run(_) if has_more && others == Others::Refused => {
+                Err(Diagnostic::error("this row has a column that the sweep does not write, which would be lost")
+                    .with_help("give this file to --reuse and write a new one"))
+            }
             Membership::Run(run) if index.has(run) => Ok(None),
             Membership::Run(run) if Shard::has(plan.sweep.shard, run) => {
+                if plans_with_all_columns.insert(row[columns.len() - 1].clone()) {
+                    let mut used = plan.columns_used(job, run).enumerate();
+                    if let Some((place, _)) = used.find(|&(place, is_used)| is_used && !places.contains(&Some(place))) {
+                        let lacking = Diagnostic::error(format!("this row lacks the column `{}`", columns[place]));
+                        return Err(lacking.with_help("use the file as the sweep wrote it, or write another"));
+                    }
+                }
                 on_row(run, row);
                 Ok(Some(run))
             }

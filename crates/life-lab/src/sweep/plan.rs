@@ -24,14 +24,15 @@ pub struct Plan {
     /// For each axis, the first place of each value's text.
     places: Vec<FxHashMap<String, u64>>,
     /// One for each value of `rule`, or just one.
-    rules: Vec<RuleChecksums>,
+    rules: Vec<UnderRule>,
     /// Of the whole sweep, with its values and seeds.
     checksum: String,
     notices: Vec<Notice>,
 }
 
-#[derive(PartialEq)]
-struct RuleChecksums {
+struct UnderRule {
+    /// What its runs fill in.
+    layout: Layout,
     definitions: Checksum,
     /// What the column `plan` holds.
     shared: String,
@@ -66,7 +67,7 @@ impl Plan {
         if sweep.burn_in.is_some() || sweep.every > 1 {
             checksum.add(sweep.burn_in.unwrap_or(0)).add(sweep.every);
         }
-        let first_rule = plan.rule_axis().map(|axis| &sweep.axes[axis].values[0]);
+        let mut shared = None;
         let later = sweep.axes.iter().flat_map(|axis| axis.values[1..].iter().map(move |value| Some((axis, value))));
         for change in [None].into_iter().chain(later) {
             let mut options = first.clone();
@@ -77,8 +78,12 @@ impl Plan {
             let mut simulation = Simulation::open(&options)?;
             if matches!(change, None | Some((_, Value::Rule(_)))) {
                 let definitions = inputs::definitions(&simulation);
-                let shared = inputs::shared(sweep, change.map(|(_, rule)| rule).or(first_rule), &simulation);
-                plan.rules.push(RuleChecksums { definitions, shared: shared.to_string() });
+                let common = shared.map_or_else(|| inputs::shared(sweep, simulation.library()), Ok)?;
+                shared = Some(common);
+                let mut layout = Layout::new(sweep.burn_in.is_some());
+                layout.include(&simulation);
+                let shared = inputs::under_rule(common, &options, &simulation).to_string();
+                plan.rules.push(UnderRule { layout, definitions, shared });
                 inputs::add_start(checksum.add(definitions), &simulation);
                 plan.layout.include(&simulation);
             }
@@ -143,7 +148,7 @@ impl Plan {
         self.sweep.axes.iter().position(|axis| matches!(axis.values[0], Value::Rule(_)))
     }
 
-    fn rule_of(&self, run: u64) -> &RuleChecksums {
+    fn rule_of(&self, run: u64) -> &UnderRule {
         &self.rules[self.rule_axis().and_then(|axis| self.places_of(run).nth(axis)).unwrap_or(0)]
     }
 
@@ -191,8 +196,13 @@ impl Plan {
         let (total, plan, axes) = (self.runs(), self.checksum.clone(), &self.sweep.axes);
         let label =
             self.sweep.shard.map(|shard| Label { job, shard, total, rows: Shard::size(Some(shard), total), plan });
-        let columns = if job == Job::Series { self.layout.series_columns(axes) } else { self.layout.columns(axes) };
+        let columns = self.layout.columns(axes, job, &self.layout).into_iter().map(|(name, _)| name).collect();
         Table { label, columns, rows: Vec::new() }
+    }
+
+    /// For each column, whether the run's rule gives it a meaning.
+    pub(super) fn columns_used(&self, job: Job, run: u64) -> impl Iterator<Item = bool> {
+        self.layout.columns(&self.sweep.axes, job, &self.rule_of(run).layout).into_iter().map(|(_, is_used)| is_used)
     }
 
     /// Rows that hold what is known before the runs, with every value of every input. If no [`HeatMap`](crate::HeatMap)

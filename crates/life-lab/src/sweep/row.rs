@@ -5,6 +5,7 @@ use life_sim::source::number_text;
 
 use super::Axis;
 use super::outcome::{Outcome, Reading, Record};
+use crate::shard::Job;
 use crate::table::{rounded, text_field};
 
 pub(crate) const SEED: &str = "seed";
@@ -90,28 +91,30 @@ impl Layout {
             .filter_map(|(item, is_chosen)| is_chosen.then_some(item))
     }
 
-    pub(super) fn columns(&self, axes: &[Axis]) -> Vec<String> {
-        let mut columns = key_columns(axes);
-        for quantity in &self.quantities {
-            let kinds = self.chosen(quantity, ["final", "mean", "sd", "extinct"]);
-            columns.extend(kinds.map(|kind| text_field(&format!("{kind}_{}", self.name(quantity)))));
-        }
-        columns.extend(self.can_stop.then(|| "stopped_at".to_owned()));
-        columns.extend([ALL_SURVIVE, "settled_at", "period", "error", "command", "plan"].map(String::from));
-        columns
-    }
-
-    pub(super) fn series_columns(&self, axes: &[Axis]) -> Vec<String> {
-        let (mut columns, end) = (key_columns(axes), ["is_last", "plan"].map(String::from));
-        columns.push("generation".into());
-        for quantity in &self.quantities {
-            let mut name = text_field(&self.name(quantity));
-            while columns.contains(&name) || end.contains(&name) {
-                name += "_value";
+    /// The name of each column of the table or of the series, and whether a world that needs only `part` uses it.
+    pub(super) fn columns(&self, axes: &[Axis], job: Job, part: &Self) -> Vec<(String, bool)> {
+        let always = |names: &[&str]| names.iter().map(|name| (text_field(name), true)).collect::<Vec<_>>();
+        let inputs = axes.iter().map(Axis::name);
+        let mut columns = always(&["run"].into_iter().chain(inputs).chain([SEED]).collect::<Vec<_>>());
+        let quantities = self.quantities.iter().map(|it| (it, self.name(it), part.quantities.contains(it)));
+        if job == Job::Series {
+            let end = always(&["is_last", "plan"]);
+            columns.extend(always(&["generation"]));
+            for (_, name, is_used) in quantities {
+                let mut name = text_field(&name);
+                while columns.iter().chain(&end).any(|(taken, _)| *taken == name) {
+                    name += "_value";
+                }
+                columns.push((name, is_used));
             }
-            columns.push(name);
+            return [columns, end].concat();
         }
-        columns.into_iter().chain(end).collect()
+        for (quantity, name, is_used) in quantities {
+            let kinds = self.chosen(quantity, ["final", "mean", "sd", "extinct"]);
+            columns.extend(kinds.map(|kind| (text_field(&format!("{kind}_{name}")), is_used)));
+        }
+        columns.extend(self.can_stop.then(|| ("stopped_at".to_owned(), part.can_stop)));
+        [columns, always(&[ALL_SURVIVE, "settled_at", "period", "error", "command", "plan"])].concat()
     }
 
     /// The fields from the first quantity to the period. What was not measured is blank.
@@ -135,9 +138,4 @@ impl Layout {
         fields.extend([all_survive, settled_at, period].map(optional));
         fields
     }
-}
-
-fn key_columns(axes: &[Axis]) -> Vec<String> {
-    let inputs = axes.iter().map(|axis| text_field(axis.name()));
-    ["run".to_owned()].into_iter().chain(inputs).chain([SEED.to_owned()]).collect()
 }

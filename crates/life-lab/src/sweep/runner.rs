@@ -163,8 +163,8 @@ impl<'a> Runner<'a> {
 
     fn skip(&mut self, generations: u64, period: u64) {
         // Cells that died out less than a period ago come and go, as under a rule that flashes.
-        let now = self.generation();
-        self.extinctions[0] = self.extinctions[0].map(|at| if now - at < period { at + generations } else { at });
+        let (now, can_return) = (self.generation(), !self.can_leap());
+        self.extinctions[0].iter_mut().filter(|at| can_return && now - **at < period).for_each(|at| *at += generations);
         self.skipped += generations;
     }
 
@@ -221,11 +221,13 @@ impl<'a> Runner<'a> {
         // Only the counts are sure to repeat while objects fly apart. A formula may ask where they are.
         let has_formulas = self.can_stop || !simulation.measure_names().is_empty();
         let is_worth_it = *looks >= FIRST_SEARCH && self.generations / SEARCH_GAIN > elapsed;
-        if is_worth_it && !has_formulas && universe.topology() == Topology::UNBOUNDED {
-            let found = known(settling::separation(universe, self.interrupt))?.flatten();
-            if let Some((wait, period)) = found {
-                self.repeat = Repeat::Found { period, from: elapsed + wait };
-            }
+        if let Some(start) = &self.unattended
+            && is_worth_it
+            && !has_formulas
+            && universe.topology() == Topology::UNBOUNDED
+            && let Some((wait, period)) = known(settling::separation(universe, start, self.interrupt))?.flatten()
+        {
+            self.repeat = Repeat::Found { period, from: elapsed + wait };
         }
         Ok(())
     }

@@ -16,8 +16,14 @@ const PERIODS: (u64, u64) = (64, 4096);
 /// A longer replay stops here, and then at twice that and so on, to see whether it has gone far enough.
 const FIRST_PAUSE: u64 = 1 << 16;
 
-/// HashLife can reach worlds that would take hours to copy cell by cell.
-const MAX_POPULATION: u128 = 1 << 28;
+/// After so long a run, an endless world that has grown by this factor and past a census's limit is taken to grow for ever.
+const MAX_GROWTH: u128 = 16;
+
+/// HashLife soon takes a gun to where a search, which steps cell by cell, would take hours.
+fn keeps_growing(now: &Universe, (since, start): &(u64, Frozen)) -> bool {
+    let most = start.population().saturating_mul(MAX_GROWTH).saturating_add(Limits::CENSUS.growth.into());
+    !now.topology().is_finite() && now.generation() - since > FIRST_PAUSE && now.population() > most
+}
 
 fn probe_like(universe: &Universe, generation: u64, interrupt: &Interrupt) -> Result<Probe, Halt> {
     Ok(Probe::new(universe.rule(), universe.topology(), interrupt)?.for_generation(generation))
@@ -38,8 +44,12 @@ pub(super) fn death(
 }
 
 /// If an endless world is about to be objects that never meet: in how many generations, and their common period.
-pub(super) fn separation(now: &Universe, interrupt: &Interrupt) -> Result<Option<(u64, u64)>, Halt> {
-    if Doubt::under(now.rule()).is_some() {
+pub(super) fn separation(
+    now: &Universe,
+    start: &(u64, Frozen),
+    interrupt: &Interrupt,
+) -> Result<Option<(u64, u64)>, Halt> {
+    if Doubt::under(now.rule()).is_some() || keeps_growing(now, start) {
         return Ok(None);
     }
     let ash = ash(now, Limits::CENSUS.period, interrupt)?;
@@ -50,11 +60,11 @@ pub(super) fn separation(now: &Universe, interrupt: &Interrupt) -> Result<Option
 /// `start`, and `end` is its world, or that world some periods earlier.
 pub(super) fn repeat(
     end: &Universe,
-    (since, start): &(u64, Frozen),
+    origin @ (since, start): &(u64, Frozen),
     elapsed: u64,
     interrupt: &Interrupt,
 ) -> Result<Option<(u64, u64)>, Halt> {
-    if Doubt::under(end.rule()).is_some() || end.population() > MAX_POPULATION && !end.topology().is_finite() {
+    if Doubt::under(end.rule()).is_some() || keeps_growing(end, origin) {
         return Ok(None);
     }
     let period = elapsed.clamp(PERIODS.0, PERIODS.1);
@@ -75,9 +85,6 @@ pub(super) fn repeat(
 
 /// What an endless world becomes within `period` generations, if its objects' periods are no longer than that.
 fn ash(universe: &Universe, period: u64, interrupt: &Interrupt) -> Result<Option<Ash>, Halt> {
-    if universe.population() > MAX_POPULATION {
-        return Ok(None);
-    }
     let limits = Limits { generations: period, period, ..Limits::CENSUS };
     Settler::new(probe_like(universe, universe.generation(), interrupt)?, limits)?.settle(&universe.pattern())
 }

@@ -128,3 +128,65 @@ fn a_table_of_the_first_release_resumes() {
     let results = |name| fields(&Table::read(&home.path(name)).unwrap(), "run mean_population settled_at plan");
     assert_eq!(results("old.csv"), results("new.csv"));
 }
+
+#[test]
+fn input_files_count_whole_whatever_the_sizes_and_line_ends() {
+    let home = Home::new();
+    let model = r#"(size: (2, 2), rule: (fields: {"u": (next: "u")}), measures: {"m": "sum(u)"})"#;
+    let with_field = |field: &str| {
+        let mut sweep = home.sweep(1, &["size=2x4"]);
+        (sweep.world.file, sweep.world.fields) =
+            (Some(home.write("m.ron", model)), vec![("u".into(), home.write("u.csv", field))]);
+        home.run_into("a.csv", sweep)
+    };
+    assert_eq!(with_field("0,0\n0,0\n0,0\n0,0\n"), Ok(1));
+    assert_eq!(with_field("\u{feff}0,0\r\n0,0\r\n0,0\r\n0,0\r\n"), Ok(0));
+    assert!(with_field("1,0\n0,0\n0,0\n0,0\n").is_err());
+
+    // This world does not open without one of the sizes.
+    let forest = |rule: &str, sizes| {
+        let mut sweep = home.sweep(1, &[sizes]);
+        (sweep.world.file, sweep.world.rule) = (Some(home.write("p.rle", "3o!")), Some(rule.into()));
+        home.run_into("b.csv", sweep)
+    };
+    assert_eq!([forest("forest-fire", "size=8x8"), forest("forest-fire", "size=9x9,8x8")], [Ok(1), Ok(1)]);
+    assert!(forest("forest-fire:P9,9", "size=9x9,8x8").is_err());
+}
+
+#[test]
+fn columns_come_and_go_only_with_rules() {
+    let home = Home::new();
+    let sweep = |rules| soups(&home, &[rules, "density=0.5"], 1, 2);
+    home.run_with_series("old", sweep("rule=B3/S23,B2/S/C3"), &[]).unwrap();
+    home.run_with_series("whole", sweep("rule=B36/S23,B3/S23"), &[]).unwrap();
+    assert_eq!(home.run_with_series("new", sweep("rule=B36/S23,B3/S23"), &["old.csv", "old-series.csv"]), Ok(2));
+    assert_eq!(home.read_with_series("new"), home.read_with_series("whole"));
+
+    let edited = |edit: &dyn Fn(&mut Vec<&str>)| {
+        let row = |row: &str| {
+            let mut fields = row.split(',').collect();
+            edit(&mut fields);
+            fields.join(",") + "\n"
+        };
+        home.write("edited.csv", &home.read("whole.csv").lines().map(row).collect::<String>());
+        home.run_into("edited.csv", sweep("rule=B36/S23,B3/S23")).unwrap_err().message().to_owned()
+    };
+    assert_eq!(edited(&|fields| _ = fields.remove(5)), "this row lacks the column `mean_population`");
+    assert!(edited(&|fields| fields.insert(5, "notes")).contains("would be lost"));
+}
+
+#[test]
+fn a_row_of_another_sweep_is_not_merged() {
+    let home = Home::new();
+    let sweep = |index| shard(soups(&home, &["rule=B3/S23,B2/S", "density=0.5"], 1, 2), index, 2);
+    let mut longer = sweep(2);
+    longer.generations += 1;
+    for (name, sweep) in [("1.csv", sweep(1)), ("2.csv", sweep(2)), ("other.csv", longer)] {
+        home.run_into(name, sweep).unwrap();
+    }
+    let merged = || merge(&[home.path("1.csv"), home.path("2.csv")]);
+    assert_eq!(merged().unwrap().rows().len(), 4);
+    let last = |name| home.read(name).lines().last().unwrap().to_owned();
+    home.write("2.csv", &home.read("2.csv").replace(&last("2.csv"), &last("other.csv")));
+    assert_eq!(merged().unwrap_err().line(), Some(4));
+}

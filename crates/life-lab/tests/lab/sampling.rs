@@ -118,7 +118,18 @@ fn a_settled_run_of_any_length_ends() {
     assert_eq!(far("bo$2bo$3o!", &|sweep| sweep.world.size = Some((31, 29))), ["5|5||0|4"]);
     assert_eq!(far(r_pentomino, &|_| {}), ["116|116||1103|4"]);
     assert_eq!(far(r_pentomino, &|sweep| (sweep.every, sweep.burn_in) = (10u64.pow(11), Some(1))), ["116|116||1103|4"]);
+    // A glider hits a block just as the search for objects that fly apart ends.
+    assert_eq!(far("$obo$b2o$bo1225$1225b2o$1225b2o!", &|_| {})[0].split('|').nth(2), Some("4920"));
     assert_eq!(far(diehard, &|sweep| sweep.burn_in = Some(10u64.pow(11))), ["0|0|130|130|1"]);
+}
+
+#[test]
+fn a_gun_is_followed_far_at_a_wide_sampling() {
+    let home = Home::new();
+    let mut sweep = home.sweep(3 * 10u64.pow(9), &[]);
+    (sweep.world.file, sweep.every) = (Some("gosper-glider-gun".into()), 3 * 10u64.pow(6));
+    // It has 36 cells, and adds a glider of 5 every 30 generations.
+    assert_eq!(fields(&run(&sweep.plan().unwrap()), "final_population settled_at"), ["500000036|"]);
 }
 
 #[test]
