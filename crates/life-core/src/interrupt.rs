@@ -8,7 +8,7 @@ const LOWERED: u8 = 0;
 const GENTLE: u8 = 1;
 const URGENT: u8 = 2;
 
-/// How a long step is followed and stopped: by another thread, or by a budget of work. Clones share it.
+/// How a long step is followed and stopped: by another thread, by a budget of work, or by asking. Clones share it.
 #[derive(Clone, Debug, Default)]
 pub struct Interrupt {
     signals: Arc<Signals>,
@@ -23,6 +23,7 @@ struct Signals {
     spent: AtomicU64,
     /// A flag whose urgent requests hold for this one too.
     outer: Option<Interrupt>,
+    ask: Option<fn() -> bool>,
 }
 
 impl Interrupt {
@@ -35,6 +36,12 @@ impl Interrupt {
     /// clock. A generation with agents or formulas is taken only if it fits.
     pub fn with_budget(work: u64) -> Self {
         Self { signals: Arc::new(Signals { budget: Some(work), ..Signals::default() }), ignores_gentle: false }
+    }
+
+    /// A flag that raises itself once `ask` says so, which needs no thread. Every look at the flag calls that, on
+    /// whichever thread looks, so it must be quick.
+    pub fn asking(ask: fn() -> bool) -> Self {
+        Self { signals: Arc::new(Signals { ask: Some(ask), ..Signals::default() }), ignores_gentle: false }
     }
 
     /// A flag with a budget of its own, which is also urgent while this one is. It never raises this one.
@@ -67,15 +74,22 @@ impl Interrupt {
     /// Whether steps should stop. In a browser, the page may have a turn first, in which to say so.
     #[inline]
     pub fn is_raised(&self) -> bool {
-        life_host::yield_now();
-        self.signals.level.load(Relaxed) > if self.ignores_gentle { GENTLE } else { LOWERED } || self.is_outer_urgent()
+        self.level() > if self.ignores_gentle { GENTLE } else { LOWERED } || self.is_outer_urgent()
     }
 
     /// Whether even a generation that has begun should be given up.
     #[inline]
     pub fn is_urgent(&self) -> bool {
+        self.level() == URGENT || self.is_outer_urgent()
+    }
+
+    #[inline]
+    fn level(&self) -> u8 {
         life_host::yield_now();
-        self.signals.level.load(Relaxed) == URGENT || self.is_outer_urgent()
+        if self.signals.ask.is_some_and(|ask| ask()) {
+            self.raise();
+        }
+        self.signals.level.load(Relaxed)
     }
 
     #[inline]
@@ -159,6 +173,15 @@ mod tests {
         assert!(!inner.is_raised());
         outer.raise();
         assert!(inner.is_raised() && inner.is_urgent());
+    }
+
+    #[test]
+    fn a_flag_that_asks_stays_raised_after_one_yes() {
+        static LOOKS: AtomicU8 = AtomicU8::new(0);
+        let interrupt = Interrupt::asking(|| LOOKS.fetch_add(1, Relaxed) == 2);
+        let inner = interrupt.limited_to(10);
+        let looks = [interrupt.is_raised(), inner.is_urgent(), inner.is_raised(), interrupt.is_urgent()];
+        assert_eq!(looks, [false, false, true, true]);
     }
 
     #[test]

@@ -1,9 +1,19 @@
 //! Sharing one generation's work between threads.
 
 use std::num::NonZero;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A thread earns its wake-up only with this many nanoseconds of work.
 const MIN_SHARE: u64 = if cfg!(test) { 100 } else { 150_000 };
+
+/// False in a process that was forked after the pool had started. It has the pool but none of its threads, and would
+/// wait for them for ever.
+fn has_own_pool() -> bool {
+    static OWNER: AtomicU32 = AtomicU32::new(0);
+    let process = std::process::id();
+    OWNER.compare_exchange(0, process, Relaxed, Relaxed).err().is_none_or(|owner| owner == process)
+}
 
 /// The threads that step cells, and the working memory of each.
 pub(crate) struct Crew<S> {
@@ -32,7 +42,8 @@ impl<S: Default + Send> Crew<S> {
         self.scratches.resize_with(jobs.len().max(self.scratches.len()), S::default);
         let mut jobs = jobs.into_iter().rev().zip(&mut self.scratches);
         let (Some((own, own_scratch)), work) = (jobs.next(), &work) else { return };
-        if jobs.len() == 0 {
+        if jobs.len() == 0 || !has_own_pool() {
+            jobs.for_each(|(job, scratch)| work(job, scratch));
             return work(own, own_scratch);
         }
         rayon::in_place_scope(|scope| {

@@ -14,7 +14,8 @@ pub(crate) fn now() -> Duration {
 }
 
 pub(crate) fn random() -> u64 {
-    RandomState::new().hash_one(())
+    // Forked processes inherit the same keys.
+    RandomState::new().hash_one((std::process::id(), Instant::now()))
 }
 
 #[derive(Clone, Debug, Default)]
