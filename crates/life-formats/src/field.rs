@@ -1,12 +1,12 @@
-//! A number for each cell of a rectangle, from a table or a picture.
+//! A number for each cell of a rectangle, from a table, an array or a picture.
 
 use std::io::{self, Write};
 
 use life_source::{Diagnostic, number_text};
 
-use crate::MAX_FIELD_CELLS;
 use crate::bitmap::{self, Bitmap};
 use crate::input::{Input, Outcome};
+use crate::{MAX_FIELD_CELLS, NPY_SIGNATURE, npy};
 
 /// The comma comes last: where it is the decimal mark, one of the others parts the numbers.
 const SEPARATORS: [char; 3] = [';', '\t', ','];
@@ -23,7 +23,8 @@ pub struct Grid {
     pub values: Vec<f32>,
 }
 
-/// Reads a table of numbers, or a PNG picture in which black is 0 and white is 1. The content tells which.
+/// Reads a table of numbers, a NumPy array, or a PNG picture in which black is 0 and white is 1.
+/// The content tells which.
 ///
 /// ```
 /// let grid = life_formats::read_field("heat.csv", b"0, 0.5\r\n1, -2e3\r\n")?;
@@ -34,11 +35,14 @@ pub fn read_field(name: &str, bytes: &[u8]) -> Result<Grid, Diagnostic> {
     if bytes.starts_with(bitmap::SIGNATURE) {
         return picture(bytes).map_err(|error| error.in_file(name));
     }
+    if bytes.starts_with(NPY_SIGNATURE) {
+        return npy::read_field(bytes).map_err(|error| error.in_file(name));
+    }
     let text = life_source::decode(bytes);
     let input = Input::new(name, &text, usize::MAX);
     if input.text.contains('\0') {
         let error = Diagnostic::error("this is neither a table of numbers nor a PNG picture");
-        return Err(error.in_file(name).with_help("save it as CSV or as PNG"));
+        return Err(error.in_file(name).with_help("save it as CSV, as PNG or as .npy"));
     }
     table(input)
 }
@@ -123,7 +127,7 @@ fn ragged(input: Input, part: &str, more_or_fewer: &str, width: usize) -> Diagno
         .with_help("give every row the same length")
 }
 
-fn too_large() -> String {
+pub(crate) fn too_large() -> String {
     format!("the field is larger than the limit of {MAX_FIELD_CELLS} cells")
 }
 

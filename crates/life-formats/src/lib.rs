@@ -36,6 +36,7 @@ mod limits;
 mod macrocell;
 mod mcell;
 mod metadata;
+mod npy;
 mod palette;
 mod plaintext;
 mod recognise;
@@ -61,6 +62,7 @@ pub use limits::{
     MAX_IMAGE_SIDE, MAX_LISTED_AGENTS, MAX_PATTERN_MEMORY, MAX_TEXT_FILE_BYTES, memory_for_files,
 };
 pub use metadata::Metadata;
+pub use npy::{NPY_SIGNATURE, NpyType, write_npy_header};
 pub use palette::Palette;
 pub use table::{AgentRow, AgentTable};
 pub use write::{LeftOut, WriteError, Written, clipboard_text, to_text, write};

@@ -19,6 +19,10 @@ pub(crate) fn refuse_binary(name: &str, bytes: &[u8]) -> Outcome<()> {
     let (what, help) = match bytes {
         [b'P', b'K', 3, 4, ..] => ("a zip archive or a workbook, not text", "unpack it, or save the sheet as CSV"),
         [0x89, b'P', b'N', b'G', ..] => ("an image, not text", "a PNG picture can be opened as a pattern"),
+        [0x93, b'N', b'U', b'M', ..] => (
+            "a NumPy array, which is read only as a field",
+            "give it to `--field NAME=FILE`; for states, use `run.cells = numpy.load(FILE)` in Python",
+        ),
         [b'G', b'I', b'F', b'8', ..]
         | [0xff, 0xd8, 0xff, ..]
         | [b'I', b'I', b'*', 0, ..]

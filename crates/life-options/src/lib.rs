@@ -7,4 +7,4 @@ mod world;
 pub use life_sim::source::parse_count;
 pub use numbers::{parse_density, parse_positive, parse_real, parse_side, parse_size};
 pub use summary::Summary;
-pub use world::{FolderArgs, WorldArgs, parse_field, parse_setting, welcome};
+pub use world::{FolderArgs, WorldArgs, option_mistake, parse_field, parse_setting, welcome};

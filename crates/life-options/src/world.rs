@@ -43,7 +43,7 @@ pub struct WorldArgs {
     /// Set a parameter of the rule or the model, or a species' as sheep.NAME (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting, help_heading = HEADING)]
     set: Vec<(String, f64)>,
-    /// Lay a CSV file or a grey picture over the centre of a field, after any setup (repeatable)
+    /// Lay a CSV file, a .npy array or a grey picture over the centre of a field, after any setup (repeatable)
     #[arg(long, value_name = "NAME=FILE", value_parser = parse_field, help_heading = HEADING)]
     pub field: Vec<(String, PathBuf)>,
     /// Measure a formula over the world, as in live=count(1) (repeatable)
@@ -140,6 +140,12 @@ pub fn welcome(options: &WorldOptions) -> Option<WorldOptions> {
         welcome.file = Some(Library::new(options.home.as_deref(), &[]).saves().join(WELCOME));
         welcome
     })
+}
+
+/// What is wrong with an option, for a front end in which options have no dashes and there is no `--help`.
+pub fn option_mistake(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    text.split("\n\n").next().unwrap_or_default().trim().trim_start_matches("error: ").replace("'--", "'")
 }
 
 fn split_assignment<'a>(text: &'a str, example: &str) -> Result<(String, &'a str), String> {

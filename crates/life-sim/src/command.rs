@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use life_agents::Value;
-use life_core::{Cells, Point, Rect, State, Topology};
+use life_core::{Cells, FieldValues, Point, Rect, State, Topology};
 use life_model::PasteMode;
 use life_source::Source;
 
@@ -190,6 +190,8 @@ pub enum Command {
     AdvanceOutside(Rect),
     /// Opens what a [link](crate::Simulation::link) holds, given the whole address or all from its `#` on.
     OpenLink(String),
+    /// Lays values over the field of their name, with a warning for those outside the world.
+    PasteField(FieldValues),
 }
 
 /// What an edit does to the run.
@@ -214,7 +216,7 @@ impl Command {
             Self::Fill(_, 0) | Self::ClearOutside(_) => ("clear", Effect::Contents),
             Self::Fill(..) | Self::FloodFill(..) | Self::FillField { .. } => ("fill", Effect::Contents),
             Self::RandomFill { .. } => ("random fill", Effect::Contents),
-            Self::Paste(_) | Self::PasteAs(..) => ("paste", Effect::Contents),
+            Self::Paste(_) | Self::PasteAs(..) | Self::PasteField(_) => ("paste", Effect::Contents),
             Self::Rearrange { how: Rearrangement::Move(_), .. } => ("move", Effect::Contents),
             Self::Rearrange { .. } => ("turn or flip", Effect::Contents),
             Self::AdvanceInside(_) | Self::AdvanceOutside(_) => ("advance", Effect::Contents),

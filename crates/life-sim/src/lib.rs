@@ -58,8 +58,8 @@ mod worker;
 pub use life_agents as agents;
 pub use life_agents::{Agent, Heading, Population, Pose, Species, Type, Value};
 pub use life_core::{
-    Backend, Border, Cells, Edges, EngineChoice, EngineOptions, Interrupt, MAX_COORDINATE, MAX_SIDE, Pattern, Point,
-    Raster, Rect, State, Topology, Transform, Universe, Viewport, WorldError,
+    Backend, Border, Cells, Edges, EngineChoice, EngineOptions, FieldValues, Interrupt, MAX_COORDINATE, MAX_SIDE,
+    Pattern, Point, Raster, Rect, State, Topology, Transform, Universe, Viewport, WorldError,
 };
 pub use life_formats as formats;
 pub use life_model::{Measure, Model, PasteMode, Turn};
@@ -86,8 +86,8 @@ pub use series::{Bins, Chart, Column, Curve, Series};
 pub use session::{Edit, Edited, Event, Frame, Listing, Request, Status, View};
 pub use settings::{BackendChoice, Coloring, Settings, Speed, Theme};
 pub use simulation::{
-    AgentReport, Copied, Explanation, GifOptions, LinkKind, MAX_GIF_FRAMES, MAX_LINK_CHARS, Simulation, StatsFile,
-    StepFault, check_output, is_link,
+    AgentReport, Array, Copied, Explanation, GifOptions, LinkKind, MAX_GIF_FRAMES, MAX_LINK_CHARS, Simulation,
+    StatsFile, StepFault, check_output, is_link,
 };
 pub use sprite::{Sprite, SpritePixel};
 pub use variable::Variable;

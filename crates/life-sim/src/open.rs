@@ -8,11 +8,12 @@ use life_core::{Border, EngineChoice, EngineOptions, Rect, Topology};
 use life_formats::PatternFile;
 use life_model::{FrozenWorld, Model, StateMatch, World};
 use life_rules::{Compiled, is_rulestring, split_grid};
-use life_source::Diagnostic;
+use life_source::{Diagnostic, Source};
 
 use crate::border::{self, BorderChoice, DEFAULT_SIZE};
 use crate::document::{Content, Document};
-use crate::library::{FoundRule, Library, embedded};
+use crate::kind::Kind;
+use crate::library::{FoundRule, Library, RuleText, embedded};
 use crate::list::List;
 use crate::notice::{failure, restated};
 use crate::roster::Roster;
@@ -56,12 +57,36 @@ pub struct WorldOptions {
     pub threads: Option<usize>,
     /// The folder that holds `config/`, `rules/`, `models/`, `agents/` and `saves/`.
     pub home: Option<PathBuf>,
-    /// Fields, each with a CSV file or a picture that is laid over its centre after any setup.
+    /// Fields, each with a CSV file, an array or a picture that is laid over its centre after any setup.
     pub fields: Vec<(String, PathBuf)>,
     /// More measures, each a name and a formula.
     pub measures: Vec<(String, String)>,
     /// More conditions, any of which stops the run.
     pub stop: Vec<String>,
+    /// A pattern, a snapshot or a model that is in no file. It takes the place of `file`.
+    pub text: Option<Source>,
+    /// A rule that is in no file. It takes the place of `rule`.
+    pub rule_text: Option<Source>,
+}
+
+impl WorldOptions {
+    /// If the file or the text is a rule, and no other rule is given, the options that ask for that rule.
+    pub fn as_rule(&self) -> Option<Self> {
+        let mut options = Self { file: None, text: None, ..self.clone() };
+        match (&self.text, self.file.as_deref()) {
+            _ if self.has_rule() => return None,
+            (Some(text), _) if Kind::of(text, Path::new("")) == Kind::Rule => options.rule_text = Some(text.clone()),
+            (None, Some(file)) if Library::new(self.home.as_deref(), &self.rule_dirs).has_only_rule(file) => {
+                options.rule = Some(file.to_str()?.to_owned());
+            }
+            _ => return None,
+        }
+        Some(options)
+    }
+
+    const fn has_rule(&self) -> bool {
+        self.rule.is_some() || self.rule_text.is_some()
+    }
 }
 
 /// A seed chosen at random, short enough to type.
@@ -84,7 +109,7 @@ pub(crate) struct Opener<'a> {
 impl Opener<'_> {
     pub(crate) fn open(mut self, document: Option<Document>) -> Result<Run, Diagnostic> {
         let Some(Document { name, folder, content }) = document else {
-            let chosen = self.options.rule.as_deref().map(|text| self.library.load_rule(text, None)).transpose()?;
+            let chosen = self.chosen_rule(None)?;
             self.warnings.extend(chosen.as_ref().and_then(|(found, _)| dropped_start(&found.rule, self.options)));
             let (found, grid) = chosen.map_or_else(|| self.library.load_rule(DEFAULT_RULE, None), Ok)?;
             let mut origins = Origins::of_rule(found.file);
@@ -92,12 +117,14 @@ impl Opener<'_> {
             return self.new_world((found.rule, population), grid, None, origins);
         };
         let (library, rule, beside) = (self.library, self.options.rule.as_deref(), folder.as_deref());
-        let chosen = || rule.map(|text| library.load_rule(text, beside)).transpose();
         let in_file = |error: Diagnostic| if error.file().is_none() { error.in_file(&name) } else { error };
         match content {
             Content::Pattern(file) => {
-                let chosen = rule.map(|text| library.rule_in_place_of(text, &file.metadata.embedded_rules, beside));
-                let mut start = self.pattern_world(*file, chosen.transpose()?, beside, &name).map_err(in_file)?;
+                let chosen = match rule.filter(|_| self.options.rule_text.is_none()) {
+                    Some(text) => Some(library.rule_in_place_of(text, &file.metadata.embedded_rules, beside)?),
+                    None => self.chosen_rule(beside)?,
+                };
+                let mut start = self.pattern_world(*file, chosen, beside, &name).map_err(in_file)?;
                 let model = start.world.rule().model().map(Model::parse).transpose()?;
                 let folder = start.origins.model_file.as_deref().and_then(Path::parent).map(Path::to_owned);
                 let model = model.as_ref().map(|model| (model, folder.as_deref()));
@@ -106,11 +133,11 @@ impl Opener<'_> {
             }
             Content::Snapshot(saved) => {
                 let (saved, held) = *saved;
-                let start = self.snapshot_world(saved, chosen()?).map_err(in_file)?;
+                let start = self.snapshot_world(saved, self.chosen_rule(beside)?).map_err(in_file)?;
                 self.resume(start, &held, &name)
             }
             Content::Model(model, file) => {
-                let (text, grid) = rule.map(|text| library.find_rule(text, beside)).transpose()?.unzip();
+                let (text, grid) = self.chosen_text(beside)?.unzip();
                 let found = library.rule_of(&model, text, beside)?;
                 self.warnings.extend(self.options.random.and_then(|_| dropped_start(&found.rule, self.options)));
                 let mut origins = Origins::of_rule(found.file);
@@ -119,6 +146,18 @@ impl Opener<'_> {
                 self.new_world((found.rule, population), grid.flatten(), Some(&model), origins).map_err(in_file)
             }
         }
+    }
+
+    /// The text of the rule that the options ask for, and the world that its grid suffix names.
+    fn chosen_text(&self, beside: Option<&Path>) -> Result<Option<(RuleText, Option<Topology>)>, Diagnostic> {
+        match &self.options.rule_text {
+            Some(text) => Ok(Some((RuleText::new(text.clone(), None), None))),
+            None => self.options.rule.as_deref().map(|name| self.library.find_rule(name, beside)).transpose(),
+        }
+    }
+
+    fn chosen_rule(&self, beside: Option<&Path>) -> Result<Option<(FoundRule, Option<Topology>)>, Diagnostic> {
+        self.chosen_text(beside)?.map(|(text, grid)| Ok((text.compile()?, grid))).transpose()
     }
 
     /// Adds the species of a model that lies in a folder, and then those of the options, since their order is part of
@@ -148,7 +187,7 @@ impl Opener<'_> {
     fn resume(&mut self, mut start: Checkpoint, held: &Held, name: &str) -> Result<Run, Diagnostic> {
         let own = start.world.population().species().len();
         let population = self.enrol(start.world.population(), None, &mut start.origins)?;
-        let is_as_saved = self.options.rule.is_none() && self.options.species.is_empty();
+        let is_as_saved = !self.options.has_rule() && self.options.species.is_empty();
         let is_alone = is_as_saved && population.species().len() == own;
         let in_snapshot = |error: Diagnostic| match error.file().zip(error.line()) {
             Some((file, line)) if is_alone && file != name => restated(&error, |cause| {
@@ -265,7 +304,7 @@ impl Opener<'_> {
         (origins.model_file, origins.about) = (model_file, Arc::new(About::of(&file.metadata)));
         let world = FrozenWorld::new(self.adjusted(found.rule), implied, self.seed());
         let world = world.with_generation(file.metadata.generation);
-        self.warnings.extend(world.other_meaning_in(topology).filter(|_| self.options.rule.is_none()));
+        self.warnings.extend(world.other_meaning_in(topology).filter(|_| !self.options.has_rule()));
         let world = world.with_topology(topology);
         Ok(Checkpoint::new(world.with_cells(file.into_pattern(&topology)), origins))
     }

@@ -30,6 +30,8 @@ pub enum OutputKind {
     Table,
     /// A list of agents, classic or as a table.
     AgentList,
+    /// States or a field, for NumPy.
+    Array,
 }
 
 /// A file that takes its place on [`commit`](Self::commit), and leaves no trace if it is dropped before that.
@@ -150,6 +152,7 @@ impl OutputKind {
         let is_picture = head.starts_with(b"\x89PNG") || head.starts_with(b"GIF8");
         match (self, kind) {
             (Self::Snapshot, Kind::Snapshot) | (Self::AgentList, Kind::AgentList) => true,
+            (Self::Array, _) => head.starts_with(life_formats::NPY_SIGNATURE),
             (Self::Table, Kind::Pattern) => is_table,
             (Self::Picture, Kind::Pattern) => is_picture,
             (Self::Pattern, Kind::Pattern) if is_cut => !is_table && !is_picture,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::{ArgAction, CommandFactory, Parser};
-use life_options::{WorldArgs, parse_count};
+use life_options::{WorldArgs, option_mistake, parse_count};
 use life_sim::{Diagnostic, WorldOptions};
 
 /// A page has one home and no other folders.
@@ -44,11 +44,8 @@ impl Query {
                 );
             }
         }
-        Self::try_parse_from(words).map_err(|error| {
-            let text = error.render().to_string();
-            let cause = text.split("\n\n").next().unwrap_or_default().trim().trim_start_matches("error: ");
-            Diagnostic::error(format!("in the address, {}", cause.replace("'--", "'")))
-        })
+        Self::try_parse_from(words)
+            .map_err(|error| Diagnostic::error(format!("in the address, {}", option_mistake(&error))))
     }
 
     pub(crate) fn world(&self) -> WorldOptions {

@@ -17,7 +17,7 @@ use crate::{progress, report};
 #[derive(clap::Args)]
 pub(super) struct OutputArgs {
     /// Write the result (repeatable). The extension picks the format: .ron (a snapshot), .rle, .cells, .lif, .mc,
-    /// .txt, .csv, .png, or .gif for the whole run. - is standard output
+    /// .txt, .csv, .npy, .png, or .gif for the whole run. - is standard output
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
     /// The format of --out, as an extension, whatever the file is called [default for -: rle]
@@ -29,7 +29,7 @@ pub(super) struct OutputArgs {
     /// The format of --out-agents [default: classic if the run has only plain sheep and wolves, else table]
     #[arg(long, value_name = "FORMAT", requires = "out_agents", ignore_case = true)]
     agents_format: Option<AgentsFormat>,
-    /// Write a field as CSV, which --field reads (repeatable)
+    /// Write a field as CSV or as .npy, which --field reads (repeatable)
     #[arg(long, value_name = "NAME=FILE", value_parser = parse_field)]
     out_field: Vec<(String, PathBuf)>,
     /// The longer side of a GIF, in pixels
@@ -50,7 +50,7 @@ enum AgentsFormat {
 
 fn formats() -> PossibleValuesParser {
     let patterns = Format::EXTENSIONS.iter().map(|&(extension, _)| extension);
-    PossibleValuesParser::new(["ron", "png"].into_iter().chain(patterns))
+    PossibleValuesParser::new(["ron", "png", "npy"].into_iter().chain(patterns))
 }
 
 pub(super) fn is_stdout(path: &Path) -> bool {
@@ -81,8 +81,12 @@ impl OutputArgs {
 
     /// Whether a picture of the run's end is to be written.
     pub(super) fn has_picture(&self) -> bool {
-        let is_png = |extension: &OsStr| extension.eq_ignore_ascii_case("png");
-        self.out.iter().any(|path| self.chosen_format(path).map(OsStr::new).or(path.extension()).is_some_and(is_png))
+        self.has_format("png")
+    }
+
+    fn has_format(&self, format: &str) -> bool {
+        let is_it = |extension: &OsStr| extension.eq_ignore_ascii_case(format);
+        self.out.iter().any(|path| self.chosen_format(path).map(OsStr::new).or(path.extension()).is_some_and(is_it))
     }
 
     fn is_animation(&self, path: &Path) -> bool {
@@ -108,6 +112,9 @@ impl OutputArgs {
     /// Finds what would fail at the end of a long run before it starts.
     pub(super) fn check_targets(&self, simulation: &Simulation) -> Result<(), Failure> {
         self.out_field.iter().try_for_each(|(name, path)| simulation.check_field(name, path))?;
+        if self.has_format("npy") && simulation.universe().topology().is_finite() {
+            simulation.cell_array(simulation.array_area())?;
+        }
         for path in self.fields().filter(|path| !is_stdout(path)) {
             OutputFile::check(path, OutputKind::Table)?;
         }

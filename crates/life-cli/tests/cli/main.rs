@@ -1,6 +1,7 @@
 //! The `life` binary, driven as people and scripts drive it, from a folder with no `rules/` near.
 
 mod agents;
+mod arrays;
 mod classic;
 mod classics;
 mod commands;

@@ -117,3 +117,28 @@ proptest! {
         }
     }
 }
+
+fn npy(descr: &str, shape: &str, values: &[u8]) -> Vec<u8> {
+    let line = format!("{{'descr': {descr}, 'fortran_order': False, 'shape': {shape}, }}\n");
+    [b"\x93NUMPY\x02\x00", &(line.len() as u32).to_le_bytes()[..], line.as_bytes(), values].concat()
+}
+
+#[test]
+fn an_array_is_read_whole_or_refused() {
+    let sound = npy("'>i2'", "(1, 2)", &[0xff, 0xfe, 1, 0]);
+    assert_eq!(grid(&sound), (2, 1, vec![-2.0, 256.0]));
+    (6..sound.len()).for_each(|length| assert!(refusal(&sound[..length]).contains("cut short")));
+    for (bytes, cause) in [
+        (npy("'|u1'", "(1, 2)", &[1, 2, 3]), "damaged"),
+        (npy("'|u1'", "(-1, 2)", &[]), "damaged"),
+        (npy("'|u1'", "(2,)", &[1, 2]), "the shape [2]"),
+        (npy("'|u1'", "(1, 1, 2)", &[1, 2]), "the shape [1, 1, 2]"),
+        (npy("'|u1'", "(0, 2)", &[]), "the shape [0, 2]"),
+        (npy("'|u1'", "(4294967296, 4294967296)", &[]), "limit"),
+        (npy("'<c8'", "(1, 1)", &[0; 8]), "type is <c8"),
+        (npy("[('a', '|u1')]", "(1, 1)", &[0]), "type is a record"),
+        (npy("'<f8'", "(1, 1)", &1e39_f64.to_le_bytes()), "[0, 0] is not a finite number"),
+    ] {
+        assert!(refusal(&bytes).contains(cause), "{}", refusal(&bytes));
+    }
+}

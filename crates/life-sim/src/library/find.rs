@@ -35,7 +35,7 @@ impl RuleText {
         Self { source, file, compiled: None }
     }
 
-    pub(super) fn compile(self) -> Result<FoundRule, Diagnostic> {
+    pub(crate) fn compile(self) -> Result<FoundRule, Diagnostic> {
         let rule = self.compiled.map_or_else(|| Compiled::from_source(&self.source), Ok)?;
         Ok(FoundRule { rule, file: self.file })
     }
@@ -206,6 +206,17 @@ impl Library {
 
     fn has(&self, path: &Path) -> bool {
         self.files.exists(path) || self.built_in(path).is_some()
+    }
+
+    /// Whether a path or a name leads to a rule, and to nothing that FILE can name.
+    pub(crate) fn has_only_rule(&self, path: &Path) -> bool {
+        match self.locate(path) {
+            Ok(file) if self.files.is_file(&file) || self.built_in(&file).is_some() => {
+                self.kind_of(&Entry::new(file, false)) == Some(Kind::Rule)
+            }
+            Ok(_) => path.to_str().is_some_and(|name| is_rulestring(name) || self.find_rule(name, None).is_ok()),
+            Err(_) => false,
+        }
     }
 
     /// All that FILE can name.

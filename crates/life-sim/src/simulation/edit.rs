@@ -36,6 +36,7 @@ impl Simulation {
             Command::AdvanceOutside(area) => world.advance_outside(area, &mut self.warnings)?,
             Command::SetField { field, values } => world.set_field(&field, &values)?,
             Command::FillField { field, area, value } => world.fill_field(&field, area, value)?,
+            Command::PasteField(values) => world.paste_field(&values, &mut self.warnings)?,
             Command::SetVariable { agent, name, value } => world.set_variable(agent, &name, value)?,
             Command::SetGlobal { name, value } => world.set_global(&name, value)?,
             Command::Setup { seed } => self.set_up(seed)?,

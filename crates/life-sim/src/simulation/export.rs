@@ -44,10 +44,12 @@ enum Output {
     Pattern(Format),
     Png,
     Gif,
+    Array,
 }
 
 impl Output {
-    const OWN: [(&str, Self); 3] = [("ron", Self::Snapshot), ("png", Self::Png), ("gif", Self::Gif)];
+    const OWN: [(&str, Self); 4] =
+        [("ron", Self::Snapshot), ("png", Self::Png), ("gif", Self::Gif), ("npy", Self::Array)];
 
     fn all() -> impl Iterator<Item = (&'static str, Self)> {
         let patterns = Format::EXTENSIONS.iter().map(|&(extension, format)| (extension, Self::Pattern(format)));
@@ -77,6 +79,7 @@ impl Output {
             Self::Snapshot => OutputKind::Snapshot,
             Self::Pattern(_) => OutputKind::Pattern,
             Self::Png | Self::Gif => OutputKind::Picture,
+            Self::Array => OutputKind::Array,
         }
     }
 }
@@ -164,16 +167,21 @@ impl Simulation {
     /// Refuses a name that is not a field's, and a path that is named as another kind of file.
     pub fn check_field(&self, name: &str, path: &Path) -> Result<(), Diagnostic> {
         self.world().field_index(name)?;
-        if Output::of(path).is_ok_and(|output| output.kind() != OutputKind::Pattern) {
-            let error = failure("a field is written as CSV, and this is the name of a picture or a snapshot");
-            return Err(error.in_file(path.display().to_string()).with_help("end the name in .csv"));
+        if Output::of(path).is_ok_and(|output| !matches!(output, Output::Pattern(_) | Output::Array)) {
+            let error =
+                failure("a field is written as CSV or for NumPy, and this is the name of a picture or a snapshot");
+            return Err(error.in_file(path.display().to_string()).with_help("end the name in .csv or .npy"));
         }
         Ok(())
     }
 
-    /// Writes a field as CSV, a line for each row of the world, gzipped after `.gz`.
+    /// Writes a field as CSV, a line for each row of the world, or as an array for `.npy`. It is gzipped after `.gz`.
     pub fn save_field(&self, name: &str, path: &Path) -> Result<(), Diagnostic> {
         self.check_field(name, path)?;
+        if Output::of(path) == Ok(Output::Array) {
+            let array = self.field_array(name)?;
+            return self.write(path, OutputKind::Array, &|out| array.write_npy(out));
+        }
         let (index, extent) = (self.world().field_index(name)?, self.universe().topology().extent());
         self.write(path, OutputKind::Table, &|out| {
             let mut rows = (extent.y..extent.bottom()).map(|y| self.universe().field_row(index, y));
@@ -220,6 +228,10 @@ impl Simulation {
                 let row = |field, y| self.universe().field_row(field, y);
                 let encoder = SnapshotEncoder::new((&rest, cells, &row), &self.run.origins, &self.library, budget)?;
                 return Ok((deliver(&|out| encoder.write_to(out)), unreadable(encoder.can_be_read()).into()));
+            }
+            Output::Array => {
+                let array = self.cell_array(self.array_area())?;
+                return Ok((deliver(&|out| array.write_npy(out)), array.position().into()));
             }
             Output::Png | Output::Gif => self.still_picture()?,
         };

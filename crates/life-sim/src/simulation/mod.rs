@@ -1,6 +1,7 @@
 //! A world, and the one way to change it.
 
 mod agents;
+mod arrays;
 mod charts;
 mod copy;
 mod definitions;
@@ -39,6 +40,7 @@ use crate::run::{About, Checkpoint, Run};
 use crate::series::{Column, Recorder};
 use crate::settings::Settings;
 use crate::store::Store;
+pub use arrays::Array;
 use charts::OtherRun;
 pub use copy::Copied;
 pub use explain::{AgentReport, Explanation};
@@ -103,11 +105,11 @@ impl Simulation {
             missing.map(|folder| Diagnostic::warning(format!("there is no folder {}", folder.display()))).collect();
         let store = Store::load(&library, &mut warnings);
         let engine = engine_options(store.settings(), options.engine, options.threads)?;
-        let document = options
-            .file
-            .as_deref()
-            .map(|path| Raw::open(path, &library, engine.memory)?.parse(&library))
-            .transpose()?;
+        let raw = match (&options.text, &options.file) {
+            (Some(text), _) => Some(Raw::of_text(text, engine.memory)?),
+            (None, file) => file.as_deref().map(|path| Raw::open(path, &library, engine.memory)).transpose()?,
+        };
+        let document = raw.map(|raw| raw.parse(&library)).transpose()?;
         let is_restored = document.as_ref().is_some_and(|document| matches!(document.content, Content::Snapshot(_)));
         let mut listed = options.agents.as_deref().map(|path| Raw::open(path, &library, engine.memory)).transpose()?;
         let list = listed.as_mut().map(Raw::list).transpose()?;
@@ -128,7 +130,8 @@ impl Simulation {
             is_restored,
             ..Self::around(run, library, store, clock)
         };
-        simulation.run.origins.file = options.file.as_deref().and_then(|path| simulation.file_to_name(path));
+        let file = options.file.as_deref().filter(|_| options.text.is_none());
+        simulation.run.origins.file = file.and_then(|path| simulation.file_to_name(path));
         simulation.populate(options, list.as_ref())?;
         Ok(simulation)
     }
