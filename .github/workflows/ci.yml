@@ -43,6 +43,12 @@ jobs:
           sudo apt-get update -qq
           sudo apt-get install -y -qq libxi6 libxkbcommon0 libgl1 libgl1-mesa-dri xvfb xdotool xclip openbox x11-xkb-utils
           cargo test --workspace --locked --test window -- --ignored
+      - uses: actions/setup-python@v6
+        if: runner.os == 'Linux'
+        with:
+          python-version: "3.11"
+      - run: .ci/python
+        if: runner.os == 'Linux'
 
   archive:
     strategy:
@@ -66,6 +72,28 @@ jobs:
         with:
           name: snapshots-${{ runner.os }}
           path: target/snapshots/
+          if-no-files-found: error
+
+  wheel:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: python -m pip wheel --no-deps --wheel-dir target/dist ./crates/life-python
+      - run: python -m pip install target/dist/*.whl pytest==9.2.0 pandas==3.1.2
+      - run: python -m pytest crates/life-python/tests/test_{opening,arrays,running,concurrency}.py
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ runner.os }}
+          path: target/dist/
           if-no-files-found: error
 
   same-bytes:
