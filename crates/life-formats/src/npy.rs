@@ -34,6 +34,9 @@ pub fn write_npy_header(mut out: impl Write, values: NpyType, (width, height): (
     out.write_all(&[NPY_SIGNATURE, &[1, 0], &(length as u16).to_le_bytes(), line.as_bytes()].concat())
 }
 
+/// Reads a value from the low bytes of a word.
+type FromBits = fn(u64) -> f32;
+
 struct Header<'a> {
     /// The byte order, the kind and the size of a value, such as `<f4`.
     descr: &'a str,
@@ -63,8 +66,8 @@ impl<'a> Header<'a> {
         Some((Self { descr: descr.unwrap_or("a record"), is_by_column, shape }, values))
     }
 
-    /// The size of a value, and what reads one from the low bytes of a word.
-    fn number(&self) -> Option<(usize, fn(u64) -> f32)> {
+    /// The size of a value, and what reads one.
+    fn number(&self) -> Option<(usize, FromBits)> {
         Some(match self.descr.strip_prefix(['<', '>', '|'])? {
             "b1" | "u1" => (1, |bits| bits as f32),
             "u2" => (2, |bits| bits as f32),

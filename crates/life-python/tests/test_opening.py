@@ -56,6 +56,11 @@ def test_numpys_numbers_are_numbers():
     assert (run.size, run.seed, run.parameters["temperature"], run.step(np.int8(3))) == ((4, 6), 2**63, 1.5, 3)
 
 
+def test_a_count_may_be_a_whole_float():
+    run = life.Simulation(size=(1e1, 1e2), seed=1e17, spawn={"sheep": 1e2})
+    assert (run.size, run.seed, len(run.agents["id"])) == ((10, 100), 10**17, 100)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

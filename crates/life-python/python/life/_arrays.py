@@ -10,8 +10,11 @@ from ._errors import error
 FIELD = np.dtype("<f4")
 
 
-class ReadOnly(np.ndarray[Any, Any]):
-    """A copy of part of a world. Writing to it could not change the world, so it refuses and says what does."""
+class Copied(np.ndarray[Any, Any]):
+    """A copy of part of a world. Writing to it could not change the world, so it refuses and says what does.
+
+    NumPy gives this type to some new arrays that are made from one. Those can be written.
+    """
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self._check_writeable()
@@ -20,7 +23,7 @@ class ReadOnly(np.ndarray[Any, Any]):
     def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *inputs: Any, **kwargs: Any) -> Any:
         # `at` would write in spite of the flag.
         for target in inputs[:1] if method == "at" else kwargs.get("out", ()):
-            if isinstance(target, ReadOnly):
+            if isinstance(target, Copied):
                 target._check_writeable()
         kwargs = {key: tuple(map(_plain, it)) if key == "out" else _plain(it) for key, it in kwargs.items()}
         return getattr(ufunc, method)(*map(_plain, inputs), **kwargs)
@@ -44,12 +47,12 @@ class ReadOnly(np.ndarray[Any, Any]):
 
 
 def _plain(value: Any) -> Any:
-    return value.view(np.ndarray) if isinstance(value, ReadOnly) else value
+    return value.view(np.ndarray) if isinstance(value, Copied) else value
 
 
 def from_world(read: tuple[tuple[int, int, int, int], bytes], dtype: DTypeLike) -> NDArray[Any]:
     (_, _, width, height), data = read
-    return np.frombuffer(data, dtype).reshape(height, width).view(ReadOnly)
+    return np.frombuffer(data, dtype).reshape(height, width).view(Copied)
 
 
 def numbers(what: str, values: ArrayLike, size: tuple[int | None, int | None] = (None, None)) -> NDArray[Any]:

@@ -39,7 +39,9 @@ def spelt(name: str, value: object) -> str:
         return str(int(value))
     # An array has a `__float__` too.
     if isinstance(value, SupportsFloat) and getattr(value, "ndim", 0) == 0:
-        return repr(float(value))
+        number = float(value)
+        # A count has no decimal point.
+        return f"{number:.0f}" if number.is_integer() else repr(number)
     raise TypeError(f"{name} takes text, paths or numbers, not {type(value).__name__}")
 
 

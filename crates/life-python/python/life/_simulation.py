@@ -240,12 +240,12 @@ def _point(x: Count, y: Count) -> tuple[int, int]:
 
 
 def _describe(world: World) -> str:
-    size, agents = world.size(), world.agent_count()
+    size, population, agents = world.size(), world.population(), world.agent_count()
     facts = [
         "endless" if size == (None, None) else "x".join(str(side or "∞") for side in size),
         f"seed {world.seed()}",
         f"generation {world.generation()}" + (" (stopped)" if world.stopped() else ""),
-        f"population {world.population()}" if len(world.states()) > 1 else "",
+        f"population {population}" if population or not (agents or world.field_names()) else "",
         f"agents {agents}" if agents else "",
     ]
     return f"<life.Simulation {world.name() or world.rule()!r}: {', '.join(filter(None, facts))}>"
