@@ -68,7 +68,8 @@ def test_a_run_ends_the_same(cli, line):
 def test_a_record_is_the_table_of_stats(cli, line):
     cli("run", *line.split(), "--seed=8", "--gen=50", "--stats=stats.csv", "--every=7")
     table = pd.DataFrame(life.Simulation(**WORLDS[line], seed=8).record(50, every=7))
-    expected = pd.read_csv("stats.csv")
+    # Before its version 3, pandas itself drops the last digit.
+    expected = pd.read_csv("stats.csv", dtype=str).map(float)
     pd.testing.assert_frame_equal(table, expected, check_dtype=False, check_exact=True)
 
 
