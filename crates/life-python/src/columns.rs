@@ -90,46 +90,32 @@ pub(crate) fn record(
     every: NonZeroU64,
     interrupt: &Interrupt,
 ) -> Result<Vec<Column>, Diagnostic> {
-    let skipped = if simulation.rule().has_states() { 0 } else { simulation.rule().states().len() };
-    let mut names = vec!["generation".to_owned()];
-    let mut column = |mut name: String, kind: &str, dtype| {
-        while names.contains(&name) {
-            name += kind;
-        }
-        names.push(name.clone());
-        Column::new(name, dtype)
+    let (names, counted) = (simulation.stats_columns(), 1 + simulation.shown_counts().len());
+    let column = |(index, name)| Column::new(name, if index < counted { "int64" } else { "float64" });
+    let mut columns: Vec<_> = names.into_iter().enumerate().map(column).collect();
+    let most_rows = (simulation.universe().options().memory / size_of::<f64>() / columns.len()) as u64;
+    let too_many = || {
+        let error = Diagnostic::error(format!("more than {most_rows} rows would pass the memory budget"));
+        error.with_help("raise `every`, or record fewer generations at a time")
     };
-    let mut measured: Vec<_> =
-        simulation.measure_names().into_iter().map(|name| column(name, " (measure)", "float64")).collect();
-    let mut counted = vec![Column::new("generation", "int64")];
-    for it in simulation.columns().into_iter().skip(skipped) {
-        counted.push(column(it.name, if it.is_species { " (species)" } else { " (state)" }, "int64"));
+    // Only a stop condition can make them fewer than were asked for.
+    if generations / every >= most_rows && simulation.stop_condition().is_none() {
+        return Err(too_many());
     }
-
-    let budget = simulation.universe().options().memory;
-    let most_rows = (budget / size_of::<f64>() / (counted.len() + measured.len())) as u64;
-    let (mut left, mut rows) = (generations, 0);
-    while !interrupt.is_raised() {
+    let mut rows = 0;
+    simulation.step_sampling(generations, every.get(), interrupt, |simulation| {
         rows += 1;
-        // Only a stop condition can make them fewer than were asked for.
-        if rows > most_rows || rows == 1 && generations / every >= most_rows && simulation.stop_condition().is_none() {
-            let error = Diagnostic::error(format!("more than {most_rows} rows would pass the memory budget"));
-            return Err(error.with_help("raise `every`, or record fewer generations at a time"));
+        if interrupt.is_raised() {
+            return Ok(());
+        } else if rows > most_rows {
+            return Err(too_many());
         }
-        let before = simulation.generation();
-        let counts = [before.into()].into_iter().chain(simulation.counts().into_iter().skip(skipped));
+        let (counted, measured) = columns.split_at_mut(counted);
+        let counts = [simulation.generation().into()].into_iter().chain(simulation.shown_counts());
         counted.iter_mut().zip(counts).try_for_each(|(column, count)| column.push_count(count))?;
         let values = measures(simulation, interrupt)?;
         measured.iter_mut().zip(values).for_each(|(column, (_, value))| column.push_number(value));
-        if left == 0 {
-            break;
-        }
-        simulation.step(left.min(every.get()), interrupt)?;
-        match simulation.generation() - before {
-            0 => break,
-            taken => left -= taken,
-        }
-    }
-    counted.append(&mut measured);
-    Ok(counted)
+        Ok(())
+    })?;
+    Ok(columns)
 }

@@ -22,7 +22,7 @@ pub(crate) enum Subcommand {
     /// Tally the objects that random soups settle into
     Census(census::Args),
     /// Do many runs with varied options, and write one table
-    Sweep(sweep::Args),
+    Sweep(Box<sweep::Args>),
     /// Join the shards of a census, a sweep or its series
     Merge(MergeArgs),
     /// Average one outcome of a sweep over two of its inputs

@@ -14,16 +14,10 @@ pub(super) fn to(
     interrupt: &Interrupt,
 ) -> Result<(), Failure> {
     progress::following(interrupt, simulation.generation()..goal, || {
-        let Some((stats, every)) = rows else { return Ok(simulation.step(goal - simulation.generation(), interrupt)?) };
-        stats.record_until(simulation, interrupt)?;
-        while simulation.generation() < goal && !interrupt.is_raised() && !simulation.has_stopped() {
-            let before = simulation.generation();
-            let stepped = simulation.step(every.min(goal - before), interrupt);
-            if simulation.generation() > before {
-                stats.record_until(simulation, interrupt)?;
-            }
-            stepped?;
-        }
+        let generations = goal - simulation.generation();
+        let Some((stats, every)) = rows else { return Ok(simulation.step(generations, interrupt)?) };
+        let record = |simulation: &Simulation| stats.record_until(simulation, interrupt).map_err(Failure::from);
+        simulation.step_sampling(generations, every, interrupt, record)?;
         stats.fault().map_or(Ok(()), |fault| Err(fault.clone().into()))
     })
 }

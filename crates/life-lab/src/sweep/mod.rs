@@ -75,6 +75,10 @@ fn check_files(world: &WorldOptions) -> Result<(), Diagnostic> {
     let fields = world.fields.iter().map(|(_, file)| file);
     if world.file.iter().chain(&world.agents).chain(fields).any(|file| file == Path::new("-")) {
         return Err(Diagnostic::error("each run reads its files anew, so they cannot be standard input"));
+    } else if world.text.is_some() || world.rule_text.is_some() {
+        return Err(Diagnostic::error(
+            "each row has a command that repeats its run, so a sweep needs files, not texts",
+        ));
     }
     Ok(())
 }

@@ -38,6 +38,11 @@ struct UnderRule {
     shared: String,
 }
 
+struct FinishedRun {
+    row: Vec<String>,
+    series: Option<RunSeries>,
+}
+
 /// What a saved row is to a plan.
 pub(super) enum Membership {
     Run(u64),
@@ -234,7 +239,7 @@ impl Plan {
             _ = runs.map_while(result).all(hand_in);
         };
         crew::share(self.sweep.world.threads.unwrap_or(0), left, work, |(run, result)| {
-            let (row, series) = result?;
+            let FinishedRun { row, series } = result?;
             let line = csv_line(&row);
             journal.add(run, (row, &line), series)?;
             on_row(&line)
@@ -242,12 +247,7 @@ impl Plan {
     }
 
     /// `None` if interrupted.
-    fn run_one(
-        &self,
-        run: u64,
-        has_series: bool,
-        interrupt: &Interrupt,
-    ) -> Result<Option<(Vec<String>, Option<RunSeries>)>, Diagnostic> {
+    fn run_one(&self, run: u64, has_series: bool, interrupt: &Interrupt) -> Result<Option<FinishedRun>, Diagnostic> {
         let simulation = self.open(run)?;
         let mut series = has_series.then(|| RunSeries::new(&self.key(run), &self.layout, &self.rule_of(run).shared));
         let measured = simulation.map_err(Ended::Failed).and_then(|simulation| {
@@ -261,7 +261,7 @@ impl Plan {
             Err(Ended::Interrupted) => return Ok(None),
             Err(Ended::Unwritable(error)) => return Err(error),
         };
-        Ok(Some((row, series)))
+        Ok(Some(FinishedRun { row, series }))
     }
 
     /// A world may be impossible for its own values, but it is the sweep's error if a file was edited, broken or removed.

@@ -15,7 +15,7 @@ use crate::output::{OutputFile, OutputKind, spreadsheet_text};
 #[derive(Debug)]
 pub struct StatsFile {
     file: OutputFile,
-    /// The counts that are left out: those of the states, under a rule of fields alone.
+    /// The counts that are left out.
     skipped: usize,
     fault: Option<Diagnostic>,
 }
@@ -28,9 +28,8 @@ impl StatsFile {
 
     fn with_conditions(path: &Path, simulation: &Simulation, conditions: &Conditions) -> Result<Self, WriteError> {
         let mut file = OutputFile::create_in(simulation.library.files(), path, OutputKind::Table)?;
-        let skipped = if simulation.rule().has_states() { 0 } else { simulation.rule().states().len() };
-        write_header(&mut file, simulation, skipped, conditions).map_err(|cause| file.error(cause))?;
-        Ok(Self { file, skipped, fault: None })
+        write_header(&mut file, simulation, conditions).map_err(|cause| file.error(cause))?;
+        Ok(Self { file, skipped: simulation.unshown_counts(), fault: None })
     }
 
     /// Adds a row for the present generation. A measure that has no value is left blank.
@@ -74,6 +73,41 @@ impl StatsFile {
 }
 
 impl Simulation {
+    /// The columns of a [`StatsFile`]: the generation, the [counts that it shows](Self::shown_counts), and the measures.
+    pub fn stats_columns(&self) -> Vec<String> {
+        column_names(self, &Conditions::new(), str::to_owned)
+    }
+
+    /// The [counts](Self::counts), without those of the states under a rule of fields alone.
+    pub fn shown_counts(&self) -> Vec<u128> {
+        self.counts().split_off(self.unshown_counts())
+    }
+
+    fn unshown_counts(&self) -> usize {
+        if self.rule().has_states() { 0 } else { self.rule().states().len() }
+    }
+
+    /// Like [`step`](Self::step), but shows `sample` the first generation, every so many after it, and the last.
+    pub fn step_sampling<E: From<Diagnostic>>(
+        &mut self,
+        generations: u64,
+        every: u64,
+        interrupt: &Interrupt,
+        mut sample: impl FnMut(&Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let end = self.world().generation_after(generations)?;
+        sample(self)?;
+        while self.generation() < end && !interrupt.is_raised() && !self.has_stopped() {
+            let before = self.generation();
+            let stepped = self.step(every.clamp(1, end - before), interrupt);
+            if self.generation() > before {
+                sample(self)?;
+            }
+            stepped?;
+        }
+        Ok(())
+    }
+
     /// Writes the counts and measures of the run so far.
     pub(crate) fn save_series(&mut self, path: &Path) -> Result<(), Diagnostic> {
         self.save_table(path, Conditions::new(), &Changes::default())
@@ -115,20 +149,16 @@ fn cells(conditions: &Conditions) -> String {
     conditions.iter().map(cell).collect()
 }
 
-fn write_header(
-    file: &mut impl Write,
-    simulation: &Simulation,
-    skipped: usize,
-    conditions: &Conditions,
-) -> io::Result<()> {
-    let counted = simulation.columns().into_iter().skip(skipped);
+/// `spell` makes a name fit for where it goes.
+fn column_names(simulation: &Simulation, conditions: &Conditions, spell: fn(&str) -> String) -> Vec<String> {
+    let counted = simulation.columns().into_iter().skip(simulation.unshown_counts());
     let counted = counted.map(|column| (column.name, if column.is_species { " (species)" } else { " (state)" }));
     let measured = simulation.measure_names().into_iter().map(|name| (name, " (measure)"));
     let (mut names, count) = (vec!["generation".to_owned()], simulation.world().measure_names().count());
     let set = conditions.iter().map(|(name, _)| (name.clone(), " (parameter)"));
     // A measure keeps its name, since it was chosen for this.
     for (name, kind) in measured.chain(counted).chain(set) {
-        let mut name = spreadsheet_text(&name);
+        let mut name = spell(&name);
         while names.contains(&name) {
             name += kind;
         }
@@ -136,7 +166,11 @@ fn write_header(
     }
     let end = names.len() - conditions.len();
     names[1..end].rotate_left(count);
+    names
+}
+
+fn write_header(file: &mut impl Write, simulation: &Simulation, conditions: &Conditions) -> io::Result<()> {
     let mut header = csv::Writer::from_writer(Vec::new());
-    header.write_record(names)?;
+    header.write_record(column_names(simulation, conditions, spreadsheet_text))?;
     file.write_all(&header.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
