@@ -17,6 +17,7 @@ STEPS = 1000
 WORLDS: dict[str, Callable[[], life.Simulation]] = {
     "blinker": lambda: life.Simulation("blinker"),
     "Life, 64x64": lambda: life.Simulation(size=(64, 64), random=0.4, seed=1),
+    "Rule 30, 20000x1": lambda: life.Simulation(rule="W30", size=(20000, 1), random=0.5, seed=1),
     "Ising, 40x30": lambda: life.Simulation("ising", size=(40, 30), seed=1),
     "Gray-Scott, 128x128": lambda: life.Simulation("gray-scott", size=(128, 128), seed=1),
     "predators, 20x20": lambda: life.Simulation("predators", size=(20, 20), seed=1),

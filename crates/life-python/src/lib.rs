@@ -5,6 +5,7 @@
 mod columns;
 mod errors;
 mod open;
+mod past;
 mod signals;
 mod world;
 

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::Instant;
 
 use life_lab::Limits;
-use life_sim::{Array, Command, Diagnostic, Interrupt, Notice, Rect, Simulation};
+use life_sim::{Array, Command, Diagnostic, Interrupt, Notice, OutputKind, Rect, Simulation};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -15,6 +15,7 @@ use pyo3::types::PyBytes;
 use crate::columns::{self, Column};
 use crate::errors::{exception, failure};
 use crate::open::open;
+use crate::past::Past;
 use crate::signals::detached;
 
 /// x, y, width and height.
@@ -28,12 +29,38 @@ struct Held {
     simulation: Simulation,
     /// Those that the simulation does not keep itself.
     notices: Vec<Notice>,
+    past: Past,
+}
+
+impl Held {
+    fn stepping(&mut self) -> &mut Simulation {
+        self.past.note(&self.simulation);
+        &mut self.simulation
+    }
+
+    /// What was stepped before an edit no longer leads to the present.
+    fn edit(&mut self, edit: impl FnOnce(&mut Simulation) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+        edit(&mut self.simulation).map(|()| self.past = Past::default())
+    }
+
+    /// Lets `write` write the world in a format such as `png`, and keeps what it has to say.
+    fn write<T>(
+        &mut self,
+        format: &str,
+        interrupt: &Interrupt,
+        write: impl FnOnce(&Simulation) -> Result<(T, Vec<Notice>), Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let is_picture = OutputKind::of_extension(format) == Ok(OutputKind::Picture);
+        let replayed = if is_picture { self.past.replay(&self.simulation, interrupt)? } else { None };
+        let (written, notices) = write(replayed.as_ref().unwrap_or(&self.simulation))?;
+        self.notices.extend(notices);
+        Ok(written)
+    }
 }
 
 impl World {
-    fn of(mut simulation: Simulation) -> Self {
-        simulation.keep_past();
-        Self(Mutex::new(Held { simulation, notices: Vec::new() }))
+    fn of(simulation: Simulation, past: Past) -> Self {
+        Self(Mutex::new(Held { simulation, notices: Vec::new(), past }))
     }
 
     fn held(&self) -> PyResult<MutexGuard<'_, Held>> {
@@ -84,11 +111,11 @@ impl World {
         text: Option<String>,
         rule_text: Option<String>,
     ) -> PyResult<Self> {
-        detached(py, |_| open(words, file.as_deref(), text, rule_text)).map(Self::of)
+        detached(py, |_| open(words, file.as_deref(), text, rule_text)).map(|it| Self::of(it, Past::default()))
     }
 
     fn fork(&self, py: Python<'_>) -> PyResult<Self> {
-        self.work(py, |held, _| held.simulation.fork()).map(Self::of)
+        self.work(py, |held, _| Ok(Self::of(held.simulation.fork()?, held.past.clone())))
     }
 
     fn take_notices(&self) -> Vec<String> {
@@ -98,7 +125,8 @@ impl World {
     }
 
     fn step(&self, py: Python<'_>, generations: u64) -> PyResult<u64> {
-        self.work(py, |Held { simulation, .. }, interrupt| {
+        self.work(py, |held, interrupt| {
+            let simulation = held.stepping();
             let before = simulation.generation();
             simulation.step(generations, interrupt).map(|()| simulation.generation() - before)
         })
@@ -114,7 +142,7 @@ impl World {
     }
 
     fn record(&self, py: Python<'_>, generations: u64, every: NonZeroU64) -> PyResult<Vec<Column>> {
-        self.work(py, |held, interrupt| columns::record(&mut held.simulation, generations, every, interrupt))
+        self.work(py, |held, interrupt| columns::record(held.stepping(), generations, every, interrupt))
     }
 
     fn measures(&self, py: Python<'_>) -> PyResult<Vec<(String, Option<f64>)>> {
@@ -138,11 +166,11 @@ impl World {
     }
 
     fn set_cells(&self, py: Python<'_>, area: Area, states: &[u8]) -> PyResult<()> {
-        self.work(py, |held, _| held.simulation.set_cell_array(rect_of(area), states))
+        self.work(py, |held, _| held.edit(|it| it.set_cell_array(rect_of(area), states)))
     }
 
     fn paste_cells(&self, py: Python<'_>, area: Area, states: &[u8]) -> PyResult<()> {
-        self.work(py, |held, _| held.simulation.paste_cell_array(rect_of(area), states))
+        self.work(py, |held, _| held.edit(|it| it.paste_cell_array(rect_of(area), states)))
     }
 
     fn field_names(&self) -> PyResult<Vec<String>> {
@@ -155,7 +183,7 @@ impl World {
 
     fn set_field(&self, py: Python<'_>, name: &str, values: &[u8]) -> PyResult<()> {
         let values = values.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-        self.work(py, |held, _| held.simulation.set_field_array(name, values.collect()))
+        self.work(py, |held, _| held.edit(|it| it.set_field_array(name, values.collect())))
     }
 
     fn parameters(&self) -> PyResult<Vec<(String, f64)>> {
@@ -169,7 +197,7 @@ impl World {
     }
 
     fn set_parameter(&self, py: Python<'_>, name: String, value: f64) -> PyResult<()> {
-        self.work(py, |held, _| held.simulation.apply(Command::Set(name, value)))
+        self.work(py, |held, _| held.edit(|it| it.apply(Command::Set(name, value))))
     }
 
     fn seed(&self) -> PyResult<u64> {
@@ -177,22 +205,19 @@ impl World {
     }
 
     fn set_seed(&self, py: Python<'_>, seed: u64) -> PyResult<()> {
-        self.work(py, |held, _| held.simulation.apply(Command::SetSeed(seed)))
+        self.work(py, |held, _| held.edit(|it| it.apply(Command::SetSeed(seed))))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf, format: Option<&str>) -> PyResult<()> {
-        self.work(py, |Held { simulation, notices }, _| {
-            notices.extend(format.map_or_else(|| simulation.save(&path), |format| simulation.save_as(&path, format))?);
-            Ok(())
-        })
+        let format = format.map(|format| format.trim_start_matches('.'));
+        let extension = format.or_else(|| path.extension()?.to_str()).unwrap_or_default();
+        let save =
+            |it: &Simulation| Ok(((), format.map_or_else(|| it.save(&path), |format| it.save_as(&path, format))?));
+        self.work(py, |held, interrupt| held.write(extension, interrupt, save))
     }
 
     fn encode(&self, py: Python<'_>, format: &str) -> PyResult<Vec<u8>> {
-        self.work(py, |held, _| {
-            let (bytes, notices) = held.simulation.encode(format)?;
-            held.notices.extend(notices);
-            Ok(bytes)
-        })
+        self.work(py, |held, interrupt| held.write(format, interrupt, |it| it.encode(format)))
     }
 
     /// As JSON.
@@ -207,7 +232,7 @@ impl World {
         limits.generations = generations.unwrap_or(limits.generations);
         limits.period = period.unwrap_or(limits.period);
         limits.growth = growth.unwrap_or(limits.growth);
-        self.work(py, |Held { simulation, notices }, interrupt| {
+        self.work(py, |Held { simulation, notices, .. }, interrupt| {
             notices.extend(life_lab::unidentified_parts(simulation).map(Notice::from));
             let identity = life_lab::identify_world(simulation, limits, interrupt).map_err(failure)?;
             identity.fault(simulation).map_or_else(|| Ok(identity.to_json(&simulation.rule_label())), Err)

@@ -125,3 +125,38 @@ def test_a_save_is_guarded():
 def test_identify_says_what_it_leaves_out():
     with pytest.warns(life.Notice, match="as if there were no agents"):
         assert life.Simulation("glider", spawn={"sheep": 1}).identify()["kind"] == "spaceship"
+
+
+def test_the_picture_of_one_row_shows_its_past_however_it_was_stepped():
+    whole, pieces = (life.Simulation(rule="W30", size=(90, 1), random=0.5, seed=1) for _ in range(2))
+    first = whole._repr_png_()
+    whole.step(500)
+    for _ in range(50):
+        pieces.step(7)
+        pieces.record(3)
+    pieces.save("a.dat", ".png")
+    assert first != whole._repr_png_() == pieces.fork()._repr_png_() == Path("a.dat").read_bytes()
+
+    pieces.cells = np.eye(1, 90, 45)
+    unpickled = pickle.loads(pickle.dumps(pieces))
+    assert pieces.step(20) == unpickled.step(np.float32(20))
+    assert pieces._repr_png_() == unpickled._repr_png_()
+
+
+def test_a_column_of_agents_cannot_be_set():
+    agents = life.Simulation("predators", size=(20, 20)).agents
+    with pytest.raises(life.Error, match="would not change the agents"):
+        agents["energy"] = agents["energy"] * 0
+    assert list(pickle.loads(pickle.dumps(agents))) == list(agents)
+
+
+class Labelled(life.Simulation):
+    pass
+
+
+def test_copies_keep_the_attributes_of_a_subclass():
+    run = Labelled("glider")
+    run.labels = ["a"]
+    copies = [run.fork(), copy.deepcopy(run), pickle.loads(pickle.dumps(run))]
+    run.labels.append("b")
+    assert [other.labels for other in copies] == [["a", "b"], ["a"], ["a"]]

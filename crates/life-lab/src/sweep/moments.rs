@@ -25,7 +25,7 @@ impl Moments {
         let weight = self.weight as f64;
         let sum = TwoFloat::new_mul(self.first?, weight) + self.sum;
         // Adding 0 takes the sign off -0.
-        Some(sum.hi() / weight + 0.0).filter(|mean| mean.is_finite())
+        Some((sum / weight).hi() + 0.0).filter(|mean| mean.is_finite())
     }
 
     /// Of these very values, so it divides by their number.

@@ -5,8 +5,20 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ._errors import error
+
 Columns: TypeAlias = dict[str, NDArray[Any]]
 Raw: TypeAlias = list[tuple[str, str, bytes]]
+
+
+class _Agents(Columns):
+    """Fields and parameters are set by name, so people try that here too."""
+
+    def __setitem__(self, name: str, values: object) -> None:
+        raise error("these columns are a copy, so setting one would not change the agents", "make a DataFrame of them")
+
+    def __reduce__(self) -> tuple[type, tuple[Columns]]:
+        return dict, (dict(self),)
 
 
 def series(columns: Raw) -> Columns:
@@ -29,4 +41,4 @@ def agents(herds: list[tuple[str, Raw]]) -> Columns:
         table[name] = np.concatenate([np.empty(0), *parts]).astype(kinds[0] if is_shared else np.float64, copy=False)
     for column in table.values():
         column.flags.writeable = False
-    return table
+    return _Agents(table)

@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import SupportsFloat, SupportsIndex, TypeAlias
 
+import numpy as np
+
 from ._errors import error
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -16,8 +18,8 @@ MAX_COUNT = 2**64 - 1
 
 def whole(name: str, value: Count, least: int = 0, most: int = MAX_COUNT) -> int:
     """A whole number, which may be written `1e6`."""
-    if isinstance(value, float):
-        if not value.is_integer():
+    if isinstance(value, float | np.floating):
+        if not float(value).is_integer():
             raise error(f"{name} must be a whole number, not {value}", "round it")
         value = int(value)
     try:
@@ -79,4 +81,6 @@ def sides(size: tuple[Count, Count] | str | None) -> str | None:
         width, height = size
     except (TypeError, ValueError):
         raise TypeError(f"size must be (width, height), not {size!r}") from None
+    if width is None or height is None:
+        raise error("size cannot have an endless side", "give the rule a grid, such as `B3/S23:T0,8`, or no size")
     return f"{whole('the width', width)}x{whole('the height', height)}"

@@ -1,8 +1,9 @@
 """The one class that users open."""
 
+import copy
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +14,8 @@ from ._mappings import Fields, Parameters
 from ._native import World
 from ._options import Count, Path, named, repeated, sides, single, spelt, whole
 from ._shared import Shared
+
+_State: TypeAlias = tuple[str, list[str], str, bool, dict[str, Any]]
 
 
 class Simulation:
@@ -192,7 +195,13 @@ class Simulation:
         other = object.__new__(type(self))
         with self._shared.lock:
             other._adopt(self._shared.call(World.fork), self._words, self.stopped)
+        other._take_attributes(getattr(self, "__dict__", {}))
         return other
+
+    def _take_attributes(self, attributes: dict[str, Any]) -> None:
+        """Those of a subclass."""
+        for name, value in attributes.items():
+            vars(self)[name] = value
 
     def _adopt(self, world: World, words: list[str], stopped: bool) -> None:
         if stopped:
@@ -205,16 +214,20 @@ class Simulation:
     def __copy__(self) -> "Simulation":
         return self.fork()
 
-    def __deepcopy__(self, memo: object) -> "Simulation":
-        return self.fork()
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Simulation":
+        memo[id(self)] = other = self.fork()
+        other._take_attributes(copy.deepcopy(getattr(self, "__dict__", {}), memo))
+        return other
 
-    def __getstate__(self) -> tuple[str, list[str], str, bool]:
+    def __getstate__(self) -> _State:
+        attributes = getattr(self, "__dict__", {})
         with self._shared.lock:
-            return self.snapshot(), self._words, self._shared.call(World.home), self.stopped
+            return self.snapshot(), self._words, self._shared.call(World.home), self.stopped, attributes
 
-    def __setstate__(self, state: tuple[str, list[str], str, bool]) -> None:
-        snapshot, words, home, stopped = state
+    def __setstate__(self, state: _State) -> None:
+        snapshot, words, home, stopped, attributes = state
         self._adopt(World(words + single(home=home), None, snapshot, None), words, stopped)
+        self._take_attributes(attributes)
 
     def _repr_png_(self) -> bytes:
         return self._shared.call(World.encode, "png")
