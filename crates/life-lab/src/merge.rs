@@ -8,7 +8,7 @@ use std::path::Path;
 use life_source::Diagnostic;
 
 use crate::census::Merger;
-use crate::run_index::{LAST_ROW, RunIndex};
+use crate::run_index::{RunIndex, ends_run};
 use crate::shard::{Job, Label};
 use crate::sweep::{MAX_RUNS, SEED, temporary_failure};
 use crate::table::{Ending, Reader, csv_line};
@@ -113,7 +113,7 @@ impl Rows {
             let run = row[0].parse().ok().filter(is_due).filter(|_| plans.agree_with(row, label));
             let run = run.ok_or_else(|| Diagnostic::error("this row is repeated, or is not of this shard"))?;
             row[0] = run.to_string();
-            found += u64::from(label.job == Job::Sweep || row.iter().nth_back(1).is_some_and(|it| it == LAST_ROW));
+            found += u64::from(ends_run(label.job, row));
             Ok(Some(run))
         };
         index.add_from((reader, label.job), place, |line| file.write_all(line).map_err(temporary_failure))?;

@@ -10,6 +10,11 @@ use crate::table::{Reader, csv_line};
 /// What the last column but one of a series holds in the row that ends a run.
 pub(crate) const LAST_ROW: &str = "1";
 
+/// Whether no more rows of its run follow.
+pub(crate) fn ends_run(job: Job, row: &[String]) -> bool {
+    job != Job::Series || row.iter().nth_back(1).is_some_and(|field| field == LAST_ROW)
+}
+
 /// The runs in a file that is only added to. A run's rows are lines that follow each other and begin with its number.
 pub(crate) struct RunIndex {
     /// For each run, the byte at which it starts; 0, where the heading is, if it is absent.
@@ -70,10 +75,10 @@ impl RunIndex {
             let line = csv_line(&row);
             write(line.as_bytes())?;
             let bytes = begun.take().map_or(0, |(_, bytes)| bytes) + line.len() as u64;
-            if job == Job::Series && row.iter().nth_back(1).is_none_or(|field| field != LAST_ROW) {
-                begun = Some((run, bytes));
-            } else {
+            if ends_run(job, &row) {
                 self.add(run, bytes);
+            } else {
+                begun = Some((run, bytes));
             }
         }
         Ok(())

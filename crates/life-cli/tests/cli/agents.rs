@@ -1,6 +1,6 @@
 //! Scripted agents from the command line.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, column};
 
 fn model(step: &str, count: &str) -> String {
     format!(
@@ -51,10 +51,6 @@ fn a_sweep_varies_a_species_and_does_not_take_a_world_that_will_hatch_for_settle
         model("a += meal", "2").replace("setup: \"", "step: \"if generation == 1 { ").replace("2)\"", "2) }\""),
     );
     let table = sandbox.life("sweep mites.ron --size 8x8 --vary mite.meal=1,3 --gen 1").succeeds();
-    let column = |table: &str, name: &str| -> Vec<String> {
-        let index = table.lines().next().unwrap().split(',').position(|column| column == name).unwrap();
-        table.lines().skip(1).map(|row| row.split(',').nth(index).unwrap().to_owned()).collect()
-    };
     assert_eq!(column(&table, "settled_at"), ["", ""]);
     let table = sandbox.life("sweep mites.ron --size 8x8 --vary mite.meal=1,3 --gen 3 --threads 1").succeeds();
     assert_eq!([column(&table, "final_fat"), column(&table, "all_survive")], [["2", "6"], ["1", "1"]]);

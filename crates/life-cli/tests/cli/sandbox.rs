@@ -154,3 +154,9 @@ pub(crate) fn eventually(mut condition: impl FnMut() -> bool) -> bool {
     }
     true
 }
+
+/// The fields under one name in a table that quotes none before it.
+pub(crate) fn column(table: &str, name: &str) -> Vec<String> {
+    let index = table.lines().next().unwrap().split(',').position(|column| column == name).expect(name);
+    table.lines().skip(1).map(|row| row.split(',').nth(index).unwrap().to_owned()).collect()
+}

@@ -1,11 +1,6 @@
 //! The options of `life sweep`.
 
-use crate::sandbox::Sandbox;
-
-fn column(table: &str, name: &str) -> Vec<String> {
-    let index = table.lines().next().unwrap().split(',').position(|column| column == name).expect(name);
-    table.lines().skip(1).map(|row| row.split(',').nth(index).unwrap().to_owned()).collect()
-}
+use crate::sandbox::{Sandbox, column};
 
 #[test]
 fn a_mean_is_that_of_the_series_after_the_burn_in_and_seeds_can_be_added() {

@@ -251,8 +251,10 @@ impl Plan {
         let simulation = self.open(run)?;
         let mut series = has_series.then(|| RunSeries::new(&self.key(run), &self.layout, &self.rule_of(run).shared));
         let measured = simulation.map_err(Ended::Failed).and_then(|simulation| {
-            let places = self.layout.places(&Quantity::all(&simulation));
-            let on_sample = series.as_mut().map(|series| |sample: &outcome::Sample| series.add(sample, &places));
+            let on_sample = series.as_mut().map(|series| {
+                let places = self.layout.places(&Quantity::all(&simulation));
+                move |sample: &outcome::Sample| series.add(sample, &places)
+            });
             outcome::measure(simulation, &self.sweep, on_sample, interrupt)
         });
         let row = match measured {

@@ -199,8 +199,7 @@ impl<'a> Runner<'a> {
         }
         *next_look = elapsed.saturating_add(LOOK_GAP);
         // Not even chance brings a dead world back.
-        let is_dead = self.counts[0] == 0 && universe.keeps_background() && universe.rule().fields().is_empty();
-        if !(simulation.can_repeat() || is_dead && simulation.has_only_cells()) {
+        if !(simulation.can_repeat() || simulation.is_extinct()) {
             return Ok(());
         }
         let outline = (self.counts[0], universe.bounds());
@@ -237,7 +236,7 @@ impl<'a> Runner<'a> {
         let (Some(start @ (since, _)), universe) = (&self.unattended, self.simulation.universe()) else {
             return Ok(None);
         };
-        if self.counts[0] == 0 && universe.rule().fields().is_empty() && universe.keeps_background() {
+        if self.simulation.is_extinct() {
             return Ok(Some((self.extinctions[0].unwrap_or(*since).max(*since), 1)));
         }
         Ok(known(settling::repeat(universe, start, self.generation() - since, self.interrupt))?.flatten())

@@ -83,6 +83,11 @@ impl Simulation {
         self.world().can_repeat()
     }
 
+    /// Whether nothing lives, and nothing will. A world with fields always holds something.
+    pub fn is_extinct(&self) -> bool {
+        self.world().is_extinct()
+    }
+
     /// What makes the run stop, as one formula on one line.
     pub fn stop_condition(&self) -> Option<String> {
         self.world().stop_condition()
