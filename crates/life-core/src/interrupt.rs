@@ -152,7 +152,7 @@ mod tests {
                 universe
             });
             whole.step(600, &Interrupt::new()).unwrap();
-            let (interrupt, mut parts) = (Interrupt::with_budget(200_000), 0);
+            let (interrupt, mut parts) = (Interrupt::with_budget(50_000), 0);
             while in_parts.generation() < 600 {
                 interrupt.clear();
                 in_parts.step(600 - in_parts.generation(), &interrupt).unwrap();

@@ -28,6 +28,7 @@ mod geometry;
 mod growth;
 mod hashlife;
 mod interrupt;
+mod lookup;
 mod pattern;
 mod quadtree;
 mod raster;

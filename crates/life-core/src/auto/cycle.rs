@@ -1,44 +1,86 @@
-//! The far future of time-invariant worlds that HashLife cannot step: a bounded one repeats in the end.
+//! The far future of a bounded, time-invariant world, which repeats in the end.
+//!
+//! The world is hashed at uneven intervals. With even ones, a period would show only after its least common multiple
+//! with them. Two equal hashes suggest a period, which is believed once stepping it has brought back every cell.
 
-use crate::engine::{Clock, Engine};
-use crate::{Frozen, Interrupt, WorldError};
+use std::hash::BuildHasher;
 
-/// The first gap between looks at the world. Common periods divide it, so they show at once. It is even, since a
-/// rule may differ in odd generations.
-const FIRST_STRIDE: u64 = 120;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Engines, InUse};
+use crate::cells::Strip;
+use crate::engine::Clock;
+use crate::{Frozen, Interrupt, Rect, WorldError};
+
+/// The least gap between looks at the world. Every gap is even, since a rule may differ in odd generations.
+const FIRST_STRIDE: u64 = 64;
 /// Stepping takes at least this many times the work of looking.
-const STEPS_PER_LOOK: f64 = 32.0;
+const STEPS_PER_LOOK: u64 = 32;
+/// With more hashes than this, they are forgotten and looks grow rarer.
+const MOST_HASHES: usize = 1 << 15;
 
-/// Like [`Engine::advance`], but skips whole periods once the world is seen to repeat.
-/// `look_work` is the work of copying the world, or `None` if copies would not fit.
-pub(super) fn advance(
-    engine: &mut dyn Engine,
-    clock: &mut Clock,
-    until: u64,
-    interrupt: &Interrupt,
-    look_work: impl Fn(&dyn Engine) -> Option<f64>,
-) -> Result<(), WorldError> {
-    let (mut stride, mut looks) = (FIRST_STRIDE, 0u64);
-    let mut earlier: Option<(u64, Frozen)> = None;
-    while (until - clock.generation) / 2 > stride {
-        let (start, work) = (clock.generation, engine.work());
-        engine.advance(clock, start + stride, interrupt)?;
-        let Some(look_work) = look_work(engine).filter(|_| !interrupt.is_raised()) else { break };
-        if ((engine.work() - work) as f64) < STEPS_PER_LOOK * look_work {
-            stride *= 2;
-            continue;
+impl Engines {
+    /// Steps to generation `until`, and skips whole periods once the world is seen to repeat.
+    pub(super) fn advance_by_periods(
+        &mut self,
+        clock: &mut Clock,
+        until: u64,
+        interrupt: &Interrupt,
+    ) -> Result<(), WorldError> {
+        let (mut stride, mut seen) = (FIRST_STRIDE, FxHashMap::default());
+        while (until - clock.generation) / 4 > stride && !interrupt.is_raised() {
+            let (gap, work) = (stride + 2 * (FxBuildHasher.hash_one(clock.generation) % (stride / 2)), self.work());
+            self.advance_plainly(clock, (clock.generation + gap, until), interrupt)?;
+            if seen.len() >= MOST_HASHES {
+                seen.clear();
+                stride *= 2;
+            } else if !self.is_worth_a_look(stride, self.work() - work) {
+                stride *= 2;
+                continue;
+            }
+            let Some(then) = seen.insert(self.hash(), clock.generation) else { continue };
+            let period = clock.generation - then;
+            // The copy must fit beside the world.
+            if period > (until - clock.generation) / 2 || self.memory() > self.budget() / 2 {
+                continue;
+            }
+            let (earlier, end) = (Frozen::of(self.current()), clock.generation + period);
+            self.advance_plainly(clock, (end, until), interrupt)?;
+            if clock.generation == end && earlier.is_held_by(self.current()) {
+                clock.generation = until - (until - end) % period;
+                interrupt.report(clock.generation);
+                break;
+            }
         }
-        if let Some((then, _)) = earlier.as_ref().filter(|(_, cells)| cells.is_held_by(engine)) {
-            clock.generation = until - (until - clock.generation) % (clock.generation - then);
-            interrupt.report(clock.generation);
-            break;
-        }
-        // Brent's method: each sighting is kept twice as long as the last.
-        looks += 1;
-        if looks.is_power_of_two() {
-            drop(earlier.take());
-            earlier = Some((clock.generation, Frozen::of(engine)));
+        self.advance_plainly(clock, (until, until), interrupt)
+    }
+
+    /// Whether looks are cheap beside the stepping between them, which took `work`.
+    fn is_worth_a_look(&self, stride: u64, work: u64) -> bool {
+        match &self.in_use {
+            // Its hash is at hand, but a look cuts a leap short.
+            InUse::Tree(tree) => stride / 4 >= tree.room_to_leap(),
+            InUse::Tiles(tiles) => work >= STEPS_PER_LOOK * (tiles.memory() / 64) as u64,
+            _ => work >= STEPS_PER_LOOK * (self.current().memory() / 4) as u64,
         }
     }
-    engine.advance(clock, until, interrupt)
+
+    /// The same for the same cells, while the same engine holds them and HashLife forgets nothing.
+    fn hash(&self) -> u64 {
+        let mut sum = 0_u64;
+        // Squaring keeps the sum from being blind to cells that trade places.
+        let mut add = |hash: u64| sum = sum.wrapping_add(hash.wrapping_mul(hash | 1));
+        match &self.in_use {
+            InUse::Tree(tree) => add(FxBuildHasher.hash_one((tree.area().width, tree.root_id()))),
+            InUse::Tiles(tiles) => tiles.hash_occupied(&mut add),
+            _ => self.current().layout().for_each_strip(Rect::EVERYWHERE, |at, strip| {
+                add(match strip {
+                    Strip::Bits(bits, state) => FxBuildHasher.hash_one((at, bits, state)),
+                    Strip::Bytes(states) => FxBuildHasher.hash_one((at, states)),
+                });
+                true
+            }),
+        }
+        sum
+    }
 }

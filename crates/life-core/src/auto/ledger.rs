@@ -1,24 +1,34 @@
 //! When cells should move between tiles and HashLife. All work is in rough nanoseconds.
 //!
-//! Tiles cost much the same from one generation to the next, while HashLife starts slowly and may
-//! then outrun them by any factor. So tiles set aside a share of their work for trials of HashLife,
-//! and HashLife goes on for as long as the tile work that it saves pays for its own.
+//! Tiles cost much the same from one generation to the next, while HashLife starts slowly and may then outrun them by
+//! any factor. So tiles set aside a share of their work for trials of HashLife: a small one, or a large one if they
+//! keep meeting the same cells. HashLife goes on for as long as the tile work that it saves pays for its own.
 
-/// The share of the work done by tiles that trials may waste.
-const SHARE_OF_PAST: f64 = 1.0 / 3.0;
-/// The share of the work that tiles have before them in this step that trials may waste.
-const SHARE_OF_FUTURE: f64 = 1.0 / 32.0;
-const SHORTEST_TRIAL: f64 = 1e6;
-/// The most savings that one trial may waste, so that a world being watched never crawls for long.
-const LONGEST_TRIAL: f64 = 1e9;
-/// The most savings that a trial waits for.
-const LONGEST_WAIT: f64 = 30.0 * LONGEST_TRIAL;
-const SHORTEST_MEASUREMENT: f64 = 2e5;
-const LONGEST_MEASUREMENT: f64 = 1e8;
+use crate::hashlife::Ration;
+
+/// The share of the work of tiles that trials may waste when nothing speaks for HashLife.
+const BLIND_SHARE: f64 = 1.0 / 40.0;
+/// The most of the rest of a step that is borrowed against, unless a move costs more. It may never be taken.
+const LARGEST_LOAN: f64 = 2e9;
+const SHORTEST_TRIAL: f64 = 5e5;
+/// A trial also takes at least the work of so many moves.
+const MOVES_IN_TRIAL: f64 = 4.0;
+/// The most that one trial may waste outside a long step, so that a world being watched never crawls for long.
+const LONGEST_TRIAL: f64 = 5e8;
+const SHORTEST_MEASUREMENT: f64 = 5e4;
+const LONGEST_MEASUREMENT: f64 = 2e7;
+/// The most work that HashLife does between estimates of the pace of tiles, unless they cost much.
+const LONGEST_GUESS: f64 = 5e8;
 /// The generations after a move that are no guide to the pace of tiles, since all start awake.
 const WAKING: u64 = 4;
-/// HashLife that takes less for a generation than this share of a move is beyond the reach of tiles.
-const UNBEATABLE: f64 = 1.0 / 1000.0;
+/// How much of the work on new cells is still counted as recent after a review.
+const RECALL: f64 = 0.85;
+/// How many times as much new cells cost HashLife while it knows none of their parts either.
+const COLD_START: f64 = 4.0;
+/// Less novelty than this is not told apart.
+const LEAST_NOVELTY: f64 = 0.02;
+/// HashLife is far ahead when it is this many times as fast as tiles.
+const FAR_AHEAD: f64 = 8.0;
 
 /// Work and the generations that it bought.
 #[derive(Clone, Copy, Default)]
@@ -39,104 +49,156 @@ impl Effort {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Ledger {
-    /// The engine's count of work when it was last read.
+    /// The count of work when it was last read.
     counted: u64,
     /// Since the cells last moved.
     stint: Effort,
     /// Since the last review.
     recent: Effort,
-    /// The work for one generation on tiles, as last measured.
-    tile_pace: Option<f64>,
-    /// The same for HashLife.
-    tree_pace: Option<f64>,
+    /// The work for one generation on tiles, as last measured or estimated.
+    tile_pace: f64,
+    /// The work of the stint at which HashLife next estimates that.
+    estimate_at: f64,
+    /// The share of the tiles that were new when last looked at, and what each such share costs HashLife.
+    novelty: f64,
+    cost_of_novelty: f64,
+    /// How far the saving that those promise is believed. It halves with each trial that fails.
+    trust: f64,
+    /// The work that tiles have lately spent on new cells. HashLife must meet them too before it gains.
+    novel_work: f64,
+    /// The work of the last move, or of the next.
+    move_work: f64,
     /// The work that HashLife may still waste; below 0 when it has borrowed against the step.
     credit: f64,
+    /// The number of moves whose work it may waste besides. Cells that came as a tree have earned no credit.
+    overdraft: f64,
     /// The funds that the next trial waits for.
     price: f64,
-    /// The work in HashLife's last stint, until tiles prove faster.
-    patience: f64,
+    /// When a trial last failed: the generations that were left of the step, and the novelty.
+    failure: Option<(u64, f64)>,
 }
 
 impl Ledger {
-    /// Starts a stint on an engine whose count of work is `counted`.
+    /// For new cells or a new rule. Cells that came as a tree are likely to suit HashLife.
+    pub(super) fn new(counted: u64, is_tree: bool, cost_of_novelty: f64) -> Self {
+        Self {
+            counted,
+            stint: Effort::default(),
+            recent: Effort::default(),
+            tile_pace: 0.0,
+            estimate_at: 0.0,
+            novelty: if is_tree { 0.5 / cost_of_novelty } else { 1.0 },
+            cost_of_novelty,
+            trust: 1.0,
+            novel_work: 0.0,
+            move_work: 0.0,
+            credit: 0.0,
+            overdraft: if is_tree { 2.0 * MOVES_IN_TRIAL } else { 1.0 },
+            price: 0.0,
+            failure: None,
+        }
+    }
+
+    /// Starts a stint on the other engine.
     pub(super) fn start(&mut self, counted: u64) {
-        self.counted = counted;
+        (self.counted, self.estimate_at) = (counted, 0.0);
         (self.stint, self.recent) = Default::default();
     }
 
     /// Allows no more trials.
     pub(super) const fn give_up_on_tree(&mut self) {
-        (self.price, self.tree_pace) = (f64::INFINITY, None);
+        (self.price, self.failure) = (f64::INFINITY, None);
     }
 
     /// The generations that tiles step before they report.
     pub(super) fn tile_ration(&self) -> u64 {
-        let expected = self.tile_pace.map_or(f64::MAX, |pace| self.measurement() / pace);
-        (expected.min(self.stint.generations) as u64).max(WAKING)
+        ((self.measurement() / self.tile_pace).min(self.stint.generations) as u64).max(WAKING)
     }
 
-    /// Notes what tiles have done, and says whether a review is due.
-    pub(super) fn record_tiles(&mut self, counted: u64, generations: u64) -> bool {
-        self.credit += SHARE_OF_PAST * self.record(counted, generations).work;
+    /// Whether tiles have done enough for a look at their cells to be worth its cost.
+    pub(super) fn is_worth_looking(&self) -> bool {
+        self.stint.work >= SHORTEST_MEASUREMENT && self.price.is_finite()
+    }
+
+    pub(super) fn record_tiles(&mut self, counted: u64, generations: u64) {
+        self.credit += self.share() * self.record(counted, generations).work;
         if self.stint.generations <= WAKING as f64 {
             self.recent = Effort::default();
         }
+    }
+
+    pub(super) fn are_tiles_due(&self) -> bool {
         self.recent.work >= self.measurement() && self.recent.generations > 0.0
     }
 
     /// Whether to move to HashLife, with `remaining` generations to go.
-    pub(super) fn review_tiles(&mut self, remaining: u64, move_work: f64) -> bool {
-        let pace = std::mem::take(&mut self.recent).pace();
-        self.tile_pace = Some(pace);
-        let least = SHORTEST_TRIAL.max(4.0 * move_work);
-        if self.tree_pace.is_some_and(|tree_pace| tree_pace < pace) {
-            self.credit = self.credit.max(least).max(self.patience);
-            return true;
+    pub(super) fn review_tiles(
+        &mut self,
+        remaining: u64,
+        novelty: Option<f64>,
+        move_work: f64,
+        may_leave: bool,
+    ) -> bool {
+        let recent = std::mem::take(&mut self.recent);
+        (self.tile_pace, self.move_work) = (recent.pace(), move_work);
+        self.novelty = novelty.map_or(self.novelty, |novelty| novelty.max(LEAST_NOVELTY).midpoint(self.novelty));
+        self.novel_work = RECALL * self.novel_work + self.novelty * recent.work;
+        // A failure tells nothing of far longer steps, or of cells that repeat far more.
+        if self.failure.take_if(|(left, novelty)| remaining / 16 > *left || 3.0 * self.novelty < *novelty).is_some() {
+            (self.trust, self.price, self.credit) = (1.0, 0.0, self.credit.max(0.0));
         }
-        (self.tree_pace, self.patience) = (None, 0.0);
-        if self.funds(remaining) < least.max(self.price) {
+        let learning = COLD_START * self.cost_of_novelty * self.novel_work * self.saving();
+        let least = SHORTEST_TRIAL.max(MOVES_IN_TRIAL * move_work).max(learning);
+        if !may_leave || self.funds(remaining) < least.max(self.price) {
             return false;
         }
-        self.price = LONGEST_WAIT.min(2.0 * self.credit);
-        self.credit = self.credit.min(LONGEST_TRIAL.max(least)) - 2.0 * move_work;
+        self.price = 2.0 * self.funds(remaining);
+        self.credit = self.credit.min(LONGEST_TRIAL.max(least).max(self.ahead(remaining) / 4.0)) - 2.0 * move_work;
         true
     }
 
-    /// The work that HashLife does before it reports.
-    pub(super) fn tree_ration(&self, remaining: u64) -> u64 {
-        self.funds(remaining).clamp(self.stint.work / 8.0, self.stint.work).max(SHORTEST_TRIAL) as u64
+    /// What HashLife does before it reports.
+    pub(super) fn tree_ration(&self, remaining: u64) -> Ration {
+        let work = self.funds(remaining).clamp(self.stint.work / 8.0, self.stint.work).max(SHORTEST_TRIAL);
+        // A leap that is given up saves nothing, so in a close race they are kept short.
+        let is_far_ahead = FAR_AHEAD * self.stint.work < self.tile_pace * self.stint.generations;
+        Ration { work: work as u64, leap_work: if is_far_ahead { u64::MAX } else { (work / 4.0) as u64 } }
     }
 
-    /// Notes what HashLife has done, and says whether a review is due.
-    pub(super) fn record_tree(&mut self, counted: u64, generations: u64) -> bool {
+    pub(super) fn record_tree(&mut self, counted: u64, generations: u64) {
         let effort = self.record(counted, generations);
-        let saved = self.tile_pace.map_or(0.0, |pace| pace * effort.generations - effort.work);
+        let saved = self.tile_pace * effort.generations - effort.work;
         // Old savings must not pay for ever once the pattern has changed.
-        self.credit = (self.credit + saved).min(self.credit.max(2.0 * self.stint.work));
-        self.recent.work >= SHORTEST_TRIAL.max(self.stint.work / 16.0)
+        self.credit = (self.credit + saved).min(self.credit.max(self.stint.work / 2.0));
     }
 
-    /// Whether to move to tiles, because HashLife has run out of funds or their pace may have changed.
+    pub(super) fn is_tree_due(&self) -> bool {
+        self.recent.work >= SHORTEST_TRIAL.max(self.stint.work / 16.0).min(LONGEST_GUESS)
+    }
+
+    /// Whether the pace of tiles may have changed by enough to pay for estimating it again.
+    pub(super) fn wants_tile_pace(&self) -> bool {
+        self.stint.work >= self.estimate_at
+    }
+
+    /// Takes an estimate of the pace of tiles, which took `work` to make.
+    pub(super) fn set_tile_pace(&mut self, pace: f64, work: f64) {
+        self.tile_pace = pace;
+        self.estimate_at = self.stint.work + self.stint.work.min(LONGEST_GUESS).max(32.0 * work);
+    }
+
+    /// Whether HashLife is behind, and has wasted more than it may. The trial then counts as failed.
     pub(super) fn review_tree(&mut self, remaining: u64, move_work: impl FnOnce() -> f64) -> bool {
-        let (stint, recent) = (self.stint, std::mem::take(&mut self.recent));
-        let losing = self.funds(remaining) < 0.0;
-        if !losing && stint.work < (4.0 * self.patience).max(16.0 * SHORTEST_TRIAL) {
-            return false;
+        let is_behind = std::mem::take(&mut self.recent).pace() > self.tile_pace;
+        let has_failed =
+            is_behind && self.funds(remaining) < 0.0 && self.funds(remaining) < -self.overdraft * move_work();
+        if has_failed {
+            self.overdraft = 1.0;
+            self.price = self.price.min(2.0 * self.stint.work);
+            (self.trust, self.failure) = (self.trust / 2.0, Some((remaining, self.novelty)));
         }
-        let move_work = move_work();
-        let pace = if losing { stint.pace() } else { stint.pace().min(recent.pace()) };
-        if stint.work < move_work * if losing { 1.0 } else { 64.0 } {
-            return false;
-        }
-        self.patience = stint.work;
-        if !losing && pace < UNBEATABLE * move_work {
-            return false;
-        }
-        self.tree_pace = Some(pace);
-        self.price = self.price.max(LONGEST_WAIT.min(2.0 * stint.work));
-        true
+        has_failed
     }
 
     fn record(&mut self, counted: u64, generations: u64) -> Effort {
@@ -148,13 +210,29 @@ impl Ledger {
         effort
     }
 
+    /// The share of the work of tiles that trials may waste.
+    fn share(&self) -> f64 {
+        BLIND_SHARE + self.trust * self.saving() * self.saving()
+    }
+
+    /// The share of their work that HashLife is expected to save tiles.
+    fn saving(&self) -> f64 {
+        (1.0 - self.cost_of_novelty * self.novelty).max(0.0)
+    }
+
+    /// The work that tiles would have before them in this step.
+    fn ahead(&self, remaining: u64) -> f64 {
+        self.tile_pace * remaining as f64
+    }
+
     /// The credit, with what may be borrowed against the rest of the step.
     fn funds(&self, remaining: u64) -> f64 {
-        self.credit + SHARE_OF_FUTURE * self.tile_pace.unwrap_or(0.0) * remaining as f64
+        let most = (self.share() * LARGEST_LOAN).max(2.0 * MOVES_IN_TRIAL * self.move_work);
+        self.credit + most.min(self.share() * self.ahead(remaining))
     }
 
     /// The work over which the pace of tiles is measured.
     fn measurement(&self) -> f64 {
-        (self.stint.work / 8.0).clamp(SHORTEST_MEASUREMENT, LONGEST_MEASUREMENT)
+        (self.stint.work / 16.0).clamp(SHORTEST_MEASUREMENT, LONGEST_MEASUREMENT)
     }
 }

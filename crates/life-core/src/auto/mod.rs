@@ -3,6 +3,8 @@
 mod cycle;
 mod formulas;
 mod ledger;
+mod race;
+mod repetition;
 mod space;
 #[cfg(test)]
 mod tests;
@@ -13,18 +15,18 @@ use crate::engine::{Clock, Engine};
 use crate::formula::{Dense, Sparse};
 use crate::hashlife::{self, TreeEngine};
 use crate::pattern::Layout;
-use crate::quadtree::Tree;
+use crate::quadtree::{BLOCK_LEVEL, Tree};
 use crate::tiles::TileEngine;
-use crate::{Cells, EngineChoice, EngineOptions, Interrupt, Pattern, Point, Rule, State, Topology, WorldError, tiles};
+use crate::{
+    Cells, EngineChoice, EngineOptions, Interrupt, Kernel, Pattern, Point, Rect, Rule, State, Topology, WorldError,
+    tiles,
+};
 use ledger::Ledger;
+use repetition::{Repetition, cost_of_novelty};
 use space::Undo;
 
-/// Rough nanoseconds to move the cells of a 64×64 square from an engine to the other.
-const MOVE_WORK: f64 = 4096.0;
-/// Tiles made from a tree may take one part in this many of the memory, and so may a parked tree.
-const GUEST_PARTS: usize = 8;
-/// The most bytes that a tree keeps while tiles are faster.
-const MOST_PARKED: usize = 32 << 20;
+/// In a world of fewer cells, HashLife's leaps are too short for it to be worth a trial.
+const LEAST_AREA_FOR_TREE: u128 = 256 * 256;
 
 enum InUse {
     Tiles(Box<dyn TileEngine>),
@@ -40,23 +42,31 @@ pub(crate) struct Engines {
     pub(crate) options: EngineOptions,
     /// The bytes of the budget that are not for the cells.
     reserved: usize,
-    /// What was asked for, or tiles if HashLife cannot step the world.
+    /// What was asked for, or tiles if HashLife is no use for the world.
     choice: EngineChoice,
     in_use: InUse,
     /// HashLife with all that it has learnt, while tiles are in use.
     parked: Option<Box<dyn TreeEngine>>,
     ledger: Ledger,
+    repetition: Repetition,
+    /// The work for a generation of an awake tile, as last measured.
+    block_work: Option<f64>,
+    /// What makes the count of work run on when one engine takes over from another.
+    work_offset: u64,
     pub(crate) undo: Undo,
 }
 
 impl Engines {
     pub(crate) fn new(rule: Arc<Rule>, topology: Topology, options: EngineOptions) -> Result<Self, WorldError> {
-        let choice = if hashlife::supports(&rule, topology) { options.engine } else { EngineChoice::Tiles };
+        let is_small = topology.extent().area() < LEAST_AREA_FOR_TREE;
+        let is_for_tiles = !hashlife::supports(&rule) || is_small && options.engine == EngineChoice::Auto;
+        let choice = if is_for_tiles { EngineChoice::Tiles } else { options.engine };
         let in_use = match (InUse::for_formulas(&rule, topology, options, Layout::Grid(&Cells::new())), choice) {
             (Some(formulas), _) => formulas?,
-            (None, EngineChoice::HashLife) => InUse::Tree(hashlife::empty(&rule, options)),
+            (None, EngineChoice::HashLife) => InUse::Tree(hashlife::empty(&rule, topology, options)),
             _ => InUse::Tiles(tiles::new(&rule, topology, options, Layout::Grid(&Cells::new()))?),
         };
+        let ledger = Ledger::new(0, false, cost_of_novelty(&rule));
         Ok(Self {
             rule,
             topology,
@@ -65,7 +75,10 @@ impl Engines {
             choice,
             in_use,
             parked: None,
-            ledger: Ledger::default(),
+            ledger,
+            repetition: Repetition::default(),
+            block_work: None,
+            work_offset: 0,
             undo: Undo::default(),
         })
     }
@@ -139,14 +152,14 @@ impl Engines {
     /// Changes the rule if the cells can stay where they are, and says whether they could.
     pub(crate) fn set_rule(&mut self, rule: &Arc<Rule>) -> bool {
         let needs = |rule: &Rule| {
-            let tabulated = || (rule.range(), rule.keeps_background(), hashlife::supports(rule, self.topology));
+            let tabulated = || (rule.range(), rule.keeps_background(), hashlife::supports(rule));
             (rule.states(), rule.untabulated().is_none().then(tabulated))
         };
         let alternates = rule.in_odd_generations().or(self.rule.in_odd_generations()).is_some();
         let is_set = !alternates && needs(rule) == needs(&self.rule) && self.current_mut().set_rule(rule);
         if is_set {
-            (self.rule, self.ledger, self.parked) = (rule.clone(), Ledger::default(), None);
-            self.ledger.start(self.current().work());
+            self.rule = rule.clone();
+            self.forget_trials();
         }
         is_set
     }
@@ -167,6 +180,7 @@ impl Engines {
         }
         let as_tree = match (self.choice, pattern) {
             (EngineChoice::Tiles, _) => false,
+            (EngineChoice::Auto, _) if self.is_large_machine(pattern) => true,
             (EngineChoice::Auto, Pattern::Cells(_)) => false,
             // A tree that came from HashLife goes back to it, and another is expanded only if that is cheap.
             (EngineChoice::Auto, Pattern::Tree(tree)) => {
@@ -179,9 +193,23 @@ impl Engines {
             Some(Err(WorldError::Memory { .. })) if self.choice == EngineChoice::Auto => self.load_tree(pattern)?,
             Some(outcome) => outcome?,
         }
-        (self.ledger, self.parked) = (Ledger::default(), None);
-        self.ledger.start(self.current().work());
+        self.forget_trials();
         Ok(())
+    }
+
+    /// Whether it is a large pattern of a rule table on the endless plane. Those nearly always suit HashLife, and
+    /// their tiles are slow to make.
+    fn is_large_machine(&self, pattern: &Pattern) -> bool {
+        const MOST_TILES: usize = 1024;
+        self.rule.kernel() == Kernel::Tree
+            && self.topology == Topology::UNBOUNDED
+            && pattern.layout().keys(Rect::EVERYWHERE, Point::default(), BLOCK_LEVEL, MOST_TILES).is_none()
+    }
+
+    fn forget_trials(&mut self) {
+        self.ledger =
+            Ledger::new(self.current().work(), matches!(self.in_use, InUse::Tree(_)), cost_of_novelty(&self.rule));
+        (self.repetition, self.block_work, self.parked) = Default::default();
     }
 
     fn load_tiles(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
@@ -208,7 +236,8 @@ impl Engines {
         &mut self,
         fill: impl FnOnce(&mut dyn TreeEngine, &dyn Engine) -> Result<(), WorldError>,
     ) -> Result<(), WorldError> {
-        let mut tree = self.parked.take().unwrap_or_else(|| hashlife::empty(&self.rule, self.engine_options()));
+        let mut tree =
+            self.parked.take().unwrap_or_else(|| hashlife::empty(&self.rule, self.topology, self.engine_options()));
         fill(&mut *tree, self.current())?;
         self.switch_to(InUse::Tree(tree));
         Ok(())
@@ -216,124 +245,40 @@ impl Engines {
 
     /// Starts a stint, and gives the engine that was in use.
     fn switch_to(&mut self, engine: InUse) -> InUse {
-        let old = std::mem::replace(&mut self.in_use, engine);
+        let (work, old) = (self.work(), std::mem::replace(&mut self.in_use, engine));
+        self.work_offset = work.wrapping_sub(self.current().work());
         self.ledger.start(self.current().work());
         old
     }
 
+    /// A running count of the effort that all engines have spent on stepping.
+    fn work(&self) -> u64 {
+        self.work_offset.wrapping_add(self.current().work())
+    }
+
     pub(crate) fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
-        let budget = self.budget();
+        // On the endless plane, HashLife finds repeats by itself. Fields hardly ever repeat, and a copy of them would
+        // take half as much memory again.
+        let seeks_period = self.options.engine != EngineChoice::Tiles
+            && (self.choice == EngineChoice::Tiles || self.topology != Topology::UNBOUNDED)
+            && self.rule.dependencies().is_time_invariant()
+            && self.rule.fields().is_empty();
+        match seeks_period {
+            true => self.advance_by_periods(clock, until, interrupt),
+            false => self.advance_plainly(clock, (until, until), interrupt),
+        }
+    }
+
+    /// Takes every generation up to `until`, as part of a step that ends at `goal`.
+    fn advance_plainly(
+        &mut self,
+        clock: &mut Clock,
+        (until, goal): (u64, u64),
+        interrupt: &Interrupt,
+    ) -> Result<(), WorldError> {
         match self.choice {
-            EngineChoice::Auto => self.advance_on_either(clock, until, interrupt),
-            // Fields hardly ever repeat, and a copy of them would take half as much memory again.
-            EngineChoice::Tiles
-                if self.options.engine != EngineChoice::Tiles
-                    && self.rule.dependencies().is_time_invariant()
-                    && self.rule.fields().is_empty() =>
-            {
-                let rule = self.rule.clone();
-                let look_work =
-                    |tiles: &dyn Engine| (tiles.memory() < budget / 2).then(|| move_work(tiles.memory(), &rule));
-                cycle::advance(self.current_mut(), clock, until, interrupt, look_work)
-            }
+            EngineChoice::Auto => self.advance_on_either(clock, (until, goal), interrupt),
             _ => self.current_mut().advance(clock, until, interrupt),
         }
     }
-
-    fn advance_on_either(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
-        let mut stuck_at = None;
-        while clock.generation < until && !interrupt.is_raised() {
-            match self.run_ration(clock, until, interrupt) {
-                Ok(true) => self.review(until - clock.generation),
-                Ok(false) => {}
-                Err(error @ WorldError::Memory { .. }) => {
-                    let again = stuck_at.replace(clock.generation) == Some(clock.generation);
-                    if again || !self.move_for_room() {
-                        return Err(error);
-                    }
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(())
-    }
-
-    /// Steps for as long as the ledger allows, and says whether a review is due.
-    fn run_ration(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<bool, WorldError> {
-        let (ledger, start) = (&mut self.ledger, clock.generation);
-        match &mut self.in_use {
-            InUse::Tiles(tiles) => {
-                tiles.advance(clock, until.min(start.saturating_add(ledger.tile_ration())), interrupt)?;
-                Ok(ledger.record_tiles(tiles.work(), clock.generation - start))
-            }
-            InUse::Tree(tree) => {
-                let limit = tree.work().saturating_add(ledger.tree_ration(until - start));
-                tree.advance_within(clock, until, interrupt, limit)?;
-                Ok(ledger.record_tree(tree.work(), clock.generation - start))
-            }
-            _ => self.current_mut().advance(clock, until, interrupt).map(|()| false),
-        }
-    }
-
-    fn review(&mut self, remaining: u64) {
-        let guest_memory = self.budget() / GUEST_PARTS;
-        match &self.in_use {
-            InUse::Tiles(tiles) => {
-                if !self.ledger.review_tiles(remaining, move_work(tiles.memory(), &self.rule)) {
-                    self.parked.take_if(|tree| tree.memory() > MOST_PARKED.min(guest_memory));
-                } else if !self.move_to_tree() {
-                    self.ledger.give_up_on_tree();
-                }
-            }
-            InUse::Tree(tree) if self.ledger.review_tree(remaining, || MOVE_WORK * tree.blocks() as f64) => {
-                self.move_to_tiles(guest_memory);
-            }
-            _ => {}
-        }
-    }
-
-    /// A world that is too large for one engine may fit the other.
-    fn move_for_room(&mut self) -> bool {
-        let moved = match self.in_use {
-            InUse::Tiles(_) => self.move_to_tree(),
-            InUse::Tree(_) => self.move_to_tiles(self.budget()),
-            _ => false,
-        };
-        self.ledger.give_up_on_tree();
-        self.parked = None;
-        moved
-    }
-
-    fn move_to_tree(&mut self) -> bool {
-        self.start_tree(|tree, tiles| tree.take_over(tiles)).is_ok()
-    }
-
-    /// Expands the tree if tiles would take no more than `memory`, and parks HashLife.
-    fn move_to_tiles(&mut self, memory: usize) -> bool {
-        let InUse::Tree(tree) = &self.in_use else { return false };
-        if memory_as_tiles(&**tree, &self.rule) > memory {
-            return false;
-        }
-        let Ok(tiles) = tiles::new(&self.rule, self.topology, self.engine_options(), tree.layout()) else {
-            return false;
-        };
-        if let InUse::Tree(tree) = self.switch_to(InUse::Tiles(tiles)) {
-            self.parked = Some(tree);
-        }
-        true
-    }
-}
-
-fn move_work(tile_memory: usize, rule: &Rule) -> f64 {
-    MOVE_WORK * tile_memory as f64 / block_memory(rule) as f64
-}
-
-/// Roughly the bytes that a tree's cells would take as tiles.
-fn memory_as_tiles(tree: &dyn TreeEngine, rule: &Rule) -> usize {
-    usize::try_from(tree.blocks()).unwrap_or(usize::MAX).saturating_mul(block_memory(rule))
-}
-
-/// Roughly the bytes that tiles take for a 64×64 square.
-const fn block_memory(rule: &Rule) -> usize {
-    if rule.states() == 2 { 2048 } else { 8192 }
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::hashlife::tests::{GLIDER, R_PENTOMINO, drawn, options, soup, step, universe};
-use crate::{Border, Cells, Point, Rect, Universe};
+use crate::{Border, Cells, Neighbourhood, Point, Rect, Universe};
 
 #[test]
 fn cells_move_to_whichever_engine_suits_them() {
@@ -56,17 +56,53 @@ fn cells_too_many_for_tiles_go_to_hashlife() {
 
 #[test]
 fn a_bounded_world_skips_whole_periods() {
-    let on_torus = |engine| {
-        let torus = Topology::bounded(70, 33, Border::Loop).unwrap();
-        let mut universe = Universe::new(Arc::new(Rule::conway()), torus, options(engine)).unwrap();
-        universe.paste(&drawn(GLIDER)).unwrap();
-        universe
-    };
-    let far = 1_000_000_000_000_000_007;
-    let mut tiles = on_torus(EngineChoice::Tiles);
-    step(&mut tiles, far % (4 * 70 * 33));
-    for mut universe in [EngineChoice::Auto, EngineChoice::HashLife].map(on_torus) {
-        step(&mut universe, far);
-        assert_eq!((universe.generation(), universe.pattern()), (far, tiles.pattern()));
+    // The second is large enough for both engines.
+    for (width, height) in [(70, 33), (260, 255)] {
+        let on_torus = |engine| {
+            let torus = Topology::bounded(width, height, Border::Loop).unwrap();
+            let mut universe = Universe::new(Arc::new(Rule::conway()), torus, options(engine)).unwrap();
+            universe.paste(&drawn(GLIDER)).unwrap();
+            universe
+        };
+        let far = 1_000_000_000_000_000_007;
+        let mut tiles = on_torus(EngineChoice::Tiles);
+        step(&mut tiles, far % u64::from(4 * width * height));
+        for mut universe in [EngineChoice::Auto, EngineChoice::HashLife].map(on_torus) {
+            step(&mut universe, far);
+            assert_eq!((universe.generation(), universe.pattern()), (far, tiles.pattern()));
+        }
     }
+}
+
+/// The work that a step takes, and the most bytes that are held after any part of it.
+fn cost(rule: &Rule, cells: &Cells, options: EngineOptions, (until, goal): (u64, u64)) -> (f64, usize) {
+    let mut engines = Engines::new(Arc::new(rule.clone()), Topology::UNBOUNDED, options).unwrap();
+    engines.load(&cells.clone().into()).unwrap();
+    let (mut clock, mut memory) = (Clock { seed: 0, generation: 0 }, 0);
+    for part in 1..=16 {
+        engines.advance_plainly(&mut clock, (until * part / 16, goal), &Interrupt::new()).unwrap();
+        memory = memory.max(engines.memory());
+    }
+    (engines.work() as f64, memory)
+}
+
+#[test]
+fn chaos_stays_on_tiles_in_any_budget_however_far_the_goal() {
+    let two_neighbours = |window: u16| window.count_ones() == 2 && window & crate::rule::CENTRE == 0;
+    let rule = Rule::from_windows(2, Neighbourhood::moore(1).unwrap(), two_neighbours).unwrap();
+    let cells = soup(&rule, Rect::centred(50, 50), 1);
+    let (on_tiles, _) = cost(&rule, &cells, options(EngineChoice::Tiles), (2000, 2000));
+    for (memory, goal) in [(2000 << 20, 2000), (2000 << 20, 1 << 40), (4 << 20, 1 << 40)] {
+        let (work, peak) = cost(&rule, &cells, EngineOptions { memory, ..options(EngineChoice::Auto) }, (2000, goal));
+        // A far goal is worth one trial of up to 50 ms.
+        let trial = if goal > 2000 { 6e7 } else { 0.0 };
+        assert!(work < 1.3 * on_tiles + trial && peak <= memory.min(64 << 20), "{work} for {on_tiles}, in {peak}");
+    }
+}
+
+#[test]
+fn repetition_is_noticed_early() {
+    let [auto, tiles] = [EngineChoice::Auto, EngineChoice::Tiles]
+        .map(|engine| cost(&Rule::conway(), &fleet(), options(engine), (4096, 4096)).0);
+    assert!(auto < tiles / 10.0, "{auto} for {tiles}");
 }

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use life_expr::Rows;
 
 use super::cell;
-use crate::{Border, Outside, Point, Rect, Topology};
+use crate::{Border, Point, Rect, Topology};
 
 /// Wide rows start at a multiple of this many values, so that their vectors are aligned.
 const ALIGNMENT: usize = 32;
@@ -57,40 +57,73 @@ impl Frame {
         Rows { origin: cell(self.area.origin()), size: self.size(), margin, start, stride, states, fields, level }
     }
 
-    /// Fills the margin around a whole world with what is seen there. `convert` makes a value of a number.
-    pub(super) fn fill_margin<T: Copy>(
-        &self,
-        values: &mut [T],
-        topology: Topology,
-        outside: Outside,
-        convert: fn(f32) -> T,
-    ) {
+    /// Whole rows from the first of the area on, each with its margin on both sides.
+    pub(super) fn whole_rows<'a, T>(&self, values: &'a mut [T]) -> &'a mut [T] {
+        &mut values[self.start - self.margin[0]..][..self.area.height as usize * self.stride]
+    }
+
+    /// Fills the margin around a whole world with what is seen there. If `has_sides`, every row has been through
+    /// [`Self::fill_sides`].
+    pub(super) fn fill_margin<T: Copy>(&self, values: &mut [T], edge: Edge<T>, has_sides: bool) {
         let (area, whole) = (self.area, self.with_margin());
-        let columns = (whole.x..area.x).chain(area.right()..whole.right());
         let rows = (whole.y..area.y).chain(area.bottom()..whole.bottom());
-        let is_closed = topology.border() == Border::Closed;
-        if !is_closed && topology.border() != Border::Loop {
+        if let Edge::Twisted(topology) = edge {
+            let columns = (whole.x..area.x).chain(area.right()..whole.right());
             let beside = (area.y..area.bottom()).flat_map(|y| columns.clone().map(move |x| Point::new(x, y)));
             for at in beside.chain(rows.flat_map(|y| (whole.x..whole.right()).map(move |x| Point::new(x, y)))) {
                 values[self.index(at)] = values[self.index(topology.resolve(at).unwrap_or(at))];
             }
             return;
         }
-        let fixed = if let (true, Outside::Value(value)) = (is_closed, outside) { Some(convert(value)) } else { None };
-        let seen = |at: i64, first: i64, side: u64| match is_closed {
-            true => at.clamp(first, first + side as i64 - 1),
-            false => (at - first).rem_euclid(side as i64) + first,
-        };
-        let top = |x: i64| self.index(Point::new(x, area.y));
-        let columns: Vec<_> = columns.map(|x| (top(x), top(seen(x, area.x, area.width)))).collect();
-        for down in (0..area.height as usize).map(|row| row * self.stride) {
-            columns.iter().for_each(|&(to, from)| values[to + down] = fixed.unwrap_or(values[from + down]));
+        if !has_sides {
+            self.fill_sides(self.whole_rows(values), edge);
         }
         for y in rows {
-            match fixed {
-                Some(value) => values[self.row(whole, y)].fill(value),
-                None => values.copy_within(self.row(whole, seen(y, area.y, area.height)), self.row(whole, y).start),
+            let seen = area.y + edge.seen(y - area.y, area.height);
+            match edge {
+                Edge::Fixed(value) => values[self.row(whole, y)].fill(value),
+                _ => values.copy_within(self.row(whole, seen), self.row(whole, y).start),
             }
         }
+    }
+
+    /// Fills the margins of some [whole rows](Self::whole_rows), unless they show other rows.
+    pub(super) fn fill_sides<T: Copy>(&self, rows: &mut [T], edge: Edge<T>) {
+        let (margin, width) = (self.margin[0] as i64, self.area.width);
+        let fixed = match edge {
+            Edge::Twisted(_) => return,
+            Edge::Fixed(value) => Some(value),
+            _ => None,
+        };
+        let columns = (-margin..0).chain(width as i64..width as i64 + margin);
+        let columns: Vec<_> = columns.map(|x| [x, edge.seen(x, width)].map(|x| (margin + x) as usize)).collect();
+        for row in rows.chunks_exact_mut(self.stride) {
+            columns.iter().for_each(|&[to, from]| row[to] = fixed.unwrap_or(row[from]));
+        }
+    }
+}
+
+/// What a plane shows past the edges of its world.
+#[derive(Clone, Copy)]
+pub(super) enum Edge<T> {
+    Fixed(T),
+    Nearest,
+    Opposite,
+    Twisted(Topology),
+}
+
+impl<T> Edge<T> {
+    /// A closed world shows the `outside` value, or else the nearest.
+    pub(super) fn of(topology: Topology, outside: Option<T>) -> Self {
+        match topology.border() {
+            Border::Closed => outside.map_or(Self::Nearest, Self::Fixed),
+            Border::Loop => Self::Opposite,
+            _ => Self::Twisted(topology),
+        }
+    }
+
+    /// The place along a side, counted from its start, that is seen at another.
+    fn seen(&self, at: i64, side: u64) -> i64 {
+        if matches!(self, Self::Opposite) { at.rem_euclid(side as i64) } else { at.clamp(0, side as i64 - 1) }
     }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 use life_expr::{Cell, Rows, Shape, Space, SpaceMut, flushed};
 
-use super::frame::Frame;
+use super::frame::{Edge, Frame};
 use super::plane::Plane;
 use super::{cell, point, shape};
 use crate::{FieldValues, Outside, Point, Program, Rect, State, Topology};
@@ -53,13 +53,28 @@ impl Planes {
         self.frame = frame;
     }
 
+    pub(super) fn state_edge(&self) -> Edge<State> {
+        Edge::of(self.topology, Some(0))
+    }
+
+    pub(super) fn field_edge(&self, index: usize) -> Edge<f32> {
+        Edge::of(self.topology, if let Outside::Value(value) = self.outside[index] { Some(value) } else { None })
+    }
+
     pub(super) fn fill_margins(&mut self) {
+        self.complete_margins(false);
+    }
+
+    /// Fills the margins that are out of date, as [`Frame::fill_margin`] does.
+    pub(super) fn complete_margins(&mut self, have_sides: bool) {
         if !std::mem::replace(&mut self.states.has_margin, true) {
-            self.frame.fill_margin(&mut self.states.present, self.topology, Outside::Value(0.0), |_| 0);
+            let edge = self.state_edge();
+            self.frame.fill_margin(&mut self.states.present, edge, have_sides);
         }
-        for (field, &outside) in self.fields.iter_mut().zip(&self.outside) {
-            if !std::mem::replace(&mut field.has_margin, true) {
-                self.frame.fill_margin(&mut field.present, self.topology, outside, |value| value);
+        for index in 0..self.fields.len() {
+            if !std::mem::replace(&mut self.fields[index].has_margin, true) {
+                let edge = self.field_edge(index);
+                self.frame.fill_margin(&mut self.fields[index].present, edge, have_sides);
             }
         }
     }

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use life_expr::{
-    Agents, Aligned, Cause, Cell, Context, Evaluator, Fault, Registers, Rows, RowsMut, Space, Span, Tape, Update,
-};
+use life_expr::{Agents, Cause, Cell, Context, Evaluator, Fault, Registers, Rows, RowsMut, Space, Span, Tape, Update};
 
 use super::{Planes, seeing};
 use crate::threads::Crew;
@@ -50,20 +48,30 @@ impl Together<'_> {
         let mut fields: Vec<_> = self.update.fields.iter().map(|(index, _)| planes.fields[*index].buffer()).collect();
         let (world, frame) = (&*planes, planes.frame);
         let rows = world.rows().expect("planes have rows");
-        let height = rows.size[1].div_ceil(crew.shares(self.work()).max(1));
-        let mut state_bands = states.as_mut().map(|states| bands(states, frame.start, height * frame.stride));
-        let mut field_bands: Vec<_> = fields.iter_mut().map(|f| bands(f, frame.start, height * frame.stride)).collect();
-        let mut outcomes = vec![Ok(()); rows.size[1].div_ceil(height)];
-        let jobs = (0..).step_by(height).zip(&mut outcomes).map(|(first, outcome)| {
-            let states = state_bands.as_mut().and_then(Iterator::next);
-            let fields = field_bands.iter_mut().filter_map(Iterator::next).collect();
-            (Band { rows: first..rows.size[1].min(first + height), states, fields }, outcome)
+        let cuts = crew.cut(self.work(), rows.size[1], 1);
+        let mut state_rows = states.as_mut().map(|states| frame.whole_rows(states));
+        let mut field_rows: Vec<_> = fields.iter_mut().map(|field| frame.whole_rows(field)).collect();
+        let mut outcomes = vec![Ok(()); cuts.len() - 1];
+        let jobs = cuts.windows(2).zip(&mut outcomes).map(|(cut, outcome)| {
+            let length = ..(cut[1] - cut[0]) * frame.stride;
+            let states = state_rows.as_mut().and_then(|rows| rows.split_off_mut(length));
+            let fields = field_rows.iter_mut().filter_map(|rows| rows.split_off_mut(length)).collect();
+            (Band { rows: cut[0]..cut[1], states, fields }, outcome)
         });
-        crew.each(jobs.collect(), |(band, outcome), registers| {
+        crew.each(jobs.collect(), |(mut whole, outcome), registers| {
+            let states = whole.states.as_deref_mut().map(|rows| &mut rows[frame.margin[0]..]);
+            let fields = whole.fields.iter_mut().map(|rows| &mut rows[frame.margin[0]..]).collect();
+            let band = Band { rows: whole.rows, states, fields };
             *outcome = seeing(world, agents, |space| self.band(space, &rows, band, registers));
+            // Were another thread to do this, both ends of every row would travel to its cache and back.
+            whole.states.into_iter().for_each(|rows| frame.fill_sides(rows, world.state_edge()));
+            for (rows, (index, _)) in whole.fields.into_iter().zip(&self.update.fields) {
+                frame.fill_sides(rows, world.field_edge(*index));
+            }
         });
         states.into_iter().for_each(|states| planes.states.replace(states));
         fields.into_iter().zip(&self.update.fields).for_each(|(next, (index, _))| planes.fields[*index].replace(next));
+        planes.complete_margins(true);
         outcomes.into_iter().collect()
     }
 
@@ -99,8 +107,4 @@ impl Together<'_> {
         }
         Ok(())
     }
-}
-
-fn bands<T>(values: &mut Aligned<T>, start: usize, length: usize) -> std::slice::ChunksMut<'_, T> {
-    values[start..].chunks_mut(length)
 }

@@ -10,6 +10,12 @@ use crate::pattern::Layout;
 use crate::quadtree::{BLOCK_LEVEL, by_quarter, quarter_at, quarter_offset};
 use crate::{Point, Rect, State};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Inside,
+    Outside,
+}
+
 impl<L: Leaf> Forest<L> {
     pub(super) fn get(&self, root: Square, at: Point) -> State {
         if !root.area(root.corner()).contains(at) {
@@ -39,15 +45,15 @@ impl<L: Leaf> Forest<L> {
         self.join(square.level, quad)
     }
 
-    /// The root with the live cells laid over it, but for those past the limit of coordinates; `None` if the
-    /// forest passes `memory` bytes on the way.
-    pub(super) fn with_cells(&mut self, root: Square, cells: Layout, memory: usize) -> Option<Square> {
-        let mut corners = cells.corners(Rect::EVERYWHERE, Point::default());
+    /// The root with the live cells that lie in the `world` laid over it; `None` if the forest passes `memory` bytes
+    /// on the way.
+    pub(super) fn with_cells(&mut self, root: Square, cells: Layout, world: Rect, memory: usize) -> Option<Square> {
+        let mut corners = cells.corners(world, Point::default());
         // A root of the least size does not lie on the grid of blocks.
         let area = corners.iter().fold(Rect::centred(128, 128), |area, &at| area.union(Rect::spanning(at, at)));
         let root = self.padded_over(root, area);
         let root = self.with_blocks(root, root.corner(), &mut corners, cells, memory)?;
-        Some(self.trimmed(root))
+        Some(self.only(root, world))
     }
 
     /// Lays the 64×64 blocks that have these `corners` over a square that holds them all.
@@ -97,24 +103,40 @@ impl<L: Leaf> Forest<L> {
     }
 
     pub(super) fn without(&mut self, root: Square, area: Rect) -> Square {
-        let root = self.erase(root, area.translated(-root.corner()), &mut FxHashMap::default());
+        let root = self.erase(root, area.translated(-root.corner()), Side::Inside, &mut FxHashMap::default());
         self.trimmed(root)
     }
 
-    /// Clears an area that is counted from the square's corner. An edge of it may cross the same
+    pub(super) fn only(&mut self, root: Square, area: Rect) -> Square {
+        let root = self.erase(root, area.translated(-root.corner()), Side::Outside, &mut FxHashMap::default());
+        self.trimmed(root)
+    }
+
+    /// Clears one side of an area that is counted from the square's corner. An edge of it may cross the same
     /// square any number of times, so results are remembered.
-    fn erase(&mut self, square: Square, area: Rect, known: &mut FxHashMap<(Square, Rect), Square>) -> Square {
+    fn erase(
+        &mut self,
+        square: Square,
+        area: Rect,
+        side: Side,
+        known: &mut FxHashMap<(Square, Rect), Square>,
+    ) -> Square {
         let whole = square.area(Point::default());
+        let all_on = |lies: Side| if lies == side { Square { id: EMPTY, ..square } } else { square };
         let Some(area) = area.intersection(whole).filter(|_| square.id != EMPTY) else {
-            return square;
+            return all_on(Side::Outside);
         };
         if area == whole {
-            return Square { id: EMPTY, ..square };
+            return all_on(Side::Inside);
         }
         if square.level == L::LEVEL {
-            let gap = Strip::Bits(low_bits(area.width as usize), 0);
             return self.edit_leaf(square, |leaf| {
-                (area.y..area.bottom()).for_each(|y| leaf.write(area.x as usize, y as usize, gap));
+                for y in 0..L::SIDE {
+                    let is_crossed = (area.y..area.bottom()).contains(&(y as i64));
+                    let inside = if is_crossed { low_bits(area.width as usize) << area.x } else { 0 };
+                    let doomed = if side == Side::Inside { inside } else { low_bits(L::SIDE) ^ inside };
+                    leaf.write(0, y, Strip::Bits(doomed, 0));
+                }
             });
         }
         if let Some(&erased) = known.get(&(square, area)) {
@@ -122,20 +144,20 @@ impl<L: Leaf> Forest<L> {
         }
         let quarters = self.quarters(square);
         let quad = std::array::from_fn(|index| {
-            self.erase(quarters[index], area.translated(-quarter_offset(index, square.level)), known).id
+            self.erase(quarters[index], area.translated(-quarter_offset(index, square.level)), side, known).id
         });
         let erased = self.join(square.level, quad);
         known.insert((square, area), erased);
         erased
     }
 
-    fn edit_leaf(&mut self, square: Square, edit: impl FnOnce(&mut L)) -> Square {
+    pub(super) fn edit_leaf(&mut self, square: Square, edit: impl FnOnce(&mut L)) -> Square {
         let mut leaf = *self.leaf(square.id);
         edit(&mut leaf);
         Square { id: self.leaves.intern(leaf), ..square }
     }
 
-    fn padded_over(&mut self, mut root: Square, area: Rect) -> Square {
+    pub(super) fn padded_over(&mut self, mut root: Square, area: Rect) -> Square {
         while !root.area(root.corner()).encloses(area) {
             root = self.padded(root);
         }

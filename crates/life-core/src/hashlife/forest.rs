@@ -138,6 +138,12 @@ impl<L: Leaf> Forest<L> {
         self.join(square.level + 1, quad)
     }
 
+    /// Two roots, with the smaller padded to the size of the larger.
+    pub(super) fn levelled(&mut self, roots: [Square; 2]) -> [Square; 2] {
+        let level = roots[0].level.max(roots[1].level);
+        roots.map(|root| (root.level..level).fold(root, |root, _| self.padded(root)))
+    }
+
     /// The smallest root with the same centre and cells.
     pub(super) fn trimmed(&mut self, mut root: Square) -> Square {
         while root.level > LOWEST_ROOT {

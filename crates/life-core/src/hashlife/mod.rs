@@ -1,5 +1,6 @@
 //! HashLife: the world as a tree in which equal squares are stored once and remember their futures.
 
+mod border;
 mod collect;
 mod edit;
 mod exchange;
@@ -51,34 +52,46 @@ pub(crate) trait TreeEngine: Engine + Tree {
     fn replace(&mut self, pattern: &Pattern) -> Result<(), WorldError>;
     /// The same from tiles, which stay alive meanwhile and so leave only half of the budget.
     fn take_over(&mut self, tiles: &dyn Engine) -> Result<(), WorldError>;
-    /// Like [`Engine::advance`], but also stops early once the count of work reaches `work`.
+    /// Like [`Engine::advance`], but also stops early once its ration is spent.
     fn advance_within(
         &mut self,
         clock: &mut Clock,
         until: u64,
         interrupt: &Interrupt,
-        work: u64,
+        ration: Ration,
     ) -> Result<(), WorldError>;
+    /// The most generations that the next leap could take for the world's edges.
+    fn room_to_leap(&self) -> u64;
+    /// About how many 64×64 squares will differ in two generations, unless there is no room or time to tell.
+    fn changing_blocks(&mut self, interrupt: &Interrupt) -> Option<u64>;
+    /// Frees all but the present cells.
+    fn forget(&mut self);
 }
 
-/// Whether HashLife can step such a world.
-pub(crate) fn supports(rule: &Rule, topology: Topology) -> bool {
-    rule.dependencies().is_uniform()
-        && rule.range() == 1
-        && topology == Topology::UNBOUNDED
-        && rule.untabulated().is_none()
+/// How much work HashLife may do in one go, in rough nanoseconds.
+#[derive(Clone, Copy)]
+pub(crate) struct Ration {
+    pub(crate) work: u64,
+    /// A leap that takes more than this is not followed by a longer one.
+    pub(crate) leap_work: u64,
+}
+
+/// Whether HashLife can step a rule.
+pub(crate) fn supports(rule: &Rule) -> bool {
+    rule.dependencies().is_uniform() && rule.range() == 1 && rule.keeps_background() && rule.untabulated().is_none()
 }
 
 /// An empty world under a rule that HashLife [`supports`].
-pub(crate) fn empty(rule: &Arc<Rule>, options: EngineOptions) -> Box<dyn TreeEngine> {
+pub(crate) fn empty(rule: &Arc<Rule>, topology: Topology, options: EngineOptions) -> Box<dyn TreeEngine> {
     let level = crate::backend::level(options);
-    match (rule.life_table().filter(|_| rule.states() == 2), rule.in_odd_generations().and_then(Rule::life_table)) {
-        (Some(even), Some(odd)) => Box::new(HashLife::<Bits> {
-            odd_kernel: Some(BitKernel::new(odd, None, level)),
-            ..HashLife::new(BitKernel::new(even, Some(odd), level), options.memory)
-        }),
-        (Some(table), None) => Box::new(HashLife::<Bits>::new(BitKernel::new(table, None, level), options.memory)),
-        (None, _) => Box::new(HashLife::<Bytes>::new(ByteKernel::new(rule.clone(), level), options.memory)),
+    if rule.states() == 2 && rule.life_table().is_some() {
+        let odd_kernel = rule.in_odd_generations().map(|odd| BitKernel::new(odd, level));
+        Box::new(HashLife::<Bits> {
+            odd_kernel,
+            ..HashLife::new(BitKernel::new(rule, level), topology, options.memory)
+        })
+    } else {
+        Box::new(HashLife::<Bytes>::new(ByteKernel::new(rule.clone(), level), topology, options.memory))
     }
 }
 
@@ -92,6 +105,7 @@ pub(crate) fn render(tree: &Quadtree, raster: &mut Raster) {
 
 struct HashLife<L: Leaf> {
     forest: Forest<L>,
+    topology: Topology,
     kernel: L::Kernel,
     /// Under a rule that differs in odd generations, every leap starts in an even one, or is one generation of this.
     odd_kernel: Option<L::Kernel>,
@@ -117,9 +131,10 @@ struct HashLife<L: Leaf> {
 }
 
 impl<L: Leaf> HashLife<L> {
-    fn new(kernel: L::Kernel, budget: usize) -> Self {
+    fn new(kernel: L::Kernel, topology: Topology, budget: usize) -> Self {
         Self {
             forest: Forest::new(),
+            topology,
             kernel,
             odd_kernel: None,
             is_odd: false,
@@ -217,19 +232,20 @@ impl<L: Leaf> HashLife<L> {
         }
         // Each root is read after the leap beside it, which may renumber it.
         Ok(!self.sample_changes()
-            && self.future_of(self.root, 1, limits)? == self.root
-            && (self.root == self.earlier || self.future_of(self.earlier, generations - 1, limits)? == self.root))
+            && self.leap_from(self.root, 1, limits)? == self.root
+            && (self.root == self.earlier || self.leap_from(self.earlier, generations - 1, limits)? == self.root))
     }
 
     /// Whether the next generation changes one of the first few squares: a quick proof of life.
     fn sample_changes(&mut self) -> bool {
         const SAMPLE: usize = 16;
         let mut quads = Vec::new();
-        self.forest.walk(self.root, Rect::EVERYWHERE, |square, _| {
+        let world = border::inside(self.topology);
+        self.forest.walk(self.root, Rect::EVERYWHERE, |square, corner| {
             if square.level > L::LEVEL + 1 {
                 return Walk::Into;
             }
-            quads.push(self.forest.quad(square));
+            quads.extend(world.encloses(square.area(corner)).then(|| self.forest.quad(square)));
             if quads.len() < SAMPLE { Walk::Past } else { Walk::Stop }
         });
         let [now, next] = [0, 1].map(|generations| {
@@ -243,14 +259,16 @@ impl<L: Leaf> HashLife<L> {
 
 impl<L: Leaf> TreeEngine for HashLife<L> {
     fn replace(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
+        let world = self.topology.extent();
         self.adopt(LOADED_EIGHTHS, |forest, _, memory| match pattern {
-            Pattern::Cells(cells) => forest.with_cells(NO_CELLS, Layout::Grid(cells), memory),
-            Pattern::Tree(tree) => forest.import(tree, memory),
+            Pattern::Cells(cells) => forest.with_cells(NO_CELLS, Layout::Grid(cells), world, memory),
+            Pattern::Tree(tree) => forest.import(tree, memory).map(|root| forest.only(root, world)),
         })
     }
 
     fn take_over(&mut self, tiles: &dyn Engine) -> Result<(), WorldError> {
-        self.adopt(TAKEN_OVER_EIGHTHS, |forest, _, memory| forest.with_cells(NO_CELLS, tiles.layout(), memory))
+        let world = self.topology.extent();
+        self.adopt(TAKEN_OVER_EIGHTHS, |forest, _, memory| forest.with_cells(NO_CELLS, tiles.layout(), world, memory))
     }
 
     fn advance_within(
@@ -258,9 +276,9 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
         clock: &mut Clock,
         until: u64,
         interrupt: &Interrupt,
-        work: u64,
+        ration: Ration,
     ) -> Result<(), WorldError> {
-        let limits = Limits { interrupt, work };
+        let limits = Limits { interrupt, work: self.work.saturating_add(ration.work) };
         self.reported = self.work;
         while clock.generation < until && !interrupt.is_raised() {
             if self.still {
@@ -270,7 +288,8 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
             }
             self.is_odd = self.odd_kernel.is_some() && clock.generation % 2 == 1;
             let generations = if self.is_odd { 1 } else { self.leap.min(until - clock.generation) };
-            let error = match self.check(&limits).and_then(|()| self.future_of(self.root, generations, &limits)) {
+            let (generations, before) = (generations.min(self.room_to_leap()), self.work);
+            let error = match self.check(&limits).and_then(|()| self.leap_from(self.root, generations, &limits)) {
                 Err(Stop::Interrupted) => break,
                 Err(Stop::Memory) => WorldError::Memory { budget: self.budget },
                 Ok(root) if root.level > Quadtree::MAX_LEVEL => WorldError::Coordinates,
@@ -278,10 +297,17 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
                     (self.earlier, self.root) = (self.root, root);
                     clock.generation += generations;
                     interrupt.report(clock.generation);
-                    self.leap = self.leap.max(2 << generations.ilog2()).min(LONGEST_LEAP);
+                    let work = self.work - before;
+                    if work <= ration.leap_work {
+                        self.leap = self.leap.max(2 << generations.ilog2()).min(LONGEST_LEAP);
+                    }
                     let worth_asking = clock.generation == until || self.root == self.earlier;
                     self.still =
                         worth_asking && self.odd_kernel.is_none() && self.ended_still(generations, &limits) == Ok(true);
+                    // The next leap would not be finished.
+                    if ration.leap_work < u64::MAX && self.work.saturating_add(work) > limits.work {
+                        break;
+                    }
                     continue;
                 }
             };
@@ -291,6 +317,22 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
             self.leap = 1 << (generations - 1).ilog2();
         }
         Ok(())
+    }
+
+    fn room_to_leap(&self) -> u64 {
+        Self::room_to_leap(self)
+    }
+
+    fn changing_blocks(&mut self, interrupt: &Interrupt) -> Option<u64> {
+        (self.is_odd, self.reported) = (false, self.work);
+        let later = self.future_of(self.root, 2, &Limits { interrupt, work: u64::MAX }).ok()?;
+        let roots = self.forest.levelled([self.root, later]);
+        Some(self.forest.differing_blocks(roots, &mut Default::default()))
+    }
+
+    fn forget(&mut self) {
+        self.earlier = self.root;
+        self.collect(Keep::Nothing);
     }
 }
 
@@ -319,7 +361,8 @@ impl<L: Leaf> Engine for HashLife<L> {
     }
 
     fn paste(&mut self, cells: &Cells) -> Result<(), WorldError> {
-        self.adopt(LOADED_EIGHTHS, |forest, root, memory| forest.with_cells(root, Layout::Grid(cells), memory))
+        let world = self.topology.extent();
+        self.adopt(LOADED_EIGHTHS, |forest, root, memory| forest.with_cells(root, Layout::Grid(cells), world, memory))
     }
 
     fn clear(&mut self, area: Rect) {
@@ -340,7 +383,7 @@ impl<L: Leaf> Engine for HashLife<L> {
     }
 
     fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
-        self.advance_within(clock, until, interrupt, u64::MAX)
+        self.advance_within(clock, until, interrupt, Ration { work: u64::MAX, leap_work: u64::MAX })
     }
 
     fn is_still(&self) -> bool {

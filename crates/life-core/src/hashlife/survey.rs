@@ -163,6 +163,35 @@ impl<L: Leaf> Forest<L> {
         }
     }
 
+    /// The live cells in a line, or in another area that is small.
+    pub(super) fn live_cells(&self, root: Square, area: Rect) -> Vec<Point> {
+        let mut cells = Vec::new();
+        self.walk(root, area, |square, corner| {
+            if let Some(part) = area.intersection(square.area(corner)).filter(|_| square.level == L::LEVEL) {
+                let leaf = self.leaf(square.id);
+                cells.extend(
+                    part.points().filter(|at| leaf.get((at.x - corner.x) as usize, (at.y - corner.y) as usize) != 0),
+                );
+            }
+            Walk::Into
+        });
+        cells
+    }
+
+    /// The number of 64×64 squares in which two squares of one level differ, saturating.
+    pub(super) fn differing_blocks(&self, pair: [Square; 2], known: &mut FxHashMap<[Square; 2], u64>) -> u64 {
+        if pair[0] == pair[1] || pair[0].level <= BLOCK_LEVEL {
+            return u64::from(pair[0] != pair[1]);
+        }
+        if let Some(&count) = known.get(&pair) {
+            return count;
+        }
+        let pairs = self.quarters(pair[0]).into_iter().zip(self.quarters(pair[1]));
+        let count = pairs.fold(0_u64, |count, pair| count.saturating_add(self.differing_blocks(pair.into(), known)));
+        known.insert(pair, count);
+        count
+    }
+
     pub(super) fn state_counts(&self, root: Square) -> [u128; 256] {
         let mut uses = FxHashMap::from_iter([(root.id, 1u128)]);
         for level in (L::LEVEL + 2..=root.level).rev() {

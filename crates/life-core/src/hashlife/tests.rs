@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{self, config};
+use crate::testing::{self, World, config};
 use crate::{
     Backend, Border, Clause, Condition, Dice, EngineChoice, MAX_COORDINATE, Neighbourhood, Node, QuadtreeBuilder,
     StateSet, Universe, ValueSet, Viewport, reference,
@@ -45,7 +45,7 @@ pub(crate) fn soup(rule: &Rule, area: Rect, seed: u64) -> Cells {
 }
 
 fn steppable(rules: impl Strategy<Value = Rule>) -> impl Strategy<Value = Rule> {
-    rules.prop_filter("HashLife cannot step it", |rule| rule.keeps_background() && supports(rule, Topology::UNBOUNDED))
+    rules.prop_filter("HashLife cannot step it", supports)
 }
 
 fn area() -> impl Strategy<Value = Rect> {
@@ -135,6 +135,66 @@ fn check(rule: &Rule, actions: &[Action]) {
     }
 }
 
+fn check_border(rule: &Rule, World { topology, mut cells, edits, .. }: World, steps: &[u64]) {
+    let mut universe = Universe::new(Arc::new(rule.clone()), topology, options(EngineChoice::HashLife)).unwrap();
+    // The world is given more than it can hold.
+    let beyond = soup(rule, Rect::centred(140, 140), 1);
+    let beyond = beyond.iter().filter(|&(at, _)| !topology.extent().contains(at));
+    universe.paste(&cells.iter().chain(beyond).collect()).unwrap();
+    for (number, &generations) in steps.iter().enumerate() {
+        if let Some(&(_, at, state)) = edits.get(number) {
+            universe.set(at, state);
+            cells.set(at, state);
+        }
+        step(&mut universe, generations);
+        let next = |cells: &Cells| reference::step(rule, &topology, cells, Dice::new(0, 0));
+        let before = (1..generations).fold(cells, |cells, _| next(&cells));
+        cells = next(&before);
+        assert_eq!((universe.engine(), universe.population()), (EngineChoice::HashLife, cells.population().into()));
+        assert_eq!((universe.is_still(), &universe.copy(Rect::EVERYWHERE).unwrap()), (cells == before, &cells));
+    }
+}
+
+proptest! {
+    #![proptest_config(config(64))]
+
+    #[test]
+    fn every_border_matches_the_reference(
+        (rule, world) in testing::in_world(prop_oneof![Just(Rule::conway()), steppable(testing::tree())]),
+        steps in vec(1..20u64, 3),
+    ) {
+        check_border(&rule, world, &steps);
+    }
+}
+
+#[test]
+fn long_leaps_in_bounded_worlds_match_tiles() {
+    let tubes =
+        [(None, Some(301)), (Some(256), None)].map(|(width, height)| Topology::new(width, height, Border::Loop));
+    let finite =
+        testing::BORDERS.map(|border| Topology::bounded(301, if border == Border::Sphere { 301 } else { 270 }, border));
+    for topology in tubes.into_iter().chain(finite).map(Result::unwrap) {
+        let [tree, tiles] = [EngineChoice::HashLife, EngineChoice::Tiles].map(|engine| {
+            let mut universe = Universe::new(Arc::new(Rule::conway()), topology, options(engine)).unwrap();
+            universe.paste(&drawn(R_PENTOMINO)).unwrap();
+            step(&mut universe, 2500);
+            universe.pattern()
+        });
+        assert_eq!(tree, tiles, "{topology:?}");
+    }
+}
+
+#[test]
+fn a_glider_in_a_tube_stops_at_the_limit_of_coordinates() {
+    let tube = Topology::new(None, Some(64), Border::Loop).unwrap();
+    let (mut cells, options) = (drawn(GLIDER), options(EngineChoice::HashLife));
+    cells.translate(Point::new(MAX_COORDINATE - 100, 0));
+    let mut universe = Universe::new(Arc::new(Rule::conway()), tube, options).unwrap();
+    universe.paste(&cells).unwrap();
+    assert_eq!(universe.step(1000, &Interrupt::new()), Err(WorldError::Coordinates));
+    assert_eq!((universe.population(), universe.bounds().unwrap().right()), (5, MAX_COORDINATE));
+}
+
 proptest! {
     #![proptest_config(config(32))]
 
@@ -191,13 +251,13 @@ proptest! {
     fn steps_that_are_cut_short_resume_exactly(seed: u64, ration in 1..300_000u64) {
         let rule = Arc::new(Rule::conway());
         let cells = soup(&rule, Rect::centred(80, 80), seed);
-        let mut tree = empty(&rule, EngineOptions { memory: 1 << 20, ..EngineOptions::default() });
+        let mut tree = empty(&rule, Topology::UNBOUNDED, EngineOptions { memory: 1 << 20, ..EngineOptions::default() });
         tree.paste(&cells).unwrap();
         let mut tiles = universe(&rule, options(EngineChoice::Tiles), &cells);
         let (mut clock, mut calls) = (Clock { seed, generation: 0 }, 0);
         while clock.generation < 777 {
             calls += 1;
-            tree.advance_within(&mut clock, 777, &Interrupt::new(), tree.work() + ration * calls).unwrap();
+            tree.advance_within(&mut clock, 777, &Interrupt::new(), Ration { work: ration * calls, leap_work: ration }).unwrap();
             let behind = clock.generation - tiles.generation();
             step(&mut tiles, behind);
             prop_assert_eq!(tree.pattern(), tiles.pattern());
@@ -307,7 +367,9 @@ fn tiles_refuse_a_huge_tree_unless_the_world_crops_it() {
     assert_eq!(endless.population(), 5);
 
     let torus = Topology::bounded(64, 46, Border::Loop).unwrap();
-    let mut bounded = Universe::new(Arc::new(Rule::conway()), torus, options(EngineChoice::HashLife)).unwrap();
-    assert_eq!(bounded.load(&blinkers()), Ok((3 << 74) - 48));
-    assert_eq!(bounded.engine(), EngineChoice::Tiles);
+    for engine in [EngineChoice::Tiles, EngineChoice::HashLife] {
+        let mut bounded = Universe::new(Arc::new(Rule::conway()), torus, options(engine)).unwrap();
+        assert_eq!(bounded.load(&blinkers()), Ok((3 << 74) - 48));
+        assert_eq!(bounded.engine(), engine);
+    }
 }

@@ -2,7 +2,9 @@
 
 mod as_tree;
 mod clause;
+mod compiled;
 mod dependencies;
+mod flat_tree;
 mod inputs;
 mod inversion;
 mod life_table;
@@ -10,6 +12,7 @@ mod neighbourhood;
 mod program;
 mod sets;
 mod symmetry;
+pub(crate) mod synthesis;
 mod tabulate;
 mod tree;
 
@@ -21,7 +24,9 @@ use crate::formula::{self, Around};
 use crate::{Dice, Point, Probability, State};
 pub(crate) use as_tree::tree_of;
 pub use clause::{Clause, Condition};
+use compiled::Compiled;
 pub use dependencies::Dependencies;
+pub(crate) use flat_tree::FlatTree;
 pub use inversion::Inversion;
 pub(crate) use life_table::{CENTRE, LifeTable, window_bit};
 pub(crate) use neighbourhood::Span;
@@ -127,6 +132,7 @@ pub struct Rule {
     program: Option<SharedProgram>,
     /// Only engines see a rule that has this. See [`Self::as_held`].
     odd: Option<Box<Rule>>,
+    compiled: Compiled,
 }
 
 impl Rule {
@@ -188,6 +194,7 @@ impl Rule {
             life_table: None,
             program: None,
             odd: None,
+            compiled: Compiled::default(),
         });
         Ok(Self { program: Some(SharedProgram(Arc::new(program))), ..rule })
     }
@@ -197,8 +204,17 @@ impl Rule {
         let uses_chance =
             transition.tests().any(|test| matches!(test, Condition::Chance(odds) if odds.foregone().is_none()));
         let dependencies = if uses_chance { Dependencies::CHANCE } else { Dependencies::default() };
-        let mut rule =
-            Self { states, neighbourhood, transition, range, dependencies, life_table: None, program: None, odd: None };
+        let mut rule = Self {
+            states,
+            neighbourhood,
+            transition,
+            range,
+            dependencies,
+            life_table: None,
+            program: None,
+            odd: None,
+            compiled: Compiled::default(),
+        };
         if range == 1 && dependencies.is_uniform() && rule.sees_only_state_one() {
             rule.life_table = LifeTable::recognise(states, |centre, window| {
                 rule.next(

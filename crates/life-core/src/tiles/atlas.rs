@@ -12,6 +12,9 @@ pub(super) const BLANK: usize = 0;
 /// Finite worlds of up to this many tiles find them in an array instead of a hash map.
 const MAX_LISTED_TILES: u128 = 1 << 20;
 
+/// The bytes that a tile takes besides its cells, with its part of the directory and the schedule.
+pub(super) const TILE_MEMORY: usize = size_of::<Tile>() + 48;
+
 #[derive(Default)]
 pub(super) struct Tile {
     /// The index of the tile in each direction. An unused slot links only to [`BLANK`].
@@ -37,6 +40,8 @@ pub(super) struct Atlas {
     seam_memory: usize,
     /// Whether every tile so far took the index of its place in reading order.
     ordered: bool,
+    /// Whether no tile so far has seen across a seam or lain at the limit of coordinates.
+    pub(super) is_plain: bool,
 }
 
 impl Atlas {
@@ -48,7 +53,15 @@ impl Atlas {
             }
             _ => Directory::Hashed(FxHashMap::default()),
         };
-        Self { grid, tiles: vec![Tile::default()], directory, unused: Vec::new(), seam_memory: 0, ordered: true }
+        Self {
+            grid,
+            tiles: vec![Tile::default()],
+            directory,
+            unused: Vec::new(),
+            seam_memory: 0,
+            ordered: true,
+            is_plain: true,
+        }
     }
 
     /// The index of a tile inside the world; [`BLANK`] if it is absent.
@@ -77,8 +90,7 @@ impl Atlas {
 
     /// The bytes in use if each tile's cells take `cells` more.
     pub(super) fn memory(&self, cells: usize) -> usize {
-        const DIRECTORY_AND_SCHEDULE: usize = 48;
-        self.count() * (cells + size_of::<Tile>() + DIRECTORY_AND_SCHEDULE) + self.seam_memory
+        self.count() * (cells + TILE_MEMORY) + self.seam_memory
     }
 
     /// Adds an absent tile.
@@ -93,7 +105,10 @@ impl Atlas {
         for direction in 0..9 {
             let link = match self.grid.beside(key, direction) {
                 Beside::Tile(key) => self.find(key),
-                Beside::Limit => BLANK,
+                Beside::Limit => {
+                    self.is_plain = false;
+                    BLANK
+                }
                 Beside::Edge => continue,
             };
             tile.links[direction] = link as u32;
@@ -106,6 +121,7 @@ impl Atlas {
         }
         if let Some(seam) = &tile.seam {
             self.seam_memory += seam.memory();
+            self.is_plain &= seam.partners.is_empty();
             tile.unlinked |= u16::from(!seam.partners.is_empty()) << HERE;
         }
         self.tiles[index as usize] = tile;

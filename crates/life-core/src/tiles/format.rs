@@ -2,6 +2,7 @@
 
 use super::atlas::Atlas;
 use super::grid::Directions;
+use super::region::Region;
 use crate::cells::Strip;
 use crate::{Dice, Rule, State};
 
@@ -17,8 +18,12 @@ pub(super) struct Batch<'a> {
     /// The cells of one generation ago, from the tile `first_other` on, to be replaced by the next.
     pub(super) other: &'a mut [u64],
     pub(super) first_other: usize,
-    /// For each of `tiles`, to be set to the tiles that can see a replaced cell differ.
+    /// The generations that will be taken before the next look at what has changed; 0 if this one has no such look.
+    pub(super) reach: u64,
+    /// For each of `tiles`, to be set to the tiles that can see a replaced cell differ, in that many generations.
     pub(super) changes: &'a mut [Directions],
+    /// In a format that has them, the region of each of `tiles` to step, to be set to the one in which cells differ.
+    pub(super) regions: &'a mut [Region],
 }
 
 pub(super) trait Format: Send + Sync + Sized {
@@ -28,6 +33,8 @@ pub(super) trait Format: Send + Sync + Sized {
     /// Whether stepping is quick enough to wait on memory, and so is best done in waves. Waves roll no
     /// dice, and only in them is `first_present` other than 0.
     const OUTRUNS_MEMORY: bool;
+    /// Whether it steps only a [`Region`] of each tile.
+    const HAS_REGIONS: bool;
 
     /// The same layout for another rule of the same states and range, if this kind of kernel is the one for it.
     fn for_rule(&self, rule: &Rule) -> Option<Self>;
@@ -35,8 +42,12 @@ pub(super) trait Format: Send + Sync + Sized {
     fn shift(&self) -> u32;
     /// The words in a tile. All are 0 in an empty one.
     fn words(&self) -> usize;
-    /// Roughly the nanoseconds that stepping a tile takes.
+    /// Roughly the nanoseconds that stepping a whole tile takes.
     fn cost(&self) -> u64;
+    /// The most generations to take with the same tiles, so many, awake. That saves looking for changes in all but the last.
+    fn round(&self, _awake: u64) -> u64 {
+        1
+    }
     fn get(&self, tile: &[u64], column: usize, row: usize) -> State;
     fn set(&self, tile: &mut [u64], column: usize, row: usize, state: State);
     /// Sets the cells that the strip names. They all fit.

@@ -9,6 +9,7 @@ mod bits;
 mod bytes;
 mod format;
 mod grid;
+mod region;
 mod schedule;
 mod seam;
 mod slab;
@@ -18,13 +19,22 @@ mod tests;
 mod threads;
 mod wave;
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use crate::cells::{Strip, clip, count_states};
 use crate::engine::{Clock, Engine};
 use crate::pattern::{Grid, Layout, keys_touching};
 use crate::threads::Crew;
 use crate::{Cells, Dice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, WorldError};
+pub(crate) use bits::SquareKernel;
 use format::Format;
 use store::Store;
+
+/// Rough nanoseconds that a round takes apart from its tiles, and a tile that has a region apart from its cells.
+const ROUND_WORK: u64 = 30;
+const REGION_WORK: u64 = 100;
 
 /// What tiles offer beyond other engines: loading in two steps, so that the old cells can be freed between them.
 pub(crate) trait TileEngine: Engine {
@@ -32,13 +42,45 @@ pub(crate) trait TileEngine: Engine {
     fn plan(&self, cells: Layout) -> Result<Vec<Point>, WorldError>;
     /// Lays the cells over the world, given their plan.
     fn fill(&mut self, plan: Vec<Point>, cells: Layout);
+    /// The number of tiles.
+    fn count(&self) -> usize;
+    /// The number of them that the last generation stepped.
+    fn awake(&self) -> u64;
+    /// The work that it took.
+    fn pace(&self) -> u64;
+    /// Visits a hash of the cells of each tile that is awake.
+    fn hash_awake(&self, visit: &mut dyn FnMut(u64));
+    /// Visits a hash of the place and the cells of each tile that is not empty.
+    fn hash_occupied(&self, visit: &mut dyn FnMut(u64));
+}
+
+/// What tiles are likely to take for a 64×64 square under a rule of range 1.
+pub(crate) struct BlockCost {
+    /// Rough nanoseconds for a generation in which it changes.
+    pub(crate) work: u64,
+    pub(crate) memory: usize,
+}
+
+impl BlockCost {
+    pub(crate) fn of(rule: &Rule, options: EngineOptions) -> Self {
+        fn in_format<F: Format>(format: F) -> BlockCost {
+            // A region is guessed to be a quarter of its tile.
+            let work = if F::HAS_REGIONS { REGION_WORK + format.cost() / 4 } else { format.cost() };
+            BlockCost { work, memory: 2 * format.words() * size_of::<u64>() + atlas::TILE_MEMORY }
+        }
+        let level = crate::backend::level(options);
+        match rule.life_table() {
+            Some(_) => in_format(bits::Bits::new(rule, level)),
+            None => in_format(bytes::Bytes::new(rule, level)),
+        }
+    }
 }
 
 /// An empty world on the fastest kernel that can step the rule. It must be filled before any other use.
 pub(crate) fn unfilled(rule: &Rule, topology: Topology, options: EngineOptions) -> Box<dyn TileEngine> {
     let level = crate::backend::level(options);
     match rule.life_table() {
-        Some(table) => Box::new(Tiles::new(bits::Bits::new(table, rule.states(), level), rule, topology, options)),
+        Some(_) => Box::new(Tiles::new(bits::Bits::new(rule, level), rule, topology, options)),
         None => Box::new(Tiles::new(bytes::Bytes::new(rule, level), rule, topology, options)),
     }
 }
@@ -65,6 +107,8 @@ struct Tiles<F: Format> {
     /// Whether the present generation was odd when it was reached.
     is_odd: bool,
     work: u64,
+    /// The tiles that the last generation stepped, and its work.
+    last: (u64, u64),
     /// Whether the generation that the store holds besides the present one really led to it.
     stepped: bool,
     /// Whether the rule needs every tile of the world, and they are yet to be added.
@@ -74,10 +118,21 @@ struct Tiles<F: Format> {
 impl<F: Format> Tiles<F> {
     fn new(format: F, rule: &Rule, topology: Topology, options: EngineOptions) -> Self {
         let grid = grid::Grid::new(topology, format.shift(), rule.range());
-        let (store, crew) = (Store::new(grid, format.words(), options.memory), Crew::new(options.threads));
+        let (store, crew) =
+            (Store::new(grid, format.words(), F::HAS_REGIONS, options.memory), Crew::new(options.threads));
         let odd = rule.in_odd_generations().and_then(|rule| format.for_rule(rule));
         let odd = odd.map(|format| Box::new((format, Crew::new(options.threads))));
-        Self { format, store, crew, odd, is_odd: false, work: 0, stepped: false, must_cover: !rule.keeps_background() }
+        Self {
+            format,
+            store,
+            crew,
+            odd,
+            is_odd: false,
+            work: 0,
+            last: (0, 0),
+            stepped: false,
+            must_cover: !rule.keeps_background(),
+        }
     }
 
     /// Wakes every tile, since what slept under one rule may not under another.
@@ -99,26 +154,40 @@ impl<F: Format> Tiles<F> {
         let depth = wave::DEPTH as u64;
         if F::OUTRUNS_MEMORY
             && most >= depth
-            && let Some((band, awake)) = self.store.band()
+            && let Some(awake) = self.store.awake_for_wave()
         {
-            band.run(&self.format, &mut self.crew, dice, awake * self.format.cost());
-            self.work += depth * awake * self.format.cost();
+            let (format, effort) = (&self.format, awake * self.format.cost());
+            self.store.wave(format.round(awake), |band| band.run(format, &mut self.crew, dice, effort));
+            (self.work, self.last) = (self.work + depth * effort, (awake, effort));
             return depth;
         }
-        let batch = self.store.batch(dice);
-        if batch.tiles.is_empty() {
+        let generations = self.store.begin_round().min(most);
+        if self.store.listed().is_empty() {
             self.store.idle(most);
+            self.last = (0, 0);
             return most;
         }
+        let (tiles, range) = (self.store.listed().len() as u64, self.store.atlas.grid.range as i16);
+        let longest_round = if self.odd.is_none() { self.format.round(tiles) } else { 1 };
         let (format, crew) = match self.odd.as_deref_mut().filter(|_| dice.is_odd) {
             Some((format, crew)) => (&*format, crew),
             None => (&self.format, &mut self.crew),
         };
-        let effort = batch.tiles.len() as u64 * format.cost();
-        crew.step(format, batch, effort);
-        self.store.end_generation();
-        self.work += effort;
-        1
+        let effort = if F::HAS_REGIONS {
+            let cells: u64 = self.store.regions().iter().map(|region| region.grown(range).area()).sum();
+            tiles * REGION_WORK + ((cells * format.cost()) >> (2 * format.shift()))
+        } else {
+            tiles * format.cost()
+        };
+        // Whoever asks for one generation is likely to ask for one again.
+        let next_round = if most > 1 { longest_round } else { 1 };
+        for left in (0..generations).rev() {
+            self.store.step(dice, if left == 0 { next_round } else { 0 }, |batch| crew.step(format, batch, effort));
+        }
+        self.store.end_round();
+        self.last = (tiles, effort);
+        self.work += generations * effort + ROUND_WORK;
+        generations
     }
 
     /// Visits the live cells of every tile that touches `area`.
@@ -198,6 +267,28 @@ impl<F: Format> TileEngine for Tiles<F> {
             self.write(at, strip);
             true
         });
+    }
+
+    fn count(&self) -> usize {
+        self.store.atlas.count()
+    }
+
+    fn awake(&self) -> u64 {
+        self.last.0
+    }
+
+    fn pace(&self) -> u64 {
+        self.last.1
+    }
+
+    fn hash_awake(&self, visit: &mut dyn FnMut(u64)) {
+        self.store.awake().for_each(|index| visit(FxBuildHasher.hash_one(self.store.cells(index))));
+    }
+
+    fn hash_occupied(&self, visit: &mut dyn FnMut(u64)) {
+        let occupied =
+            self.store.atlas.iter().filter(|&(index, _)| self.store.cells(index) != self.store.cells(atlas::BLANK));
+        occupied.for_each(|(index, key)| visit(FxBuildHasher.hash_one((key, self.store.cells(index)))));
     }
 }
 

@@ -57,8 +57,8 @@ impl Worksheet {
         self.tiles.clear();
     }
 
-    /// Adds the awake tiles, which then sleep unless woken again.
-    pub(super) fn collect(&mut self, Flags { flags, first }: Flags) {
+    /// Adds the awake tiles, which then sleep unless they are `kept` awake or woken again.
+    pub(super) fn collect(&mut self, Flags { flags, first }: Flags, kept: bool) {
         const GROUP: usize = 32;
         let (groups, rest) = flags.as_chunks_mut::<GROUP>();
         let rest_start = first + groups.len() * GROUP;
@@ -68,11 +68,14 @@ impl Worksheet {
             let mut offsets = set_bits(awake);
             let indices = (0..awake.count_ones()).map(|_| (first + group * GROUP + offsets.next().unwrap_or(0)) as u32);
             self.tiles.extend(indices);
-            *flags = [0; GROUP];
+            if !kept {
+                *flags = [0; GROUP];
+            }
         }
-        self.tiles.extend(
-            (rest_start as u32..).zip(rest).filter_map(|(index, flag)| (std::mem::take(flag) != 0).then_some(index)),
-        );
+        self.tiles.extend((rest_start as u32..).zip(&*rest).filter(|(_, flag)| **flag != 0).map(|(index, _)| index));
+        if !kept {
+            rest.fill(0);
+        }
         self.changes.resize(self.tiles.len(), 0);
     }
 

@@ -3,6 +3,7 @@
 use super::atlas::{Atlas, BLANK, Tile};
 use super::format::Batch;
 use super::grid::{Beside, Directions, Grid, HERE};
+use super::region::Region;
 use super::schedule::{Flags, Undelivered, Worksheet};
 use super::slab::Slab;
 use super::wave::{self, Band};
@@ -19,7 +20,13 @@ pub(super) struct Store {
     pub(super) atlas: Atlas,
     /// The tiles to step in the coming generation; in a wave, also those for the one after.
     awake: [Vec<u8>; 2],
+    /// The generations for which no other tile can need stepping.
+    reach: u64,
     sheet: Worksheet,
+    /// In a format that has regions, where each tile's cells differ from those of two generations ago.
+    changed: Option<Vec<Region>>,
+    /// The region of each tile on the sheet.
+    regions: Vec<Region>,
     words: usize,
     present: Slab<u64>,
     /// It is not made until it is needed, so that loading holds only one generation beside the pattern.
@@ -32,11 +39,14 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub(super) fn new(grid: Grid, words: usize, budget: usize) -> Self {
+    pub(super) fn new(grid: Grid, words: usize, has_regions: bool, budget: usize) -> Self {
         let mut store = Self {
             atlas: Atlas::new(grid),
             awake: Default::default(),
+            reach: 1,
             sheet: Worksheet::default(),
+            changed: has_regions.then(Vec::new),
+            regions: Vec::new(),
             words,
             present: Slab::default(),
             other: Slab::default(),
@@ -111,7 +121,9 @@ impl Store {
     /// Wakes or adds every tile that the next generation can change. After an error it can be tried again.
     pub(super) fn begin_generation(&mut self) -> Result<(), WorldError> {
         self.other.grow_to(self.present.len());
+        self.mark_edited();
         for &index in &self.edited {
+            self.reach = 1;
             let watchers = std::mem::take(&mut self.atlas.tiles[index as usize].edited);
             Flags { flags: &mut self.awake[0], first: 0 }.announce(
                 &self.atlas.tiles,
@@ -138,8 +150,8 @@ impl Store {
         Ok(())
     }
 
-    /// The whole world, if it is large and mostly awake and its rows see only the rows beside them.
-    pub(super) fn band(&mut self) -> Option<(Band<'_>, u64)> {
+    /// The number of awake tiles, if the world is large and mostly awake and its rows see only the rows beside them.
+    pub(super) fn awake_for_wave(&self) -> Option<u64> {
         const MIN_TILES: usize = if cfg!(test) { 2 } else { 2048 };
         let Grid { topology, .. } = self.atlas.grid;
         let suits = self.atlas.count() >= MIN_TILES
@@ -148,33 +160,83 @@ impl Store {
             && matches!(topology.border(), Border::Closed | Border::Loop)
             && self.atlas.grid.keys().height >= wave::MIN_ROWS as u64;
         let awake = suits.then(|| self.awake[0].iter().map(|&flag| u64::from(flag)).sum::<u64>());
-        let awake = awake.filter(|&awake| awake as usize > self.atlas.count() / 8)?;
-        let flags = self.awake.each_mut().map(Vec::as_mut_slice);
-        Some((Band { atlas: &self.atlas, first: 0, cells: [&mut self.present, &mut self.other], flags }, awake))
+        awake.filter(|&awake| awake as usize > self.atlas.count() / 8)
     }
 
-    /// The awake tiles.
-    pub(super) fn batch(&mut self, dice: Dice) -> Batch<'_> {
+    /// Has the whole world taken through a wave, which gives the `reach` of the next round.
+    pub(super) fn wave(&mut self, reach: u64, run: impl FnOnce(Band)) {
+        let is_round = self.atlas.is_plain && self.reach >= wave::DEPTH as u64;
+        self.reach = if self.atlas.is_plain { reach } else { 1 };
+        let (cells, flags) = ([&mut *self.present, &mut *self.other], self.awake.each_mut().map(Vec::as_mut_slice));
+        run(Band { atlas: &self.atlas, first: 0, cells, flags, is_round, reach: self.reach });
+        if is_round {
+            self.awake[0].fill(0);
+            self.awake.swap(0, 1);
+        }
+    }
+
+    /// Lists the awake tiles, and gives the most generations that stepping only them can take.
+    pub(super) fn begin_round(&mut self) -> u64 {
         self.sheet.clear();
-        self.sheet.collect(Flags { flags: &mut self.awake[0], first: 0 });
-        let Worksheet { tiles, changes } = &mut self.sheet;
-        Batch {
+        self.sheet.collect(Flags { flags: &mut self.awake[0], first: 0 }, false);
+        if let Some(changed) = &self.changed {
+            let region = |&index: &u32| Region::watching(&self.atlas, &self.atlas.tiles[index as usize], changed);
+            self.regions.clear();
+            self.regions.extend(self.sheet.tiles.iter().map(region));
+        }
+        if self.atlas.is_plain { self.reach } else { 1 }
+    }
+
+    /// The tiles that the next generation is known to step.
+    pub(super) fn awake(&self) -> impl Iterator<Item = usize> {
+        let groups = (0..).step_by(32).zip(self.awake[0].as_chunks::<32>().0).filter(|(_, flags)| **flags != [0; 32]);
+        groups.flat_map(|(first, flags)| (first..).zip(flags)).filter(|(_, flag)| **flag != 0).map(|(index, _)| index)
+    }
+
+    /// The tiles of this round.
+    pub(super) fn listed(&self) -> &[u32] {
+        &self.sheet.tiles
+    }
+
+    /// Their regions, in a format that has them.
+    pub(super) fn regions(&self) -> &[Region] {
+        &self.regions
+    }
+
+    /// Has the listed tiles taken one generation on. The last of a round gives the `reach` of the next, and others 0.
+    pub(super) fn step(&mut self, dice: Dice, reach: u64, kernel: impl FnOnce(Batch)) {
+        // A change gets across a seam, or to the limit of coordinates, only a generation at a time.
+        self.reach = if self.atlas.is_plain { reach } else { reach.min(1) };
+        kernel(Batch {
             atlas: &self.atlas,
             dice,
-            tiles,
+            tiles: &self.sheet.tiles,
             present: &self.present,
             first_present: 0,
             other: &mut self.other,
             first_other: 0,
-            changes,
-        }
+            reach: self.reach,
+            changes: &mut self.sheet.changes,
+            regions: &mut self.regions,
+        });
+        std::mem::swap(&mut self.present, &mut self.other);
     }
 
-    pub(super) fn end_generation(&mut self) {
+    pub(super) fn end_round(&mut self) {
         self.sheet.announce(&self.atlas.tiles, Flags { flags: &mut self.awake[0], first: 0 }, &mut self.undelivered);
+        if let Some(changed) = &mut self.changed {
+            self.sheet.tiles.iter().zip(&self.regions).for_each(|(&index, &region)| changed[index as usize] = region);
+        }
         // An edited generation does not follow from the one before, so it cannot be reused.
+        self.mark_edited();
         self.edited.drain(..).for_each(|index| self.awake[0][index as usize] = 1);
-        std::mem::swap(&mut self.present, &mut self.other);
+    }
+
+    fn mark_edited(&mut self) {
+        let side = self.atlas.grid.side();
+        if let Some(changed) = &mut self.changed {
+            self.edited.iter().for_each(|&index| changed[index as usize] = Region::of_size(side, side));
+        }
     }
 
     /// Passes generations in which every tile sleeps.
@@ -222,6 +284,7 @@ impl Store {
     fn make_room(&mut self) {
         let tiles = self.atlas.tiles.len();
         self.present.grow_to(tiles * self.words + SLACK);
+        self.changed.iter_mut().for_each(|changed| changed.resize(tiles, Region::EMPTY));
         self.awake.iter_mut().for_each(|flags| flags.resize(tiles.next_multiple_of(32), 0));
     }
 

@@ -19,8 +19,8 @@ fn engines(rule: &Rule, topology: Topology) -> Vec<Box<dyn Engine>> {
     let backends = Backend::available().into_iter().zip(1..);
     let mut engines: Vec<_> =
         backends.map(|(backend, threads)| empty(rule, topology, options(backend, threads)).unwrap()).collect();
-    if let Some(table) = rule.life_table() {
-        let widest = bits::Bits::with_lanes(table, rule.states(), fearless_simd::Level::new(), 8);
+    if rule.life_table().is_some() {
+        let widest = bits::Bits::with_lanes(rule, fearless_simd::Level::new(), 8);
         let mut tiles = Tiles::new(widest, rule, topology, EngineOptions::default());
         tiles.fill(Vec::new(), Layout::Grid(&Cells::new()));
         engines.push(Box::new(tiles));
@@ -49,8 +49,62 @@ fn check(rule: &Rule, World { topology, mut cells, edits, seed }: World, generat
     assert_eq!(engines[0].bounds(), cells.bounds());
 }
 
+/// Steps of several generations, which may be taken in rounds, with an edit before some of them.
+fn check_long_steps(rule: &Rule, World { topology, mut cells, edits, seed }: World, steps: &[u64]) {
+    let (mut engines, mut generation) = (engines(rule, topology), 0);
+    engines.iter_mut().for_each(|engine| engine.paste(&cells).unwrap());
+    for (number, &step) in steps.iter().enumerate() {
+        for &(_, at, state) in edits.iter().filter(|edit| edit.0 % 16 == number as u64) {
+            cells.set(at, state);
+            engines.iter_mut().for_each(|engine| engine.set(at, state));
+        }
+        let end = generation + step;
+        cells =
+            (generation..end).fold(cells, |cells, now| reference::step(rule, &topology, &cells, Dice::new(seed, now)));
+        for engine in &mut engines {
+            engine.advance(&mut Clock { seed, generation }, end, &Interrupt::new()).unwrap();
+            assert_eq!(engine.copy(Rect::EVERYWHERE).unwrap(), cells, "at generation {end}");
+        }
+        generation = end;
+    }
+}
+
+/// A line of cells burns down at the speed of light, so no round may be longer than its tiles were woken for.
+#[test]
+fn rounds_keep_up_with_the_fastest_changes() {
+    let fuses = |shift: i64, count: i64| -> Cells {
+        let diagonal = |number: i64| (0..40).map(move |at| Point::new(at + shift - 20 + 128 * number, at - 20));
+        // A block at one end keeps that end still.
+        let block = |number: i64| Rect::new(shift + 20 + 128 * number, 20, 2, 2).points();
+        (0..count).flat_map(|number| diagonal(number).chain(block(number))).map(|at| (at, 1)).collect()
+    };
+    for (shift, count, turn) in [0, 3, 7].into_iter().flat_map(|shift| [(shift, 1, 1), (shift, 3, 1), (shift, 3, -1)]) {
+        let cells =
+            fuses(shift, count).iter().map(|(at, state)| (Point::new(turn * at.x, turn * at.y), state)).collect();
+        let world = World { topology: Topology::UNBOUNDED, cells, edits: Vec::new(), seed: 0 };
+        check_long_steps(&Rule::conway(), world, &[2 + shift as u64, 30]);
+    }
+}
+
 proptest! {
     #![proptest_config(config(48))]
+
+    #[test]
+    fn rounds_match_the_reference(
+        (rule, world) in testing::in_world(Just(Rule::conway())),
+        steps in prop::collection::vec(1..24_u64, 6),
+    ) {
+        check_long_steps(&rule, world, &steps);
+    }
+
+    /// Sparse cells leave most of each tile outside its region.
+    #[test]
+    fn regions_match_the_reference(
+        (rule, mut world) in testing::in_world(prop_oneof![testing::tree(), testing::clauses(1..=2)]),
+    ) {
+        world.cells = world.cells.iter().step_by(37).collect();
+        check_long_steps(&rule, world, &[1, 2, 3, 1, 2]);
+    }
 
     #[test]
     fn conway_matches_the_reference((rule, world) in testing::in_world(Just(Rule::conway()))) {
@@ -117,10 +171,15 @@ fn waves_match_the_reference() {
         window.count_ones() == 2 && window & 16 == 0
     })
     .unwrap();
-    for (rule, width, border) in
-        [(Rule::conway(), 3, Border::Loop), (Rule::conway(), 66, Border::Closed), (brain, 5, Border::Loop)]
-    {
-        let topology = Topology::bounded(width, 64 * 2 * wave::MIN_ROWS as u32 + 1, border).unwrap();
+    for (rule, width, border) in [
+        (Rule::conway(), 3, Border::Loop),
+        (Rule::conway(), 64, Border::Loop),
+        (Rule::conway(), 66, Border::Closed),
+        (brain, 5, Border::Loop),
+    ] {
+        // A world of whole tiles has no seams, and so has rounds in its waves.
+        let height = 64 * 2 * wave::MIN_ROWS as u32 + u32::from(width != 64);
+        let topology = Topology::bounded(width, height, border).unwrap();
         // Soup across every join between rows of tiles, and no more, keeps the reference quick.
         let near_join = |at: Point| {
             (at.y - topology.extent().y + 4) % 64 < 8
@@ -128,14 +187,14 @@ fn waves_match_the_reference() {
         };
         let mut cells: Cells =
             Cells::random(topology.extent(), &[(1, 0.4)], 9).iter().filter(|&(at, _)| near_join(at)).collect();
-        (0..=2 * wave::MIN_ROWS as i64).for_each(|row| {
+        (0..height.div_ceil(64).into()).for_each(|row| {
             [0, i64::from(width) - 1]
                 .into_iter()
                 .for_each(|x| cells.set(topology.extent().origin() + Point::new(x, 64 * row), 1))
         });
         let mut engines = engines(&rule, topology);
         engines.iter_mut().for_each(|engine| engine.paste(&cells).unwrap());
-        let generations = 3 * wave::DEPTH as u64 + 2;
+        let generations = 4 * wave::DEPTH as u64 + 4;
         let expected =
             (0..generations).fold(cells, |cells, _| reference::step(&rule, &topology, &cells, Dice::new(0, 0)));
         for engine in &mut engines {

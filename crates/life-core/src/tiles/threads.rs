@@ -13,14 +13,14 @@ const PART_EFFORT: u64 = match () {
 impl<S: Default + Send> Crew<S> {
     /// Steps a batch that takes about `effort` nanoseconds on one thread.
     pub(super) fn step(&mut self, format: &impl Format<Scratch = S>, mut batch: Batch, effort: u64) {
-        let shares = self.shares(effort).min(batch.tiles.len());
-        if shares < 2 {
+        if self.is_alone_for(effort) {
             return self.step_alone(format, batch, effort);
         }
-        let share = batch.tiles.len() / shares;
+        let cuts = self.cut(effort, batch.tiles.len(), 1);
         let mut batches: Vec<_> =
-            (1..shares).rev().map(|before| split_off(&mut batch, before * share, format.words())).collect();
+            cuts[1..cuts.len() - 1].iter().rev().map(|&cut| split_off(&mut batch, cut, format.words())).collect();
         batches.push(batch);
+        batches.reverse();
         self.each(batches, |batch, scratch| format.step(batch, scratch));
     }
 
@@ -37,10 +37,12 @@ impl<S: Default + Send> Crew<S> {
 
 /// Takes all but the first `keep` tiles out of a batch.
 fn split_off<'a>(batch: &mut Batch<'a>, keep: usize, words: usize) -> Batch<'a> {
-    let (first, tiles, changes, other);
+    let (first, tiles, changes, regions, other);
     first = batch.tiles[keep] as usize;
     (batch.tiles, tiles) = batch.tiles.split_at(keep);
     (batch.changes, changes) = std::mem::take(&mut batch.changes).split_at_mut(keep);
     (batch.other, other) = std::mem::take(&mut batch.other).split_at_mut((first - batch.first_other) * words);
-    Batch { tiles, changes, other, first_other: first, ..*batch }
+    let kept_regions = keep.min(batch.regions.len());
+    (batch.regions, regions) = std::mem::take(&mut batch.regions).split_at_mut(kept_regions);
+    Batch { tiles, changes, regions, other, first_other: first, ..*batch }
 }

@@ -25,18 +25,22 @@ pub(super) struct Band<'a> {
     /// The cells and flags of even and of odd generations.
     pub(super) cells: [&'a mut [u64]; 2],
     pub(super) flags: [&'a mut [u8]; 2],
+    /// Whether the first flags hold for every generation. The second are then for the round after.
+    pub(super) is_round: bool,
+    /// The [`Batch::reach`] of the last generation.
+    pub(super) reach: u64,
 }
 
 impl<'a> Band<'a> {
     /// Takes the whole world [`DEPTH`] generations on, at a cost of about `effort` for each.
     pub(super) fn run<F: Format>(mut self, format: &F, crew: &mut Crew<F::Scratch>, dice: Dice, effort: u64) {
         let rows = self.atlas.grid.keys().height as usize;
-        let count = crew.shares(effort * DEPTH as u64).clamp(1, rows / MIN_ROWS);
-        let cuts: Vec<usize> = (0..=count).map(|band| band * rows / count).collect();
+        let cuts = crew.cut(effort * DEPTH as u64, rows, MIN_ROWS);
         let mut rest = self.reborrow();
         let mut bands: Vec<_> =
             cuts.windows(2).skip(1).rev().map(|cut| (cut[0]..cut[1], rest.split_off(cut[0], format.words()))).collect();
         bands.push((0..cuts[1], rest));
+        bands.reverse();
         crew.each(bands, |(rows, band), scratch| band.sweep(format, scratch, dice, rows));
 
         let mut sheet = Worksheet::default();
@@ -72,18 +76,27 @@ impl<'a> Band<'a> {
     ) {
         let (atlas, first) = (self.atlas, self.first);
         let (now, next) = (generation % 2, 1 - generation % 2);
+        let (awake, woken) = if self.is_round { (0, 1) } else { (now, next) };
+        let reach = if generation + 1 == DEPTH { self.reach } else { u64::from(!self.is_round) };
         sheet.clear();
         for rows in rows {
             let (start, end) = (self.start_of(rows.start), self.start_of(rows.end));
-            sheet.collect(Flags { flags: &mut self.flags[now][start - first..end - first], first: start });
+            sheet.collect(
+                Flags { flags: &mut self.flags[awake][start - first..end - first], first: start },
+                self.is_round,
+            );
         }
         let [present, other] = self.cells.get_disjoint_mut([now, next]).expect("one is even and one odd");
         let (tiles, changes) = (&sheet.tiles, &mut sheet.changes);
-        kernel(Batch { atlas, dice, tiles, present, first_present: first, other, first_other: first, changes });
+        let (first_present, first_other, regions) = (first, first, &mut []);
+        kernel(Batch { atlas, dice, tiles, present, first_present, other, first_other, reach, changes, regions });
+        if reach == 0 {
+            return;
+        }
         let mut seams: Vec<Undelivered> = Vec::new();
-        sheet.announce(&atlas.tiles, Flags { flags: self.flags[next], first }, &mut seams);
+        sheet.announce(&atlas.tiles, Flags { flags: self.flags[woken], first }, &mut seams);
         for seam in seams.iter().filter_map(|&(index, _)| atlas.tiles[index as usize].seam.as_ref()) {
-            seam.partners.iter().for_each(|&key| self.flags[next][atlas.find(key) - first] = 1);
+            seam.partners.iter().for_each(|&key| self.flags[woken][atlas.find(key) - first] = 1);
         }
     }
 
@@ -94,7 +107,7 @@ impl<'a> Band<'a> {
     fn reborrow(&mut self) -> Band<'_> {
         let (cells, flags) =
             (self.cells.each_mut().map(|cells| &mut **cells), self.flags.each_mut().map(|flags| &mut **flags));
-        Band { atlas: self.atlas, first: self.first, cells, flags }
+        Band { atlas: self.atlas, first: self.first, cells, flags, is_round: self.is_round, reach: self.reach }
     }
 
     /// Takes away the rows from `row` on.
@@ -103,6 +116,6 @@ impl<'a> Band<'a> {
         let cells =
             self.cells.each_mut().map(|cells| cells.split_off_mut(kept * words..).expect("the row is in the band"));
         let flags = self.flags.each_mut().map(|flags| flags.split_off_mut(kept..).expect("the row is in the band"));
-        Self { atlas: self.atlas, first: self.first + kept, cells, flags }
+        Self { first: self.first + kept, cells, flags, ..*self }
     }
 }

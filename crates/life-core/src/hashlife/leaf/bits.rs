@@ -4,75 +4,29 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x16, u32x8};
 
 use super::Leaf;
-use super::diagram::Diagram;
 use crate::cells::{Strip, low_bits};
 use crate::hashlife::table::{Entry, Quad};
-use crate::rule::LifeTable;
-use crate::{State, quadtree};
+use crate::tiles::SquareKernel;
+use crate::{Kernel, Rule, State, quadtree};
 
 /// Row `y` is at `[y % 4][y / 4]`, and bit 0 is its leftmost cell.
 pub(in crate::hashlife) type Bits = [[u16; 4]; 4];
 
 /// 32×32 cells, with row `y` in lane `y / 4` of vector `y % 4`. Most rows then have their
 /// neighbours in the same lane of another vector.
-pub(super) type Rows<S> = [u32x8<S>; 4];
+type Rows<S> = [u32x8<S>; 4];
 
-pub(in crate::hashlife) struct BitKernel {
-    level: Level,
-    circuit: Circuit,
-    /// What takes its place in every second generation.
-    second: Option<Circuit>,
-}
-
-enum Circuit {
-    Conway,
-    /// Asks about the cell, then about each bit of the number of live cells in its window.
-    Totalistic(Diagram),
-    /// Asks about each cell of the window.
-    Arrangement(Diagram),
+pub(in crate::hashlife) enum BitKernel {
+    Conway(Level),
+    Other(Box<SquareKernel>),
 }
 
 impl BitKernel {
-    pub(in crate::hashlife) fn new(table: &LifeTable, second: Option<&LifeTable>, level: Level) -> Self {
-        Self { level, circuit: Circuit::new(table), second: second.map(Circuit::new) }
-    }
-}
-
-impl Circuit {
-    fn new(table: &LifeTable) -> Self {
-        if *table == LifeTable::conway() {
-            Self::Conway
-        } else if table.is_totalistic() {
-            Self::Totalistic(Diagram::new(5, |inputs| {
-                let like =
-                    |window: &u16| (window >> 4 & 1, window.count_ones()) == (inputs & 1, u32::from(inputs >> 1));
-                (0..512).find(like).is_some_and(|window| table.lives(window))
-            }))
-        } else {
-            Self::Arrangement(Diagram::new(9, |window| table.lives(window)))
+    pub(in crate::hashlife) fn new(rule: &Rule, level: Level) -> Self {
+        match rule.kernel() == Kernel::Conway && rule.in_odd_generations().is_none() {
+            true => Self::Conway(level),
+            false => Self::Other(Box::new(SquareKernel::new(rule, level))),
         }
-    }
-
-    #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, mut rows: Rows<S>, generations: u32) -> Rows<S> {
-        match self {
-            Self::Conway => {
-                for _ in 0..generations {
-                    rows = conway(rows);
-                }
-            }
-            Self::Totalistic(diagram) => {
-                for _ in 0..generations {
-                    rows = diagram.evaluate(simd, &cell_and_count(rows));
-                }
-            }
-            Self::Arrangement(diagram) => {
-                for _ in 0..generations {
-                    rows = diagram.evaluate(simd, &window(rows));
-                }
-            }
-        }
-        rows
     }
 }
 
@@ -126,34 +80,47 @@ impl Leaf for Bits {
     }
 
     fn step(kernel: &mut BitKernel, leaves: &[Self], quads: &[Quad], generations: u32, middles: &mut [Self]) -> u64 {
-        dispatch!(kernel.level, simd => step_all(simd, kernel, leaves, quads, generations, middles));
-        let each_generation = match &kernel.circuit {
-            Circuit::Conway => 8,
-            Circuit::Totalistic(diagram) | Circuit::Arrangement(diagram) => 12 + 2 * diagram.size() as u64,
-        };
-        quads.len() as u64 * u64::from(generations) * each_generation
+        match kernel {
+            BitKernel::Conway(level) => {
+                dispatch!(*level, simd => step_conway(simd, leaves, quads, generations, middles));
+                quads.len() as u64 * u64::from(generations) * 4
+            }
+            BitKernel::Other(kernel) => {
+                let fours = quads.chunks(4).zip(middles.chunks_mut(4));
+                fours.for_each(|(quads, middles)| step_four(kernel, leaves, quads, generations, middles));
+                quads.len().div_ceil(4) as u64 * (100 + u64::from(generations) * kernel.cost())
+            }
+        }
+    }
+}
+
+/// Steps up to four quads as the quarters of one square. Where they meet, they spoil only cells that are not needed.
+fn step_four(kernel: &mut SquareKernel, leaves: &[Bits], quads: &[Quad], generations: u32, middles: &mut [Bits]) {
+    let corner = |index: usize, side: usize| (index % 2 * side, index / 2 * side);
+    let mut rows = [0; 64];
+    for (number, quad) in quads.iter().enumerate() {
+        for (index, leaf) in quad.map(|id| &leaves[id as usize]).into_iter().enumerate() {
+            let ((left, top), (x, y)) = (corner(number, 32), corner(index, 16));
+            for (y, row) in rows[top + y..][..16].iter_mut().enumerate() {
+                *row |= u64::from(leaf[y % 4][y / 4]) << (left + x);
+            }
+        }
+    }
+    kernel.step(&mut rows, generations);
+    for (number, middle) in middles.iter_mut().enumerate().take(quads.len()) {
+        let (left, top) = corner(number, 32);
+        for (y, row) in rows[top + 8..][..16].iter().enumerate() {
+            middle[y % 4][y / 4] = (row >> (left + 8)) as u16;
+        }
     }
 }
 
 #[inline(always)]
-fn step_all<S: Simd>(
-    simd: S,
-    BitKernel { circuit, second, .. }: &mut BitKernel,
-    leaves: &[Bits],
-    quads: &[Quad],
-    generations: u32,
-    middles: &mut [Bits],
-) {
-    let Some(second) = second else {
-        for (&quad, middle) in quads.iter().zip(middles) {
-            *middle = middle_of(circuit.run(simd, assemble(simd, leaves, quad), generations));
-        }
-        return;
-    };
+fn step_conway<S: Simd>(simd: S, leaves: &[Bits], quads: &[Quad], generations: u32, middles: &mut [Bits]) {
     for (&quad, middle) in quads.iter().zip(middles) {
         let mut rows = assemble(simd, leaves, quad);
-        for generation in 0..generations {
-            rows = if generation % 2 == 0 { &mut *circuit } else { &mut *second }.run(simd, rows, 1);
+        for _ in 0..generations {
+            rows = conway(rows);
         }
         *middle = middle_of(rows);
     }
@@ -225,30 +192,4 @@ fn conway<S: Simd>(mut rows: Rows<S>) -> Rows<S> {
         *row = one_pair & (odd | *row);
     }
     rows
-}
-
-#[inline(always)]
-fn cell_and_count<S: Simd>(rows: Rows<S>) -> [Rows<S>; 5] {
-    let (low, high) = row_sums(rows);
-    let (low_above, low_below, high_above, high_below) = (above(low), below(low), above(high), below(high));
-    let [mut ones, mut twos, mut fours, mut eights] = [rows; 4];
-    for index in 0..4 {
-        let (one, two) = add(low_above[index], low[index], low_below[index]);
-        let (other_two, four) = add(high_above[index], high[index], high_below[index]);
-        let other_four = two & other_two;
-        (ones[index], twos[index]) = (one, two ^ other_two);
-        (fours[index], eights[index]) = (four ^ other_four, four & other_four);
-    }
-    [rows, ones, twos, fours, eights]
-}
-
-#[inline(always)]
-fn window<S: Simd>(rows: Rows<S>) -> [Rows<S>; 9] {
-    let mut cells = [rows; 9];
-    for (dy, line) in [above(rows), rows, below(rows)].into_iter().enumerate() {
-        for (index, row) in line.into_iter().enumerate() {
-            (cells[3 * dy][index], cells[3 * dy + 1][index], cells[3 * dy + 2][index]) = (row << 1, row, row >> 1);
-        }
-    }
-    cells
 }

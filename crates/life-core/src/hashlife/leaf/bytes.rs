@@ -1,6 +1,6 @@
 //! Leaves of 8×8 cells in any number of states.
 
-use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
@@ -10,7 +10,7 @@ use super::Leaf;
 use super::layers::{Layer, layers_of};
 use crate::cells::{Strip, set_bits};
 use crate::hashlife::table::{Entry, Quad};
-use crate::rule::tree_of;
+use crate::rule::{FlatTree, tree_of};
 use crate::{DecisionTree, Rule, State, quadtree};
 
 pub(in crate::hashlife) type Bytes = [[State; 8]; 8];
@@ -18,7 +18,10 @@ pub(in crate::hashlife) type Bytes = [[State; 8]; 8];
 /// The side of four leaves together.
 const WIDTH: usize = 16;
 /// Spare bytes at each end of a grid, for vectors that reach past its first or last cell.
-const MARGIN: usize = 16;
+const MARGIN: usize = 64;
+
+/// Rough nanoseconds to lay out a grid and to read its middle.
+const QUAD_WORK: u64 = 40;
 
 /// Four leaves, row by row.
 type Grid = [State; MARGIN + WIDTH * WIDTH + MARGIN];
@@ -33,6 +36,7 @@ pub(in crate::hashlife) struct ByteKernel {
 enum Method {
     /// 32 cells go down the tree together.
     Shuffles(Vec<Layer>),
+    FlatTree(Arc<FlatTree>),
     /// Each cell goes down the tree.
     Tree(DecisionTree),
     /// Each cell goes through the rule's clauses.
@@ -47,17 +51,18 @@ impl ByteKernel {
 
 impl Method {
     fn new(rule: &Rule) -> Self {
-        let of_tree =
-            |tree: Cow<DecisionTree>| layers_of(&tree).map_or_else(|| Self::Tree(tree.into_owned()), Self::Shuffles);
-        tree_of(rule).map_or(Self::Clauses, of_tree)
+        let Some(tree) = tree_of(rule) else { return Self::Clauses };
+        let quick = [layers_of(&tree).map(Self::Shuffles), rule.flat_tree().map(Self::FlatTree)];
+        quick.into_iter().flatten().min_by_key(Self::work).unwrap_or_else(|| Self::Tree(tree.into_owned()))
     }
 
-    /// Rough nanoseconds for one generation of a grid.
+    /// Rough nanoseconds for one generation of a row of the grid.
     fn work(&self) -> u64 {
         match self {
-            Self::Shuffles(layers) => layers.iter().map(|layer| 4 * layer.entries.len() as u64).sum(),
-            Self::Tree(tree) => 100 * tree.order.len() as u64,
-            Self::Clauses => 20_000,
+            Self::Shuffles(layers) => layers.iter().map(|layer| layer.entries.len() as u64).sum::<u64>().div_ceil(4),
+            Self::FlatTree(tree) => tree.cost() / 4,
+            Self::Tree(tree) => 8 * tree.order.len() as u64,
+            Self::Clauses => 2000,
         }
     }
 }
@@ -106,28 +111,62 @@ impl Leaf for Bytes {
     fn step(kernel: &mut ByteKernel, leaves: &[Self], quads: &[Quad], generations: u32, middles: &mut [Self]) -> u64 {
         let ByteKernel { level, rule, method } = kernel;
         let method = &*method.get_or_insert_with(|| Method::new(rule));
-        let (mut now, mut next): (&mut Grid, &mut Grid) = (&mut [0; _], &mut [0; _]);
+        let (mut grids, mut rows) = ([[0; _]; 2], 0);
         for (quad, middle) in quads.iter().zip(middles) {
             for (index, &id) in quad.iter().enumerate() {
                 for (y, row) in leaves[id as usize].iter().enumerate() {
-                    now[place(index % 2 * 8, index / 2 * 8 + y)..][..8].copy_from_slice(row);
+                    grids[0][place(index % 2 * 8, index / 2 * 8 + y)..][..8].copy_from_slice(row);
                 }
             }
             // Each generation needs one cell less on every side.
-            for inset in 5 - generations as usize..5 {
-                match method {
-                    Method::Shuffles(layers) => dispatch!(*level, simd => shuffle(simd, layers, inset, now, next)),
-                    Method::Tree(tree) => each_cell(inset, next, |at| tree.next(|dx, dy| now[beside(at, dx, dy)])),
-                    Method::Clauses => each_cell(inset, next, |at| rule.next(|dx, dy| now[beside(at, dx, dy)])),
-                }
-                std::mem::swap(&mut now, &mut next);
-            }
+            let insets = 5 - generations as usize..5;
+            let [now, next] = &mut grids;
+            rows += match method {
+                Method::Shuffles(layers) => dispatch!(*level, simd => shuffle(simd, layers, insets, now, next)),
+                Method::FlatTree(tree) => step_changing_rows(insets, now, next, |now, first, next| {
+                    dispatch!(*level, simd => tree.run(simd, now, |dx, dy| beside(first, dx, dy), next));
+                }),
+                Method::Tree(tree) => step_changing_rows(insets, now, next, |now, first, next| {
+                    (first..).zip(next).for_each(|(at, next)| *next = tree.next(|dx, dy| now[beside(at, dx, dy)]));
+                }),
+                Method::Clauses => step_changing_rows(insets, now, next, |now, first, next| {
+                    (first..).zip(next).for_each(|(at, next)| *next = rule.next(|dx, dy| now[beside(at, dx, dy)]));
+                }),
+            };
             for (y, row) in middle.iter_mut().enumerate() {
                 row.copy_from_slice(&now[place(4, 4 + y)..][..8]);
             }
         }
-        quads.len() as u64 * u64::from(generations) * method.work()
+        quads.len() as u64 * QUAD_WORK + rows as u64 * method.work()
     }
+}
+
+/// Steps `now` in place, and counts the rows that it took. Only those beside a change can change in their turn.
+/// `step` is given the grid, and the place of the first cell whose next state it is to find.
+#[inline(always)]
+fn step_changing_rows(
+    insets: Range<usize>,
+    now: &mut Grid,
+    spare: &mut Grid,
+    step: impl Fn(&Grid, usize, &mut [State]),
+) -> usize {
+    let row = |grid: &Grid, y: usize| u128::from_le_bytes(*grid[place(0, y)..].first_chunk().expect("it is a row"));
+    // Empty space stays empty.
+    let (mut changed, mut count) = ((0..WIDTH).fold(0_u32, |live, y| live | u32::from(row(now, y) != 0) << y), 0);
+    for inset in insets {
+        let wanted = (changed << 1 | changed | changed >> 1) & ((1 << (WIDTH - inset)) - (1 << inset));
+        let Some(last) = wanted.checked_ilog2() else { break };
+        let rows = wanted.trailing_zeros() as usize..last as usize + 1;
+        step(now, place(0, rows.start), &mut spare[place(0, rows.start)..place(0, rows.end)]);
+        // The ends of a row see round into other rows, and are not needed.
+        let columns = u128::MAX << (16 * inset) >> (8 * inset);
+        (changed, count) = (0, count + rows.len());
+        for y in rows {
+            changed |= u32::from((row(now, y) ^ row(spare, y)) & columns != 0) << y;
+            now[place(0, y)..][..WIDTH].copy_from_slice(&spare[place(0, y)..][..WIDTH]);
+        }
+    }
+    count
 }
 
 const fn place(x: usize, y: usize) -> usize {
@@ -138,20 +177,23 @@ const fn beside(place: usize, dx: i32, dy: i32) -> usize {
     place.wrapping_add_signed(dy as isize * WIDTH as isize + dx as isize)
 }
 
-fn each_cell(inset: usize, next: &mut Grid, state_at: impl Fn(usize) -> State) {
-    for y in inset..WIDTH - inset {
-        (place(inset, y)..place(WIDTH - inset, y)).for_each(|at| next[at] = state_at(at));
-    }
-}
-
+/// Steps `now` in place, and counts the rows that it took.
 #[inline(always)]
-fn shuffle<S: Simd>(simd: S, layers: &[Layer], inset: usize, now: &Grid, next: &mut Grid) {
-    match inset {
-        1 => shuffle_pairs::<S, 7>(simd, layers, now, next),
-        2 => shuffle_pairs::<S, 6>(simd, layers, now, next),
-        3 => shuffle_pairs::<S, 5>(simd, layers, now, next),
-        _ => shuffle_pairs::<S, 4>(simd, layers, now, next),
+fn shuffle<S: Simd>(simd: S, layers: &[Layer], insets: Range<usize>, now: &mut Grid, spare: &mut Grid) -> usize {
+    let (mut from, mut to) = (&mut *now, &mut *spare);
+    for inset in insets.clone() {
+        match inset {
+            1 => shuffle_pairs::<S, 7>(simd, layers, from, to),
+            2 => shuffle_pairs::<S, 6>(simd, layers, from, to),
+            3 => shuffle_pairs::<S, 5>(simd, layers, from, to),
+            _ => shuffle_pairs::<S, 4>(simd, layers, from, to),
+        }
+        std::mem::swap(&mut from, &mut to);
     }
+    if insets.len() % 2 == 1 {
+        *now = *spare;
+    }
+    insets.map(|inset| WIDTH - 2 * inset).sum()
 }
 
 /// Steps the middle `PAIRS` pairs of rows. Their ends wrap round, which spoils only cells that are

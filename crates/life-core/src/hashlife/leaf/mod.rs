@@ -2,7 +2,6 @@
 
 mod bits;
 mod bytes;
-mod diagram;
 mod layers;
 
 use super::table::{Entry, Quad};

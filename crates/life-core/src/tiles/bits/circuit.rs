@@ -6,9 +6,8 @@
 use fearless_simd::Simd;
 
 use super::sums::{Line, Rows, count, for_each_pair};
-use super::synthesis::{COUNT, INPUTS, Logic, MIDDLE, Netlist, ONES, Wire, ZEROS, synthesise};
-use super::{Plane, SIDE};
-use crate::rule::LifeTable;
+use super::{Plane, SIDE, by_lanes};
+use crate::rule::synthesis::{COUNT, INPUTS, Logic, MIDDLE, Netlist, ONES, Wire, ZEROS};
 
 const REGISTERS: usize = 8;
 
@@ -34,21 +33,22 @@ pub(super) struct Circuit {
     code: Vec<(Op, u32)>,
     needs_neighbours: bool,
     memory: usize,
+    lanes: usize,
 }
 
 impl Circuit {
-    pub(super) fn new(table: &LifeTable, lanes: usize) -> Self {
-        let netlist = synthesise(table);
-        let mut assembler = Assembler::new(&netlist, lanes);
+    pub(super) fn new(netlist: &Netlist, lanes: usize) -> Self {
+        let mut assembler = Assembler::new(netlist, lanes);
         assembler.bring(netlist.output);
         let is_neighbour = |wire: Wire| wire < COUNT && wire != MIDDLE;
         let needs_neighbours =
             is_neighbour(netlist.output) || netlist.gates.iter().any(|&(_, a, b)| is_neighbour(a) || is_neighbour(b));
-        Self { code: assembler.code, needs_neighbours, memory: assembler.memory }
+        Self { code: assembler.code, needs_neighbours, memory: assembler.memory, lanes }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.code.len()
+    /// Rough nanoseconds for a tile.
+    pub(super) fn cost(&self) -> u64 {
+        by_lanes(25 + 2 * self.code.len() as u64, self.lanes)
     }
 
     /// The words that the wires take.

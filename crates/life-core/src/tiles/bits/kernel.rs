@@ -2,15 +2,16 @@
 
 use fearless_simd::Simd;
 
+use super::births::Births;
 use super::sums::{Rows, conway, for_each_pair};
-use super::{Bits, Plane, SIDE};
-use crate::Point;
+use super::{Bits, LONG_ROUND, Plane, SHORT_ROUND, SIDE};
 use crate::cells::low_bits;
-use crate::tiles::atlas::Atlas;
+use crate::tiles::atlas::{Atlas, Tile};
 use crate::tiles::format::Batch;
 use crate::tiles::grid::{Directions, HERE, directions};
 use crate::tiles::seam::{Ghost, Seam};
 use crate::tiles::slab::Slab;
+use crate::{Point, Rect};
 
 #[inline(always)]
 pub(super) fn step_native<S: Simd>(simd: S, bits: &Bits, batch: Batch, scratch: &mut Slab<u64>) {
@@ -20,17 +21,28 @@ pub(super) fn step_native<S: Simd>(simd: S, bits: &Bits, batch: Batch, scratch: 
 #[inline(always)]
 pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scratch: &mut Slab<u64>) {
     debug_assert_eq!(bits.lanes, V::LEN);
-    scratch.grow_to(10 * SIDE + bits.circuit.as_ref().map_or(0, |circuit| circuit.memory()));
+    scratch.grow_to(10 * SIDE + bits.births.as_ref().map_or(0, Births::memory));
     let (planes, wires) = scratch.split_at_mut(10 * SIDE);
     let [stitched @ .., lives] = planes.as_chunks_mut::<SIDE>().0.first_chunk_mut::<10>().expect("split above");
     let present = Present { planes: batch.present.as_chunks::<SIDE>().0, first: batch.first_present };
     let other = batch.other.as_chunks_mut::<SIDE>().0;
+    let (tiles, first_other) = (&batch.atlas.tiles[..], batch.first_other);
+    if bits.births.is_none() {
+        let conway = Conway { tiles, awake: batch.tiles, present, other: &mut *other, first_other };
+        let has_seams = match batch.reach as usize {
+            0 => conway.step::<S, V, 0>(simd, batch.changes),
+            1 => conway.step::<S, V, 1>(simd, batch.changes),
+            SHORT_ROUND => conway.step::<S, V, SHORT_ROUND>(simd, batch.changes),
+            _ => conway.step::<S, V, LONG_ROUND>(simd, batch.changes),
+        };
+        if !has_seams {
+            return;
+        }
+    }
     for (&index, change) in batch.tiles.iter().zip(batch.changes) {
         let (index, planes) = (index as usize, bits.planes);
-        let tile = &batch.atlas.tiles[index];
-        if bits.circuit.is_none() && tile.seam.is_none() {
-            let around = present.around(&tile.links, 1);
-            *change = step_conway::<S, V>(simd, &around, &mut other[index - batch.first_other]);
+        let tile = &tiles[index];
+        if bits.births.is_none() && tile.seam.is_none() {
             continue;
         }
         let mut around = present.around(&tile.links, planes);
@@ -38,16 +50,16 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
             stitch(bits, batch.atlas, present, &around, seam, stitched);
             around = stitched.each_ref();
         }
-        match &bits.circuit {
-            Some(circuit) => circuit.run::<S, V>(simd, &around, wires, lives),
-            None => _ = step_conway::<S, V>(simd, &around, lives),
+        match &bits.births {
+            Some(births) => births.run::<S, V>(simd, &around, wires, lives),
+            None => _ = step_conway::<S, V, 0>(simd, &around, lives),
         }
         if let Some(seam) = &tile.seam {
             trim(bits, seam, lives);
         }
         let (now, next) = (
             &present.planes[(index - present.first) * planes..][..planes],
-            &mut other[(index - batch.first_other) * planes..][..planes],
+            &mut other[(index - first_other) * planes..][..planes],
         );
         // Constant lengths let the loops over planes unroll for the common rules.
         *change = match planes {
@@ -56,6 +68,37 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
             3 => commit::<S, V>(simd, bits.states, lives, &now[..3], &mut next[..3]),
             _ => commit::<S, V>(simd, bits.states, lives, now, next),
         };
+        // That tells only what the very next generation sees.
+        if batch.reach > 1 && *change != 0 {
+            *change = directions(7, 7, 7);
+        }
+    }
+}
+
+/// A batch under Conway's rule.
+struct Conway<'a> {
+    tiles: &'a [Tile],
+    awake: &'a [u32],
+    present: Present<'a>,
+    other: &'a mut [Plane],
+    first_other: usize,
+}
+
+impl Conway<'_> {
+    /// Steps the tiles that have no seam, and says whether there are others.
+    #[inline(always)]
+    fn step<S: Simd, V: Rows<S>, const REACH: usize>(self, simd: S, changes: &mut [Directions]) -> bool {
+        let mut has_seams = false;
+        for (&index, change) in self.awake.iter().zip(changes) {
+            let tile = &self.tiles[index as usize];
+            if tile.seam.is_some() {
+                has_seams = true;
+                continue;
+            }
+            let around = self.present.around(&tile.links, 1);
+            *change = step_conway::<S, V, REACH>(simd, &around, &mut self.other[index as usize - self.first_other]);
+        }
+        has_seams
     }
 }
 
@@ -69,7 +112,11 @@ impl<'a> Present<'a> {
     /// A tile's plane of live cells. The blank tile is the only one that may be out of reach.
     #[inline(always)]
     fn live(self, index: usize, planes: usize) -> &'a Plane {
-        self.planes.get(index.wrapping_sub(self.first).wrapping_mul(planes)).unwrap_or(&[0; SIDE])
+        let Some(plane) = self.planes.get(index.wrapping_sub(self.first).wrapping_mul(planes)) else {
+            std::hint::cold_path();
+            return &[0; SIDE];
+        };
+        plane
     }
 
     #[inline(always)]
@@ -82,28 +129,42 @@ impl<'a> Present<'a> {
     }
 }
 
+/// Steps a tile, and gives the tiles that lie within `REACH` cells of a change.
 #[inline(always)]
-fn step_conway<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], next: &mut Plane) -> Directions {
-    let (top, bottom) = (next[0], next[SIDE - 1]);
-    let mut changed = V::splat(simd, 0);
+fn step_conway<S: Simd, V: Rows<S>, const REACH: usize>(simd: S, around: &[&Plane; 9], next: &mut Plane) -> Directions {
+    let [mut top, mut middle, mut bottom] = [V::splat(simd, 0); 3];
     for_each_pair::<S, V>(
         simd,
         around,
         #[inline(always)]
-        |line, lines| {
-            let [upper, lower] = conway(lines);
-            changed |= (upper ^ V::line(simd, next, line)) | (lower ^ V::line(simd, next, line + 1));
-            upper.put(next, line);
-            lower.put(next, line + 1);
+        |first, lines| {
+            for (line, cells) in (first..).zip(conway(lines)) {
+                let changed = cells ^ V::line(simd, next, line);
+                let (is_top, is_bottom) = (line < REACH, line + REACH >= V::LINES);
+                if is_top {
+                    top |= changed;
+                }
+                if is_bottom {
+                    bottom |= changed;
+                }
+                if !is_top && !is_bottom {
+                    middle |= changed;
+                }
+                cells.put(next, line);
+            }
         },
     );
-    watchers(top ^ next[0], changed.or_lanes(), bottom ^ next[SIDE - 1])
+    if REACH == 0 {
+        return 0;
+    }
+    watchers::<REACH>(top.as_slice()[0], (top | middle | bottom).or_lanes(), bottom.as_slice()[V::LEN - 1])
 }
 
-/// The tiles that see changes, given those of the top row, of any row and of the bottom row.
+/// The tiles within `REACH` cells of a change, given the changes in that many top rows, in all, and at the bottom.
 #[inline(always)]
-fn watchers(top: u64, any: u64, bottom: u64) -> Directions {
-    let columns = |row: u64| (row & 1) as u16 | u16::from(row != 0) << 1 | ((row >> 63) as u16) << 2;
+fn watchers<const REACH: usize>(top: u64, any: u64, bottom: u64) -> Directions {
+    let (west, east) = (!(u64::MAX << REACH), !(u64::MAX >> REACH));
+    let columns = |row: u64| u16::from(row & west != 0) | u16::from(row != 0) << 1 | u16::from(row & east != 0) << 2;
     directions(columns(top), columns(any), columns(bottom))
 }
 
@@ -133,7 +194,7 @@ fn commit<S: Simd, V: Rows<S>>(simd: S, states: usize, lives: &Plane, now: &[Pla
             sum.put(next, line);
         }
     }
-    watchers(top ^ next[0][0], changed.or_lanes(), bottom ^ next[0][SIDE - 1])
+    watchers::<1>(top ^ next[0][0], changed.or_lanes(), bottom ^ next[0][SIDE - 1])
         | u16::from(decay_changed.or_lanes() != 0) << HERE
 }
 
@@ -144,7 +205,17 @@ fn stitch(bits: &Bits, atlas: &Atlas, present: Present, around: &[&Plane; 9], se
         *copy = **plane;
     }
     for ghost in &seam.ghosts {
-        lay_ghost(bits, ghost, present.live(atlas.find(ghost.source), bits.planes), stitched);
+        let source = present.live(atlas.find(ghost.source), bits.planes);
+        let is_level_column =
+            ghost.area == Rect::new(ghost.area.x, 0, 1, SIDE as u64) && ghost.down == Point::new(0, 1);
+        if is_level_column {
+            // Each row is seen in the same row, so their order does not matter.
+            let (column, from) = ((ghost.area.x + SIDE as i64) as usize, ghost.start.x as u32);
+            let rows = stitched[3 + column / SIDE].iter_mut().zip(source);
+            rows.for_each(|(row, source)| *row |= (source >> from & 1) << (column % SIDE));
+        } else {
+            lay_ghost(bits, ghost, source, stitched);
+        }
     }
 }
 

@@ -2,21 +2,28 @@
 //!
 //! Plane 0 marks state 1. Further planes hold, in binary, how far a dying cell has got.
 
+mod births;
 mod circuit;
 mod kernel;
+mod square;
 mod sums;
-mod synthesis;
+mod window;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 
 use super::format::{Batch, Format};
 use super::slab::Slab;
 use crate::cells::{Strip, set_bits};
-use crate::rule::LifeTable;
-use crate::{Rule, State};
-use circuit::Circuit;
+use crate::{Kernel, Rule, State};
+use births::Births;
+pub(crate) use square::SquareKernel;
 
 const SIDE: usize = 64;
+/// The generations of Conway's rule between looks at what has changed. No band of rows is lower than the longer.
+const SHORT_ROUND: usize = 3;
+const LONG_ROUND: usize = 8;
+/// Fewer awake tiles than this are likely to lie apart, and a long round would wake too many around them.
+const MANY_AWAKE: u64 = if cfg!(test) { 5 } else { 256 };
 
 /// One bit of each cell, a word a row.
 ///
@@ -33,26 +40,23 @@ pub(super) struct Bits {
     states: usize,
     planes: usize,
     /// `None` for Conway's rule, which has code of its own.
-    circuit: Option<Circuit>,
+    births: Option<Births>,
 }
 
 impl Bits {
-    pub(super) fn new(table: &LifeTable, states: usize, level: Level) -> Self {
-        fn native_lanes<S: Simd>(_: S) -> usize {
-            S::u64s::LEN
-        }
-        Self::with_lanes(table, states, level, dispatch!(level, simd => native_lanes(simd)))
+    /// For a rule that has a life table.
+    pub(super) fn new(rule: &Rule, level: Level) -> Self {
+        Self::with_lanes(rule, level, native_lanes(level))
     }
 
-    pub(super) fn with_lanes(table: &LifeTable, states: usize, level: Level, lanes: usize) -> Self {
-        let band = SIDE / lanes;
+    pub(super) fn with_lanes(rule: &Rule, level: Level, lanes: usize) -> Self {
         Self {
             level,
             lanes,
-            slots: std::array::from_fn(|row| (row % band * lanes + row / band) as u8),
-            states,
-            planes: 1 + (states - 2).checked_ilog2().map_or(0, |top| top as usize + 1),
-            circuit: (states > 2 || *table != LifeTable::conway()).then(|| Circuit::new(table, lanes)),
+            slots: slots(lanes),
+            states: rule.states(),
+            planes: 1 + (rule.states() - 2).checked_ilog2().map_or(0, |top| top as usize + 1),
+            births: (rule.kernel() != Kernel::Conway).then(|| Births::new(rule, lanes)).flatten(),
         }
     }
 
@@ -70,6 +74,24 @@ impl Bits {
     }
 }
 
+fn native_lanes(level: Level) -> usize {
+    fn lanes<S: Simd>(_: S) -> usize {
+        S::u64s::LEN
+    }
+    dispatch!(level, simd => lanes(simd))
+}
+
+/// Where each row is in a plane.
+fn slots(lanes: usize) -> [u8; SIDE] {
+    let band = SIDE / lanes;
+    std::array::from_fn(|row| (row % band * lanes + row / band) as u8)
+}
+
+/// The cost with vectors of so many words, given that with the widest.
+const fn by_lanes(cost: u64, lanes: usize) -> u64 {
+    cost * 8 / lanes as u64
+}
+
 /// A state's bit in each plane.
 const fn encode(state: State) -> u16 {
     if state < 2 { state as u16 } else { (state as u16 - 1) << 1 }
@@ -79,9 +101,10 @@ impl Format for Bits {
     type Scratch = Slab<u64>;
 
     const OUTRUNS_MEMORY: bool = true;
+    const HAS_REGIONS: bool = false;
 
     fn for_rule(&self, rule: &Rule) -> Option<Self> {
-        Some(Self::with_lanes(rule.life_table()?, self.states, self.level, self.lanes))
+        rule.life_table().map(|_| Self::with_lanes(rule, self.level, self.lanes))
     }
 
     fn shift(&self) -> u32 {
@@ -93,7 +116,17 @@ impl Format for Bits {
     }
 
     fn cost(&self) -> u64 {
-        self.circuit.as_ref().map_or(55, |circuit| 60 + 15 * self.planes as u64 + 3 * circuit.len() as u64)
+        let commit = by_lanes(10 * self.planes as u64, self.lanes);
+        self.births.as_ref().map_or(by_lanes(18, self.lanes), |births| births.cost() + commit)
+    }
+
+    /// Any other rule takes too long to gain by it, since a longer round wakes more tiles.
+    fn round(&self, awake: u64) -> u64 {
+        match self.births {
+            Some(_) => 1,
+            None if awake < MANY_AWAKE => SHORT_ROUND as u64,
+            None => LONG_ROUND as u64,
+        }
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! Counting neighbours on bit planes, each row's sums shared by the rows above and below.
 
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+use fearless_simd::{Avx512, SimdBase, SimdInto, u64x8};
 use fearless_simd::{Simd, SimdInt};
 
 use super::{Plane, SIDE};
@@ -44,8 +46,8 @@ impl<V> Line<V> {
         V: Rows<S>,
     {
         let (west, east) = ((centre + centre) | west_tile >> 63, centre >> 1 | east_tile << 63);
-        let sides = [west ^ east, west & east];
-        Self { cells: [west, centre, east], sides, three: [sides[0] ^ centre, sides[1] | sides[0] & centre] }
+        let three = full_add(west, east, centre).into();
+        Self { cells: [west, centre, east], sides: [west ^ east, west & east], three }
     }
 }
 
@@ -81,9 +83,36 @@ fn cells_at<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], tile: usize, lin
 
 #[inline(always)]
 fn full_add<S: Simd, V: Rows<S>>(a: V, b: V, c: V) -> (V, V) {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(avx512) = a.token().level().as_avx512().filter(|_| V::LEN == 8) {
+        let wide = |lanes: &V| u64x8::from_slice(avx512, lanes.as_slice());
+        let (sum, carry) = full_add_avx512(avx512, wide(&a), wide(&b), wide(&c));
+        return (V::from_slice(a.token(), sum.as_slice()), V::from_slice(a.token(), carry.as_slice()));
+    }
     let half = a ^ b;
     (half ^ c, a & b | half & c)
 }
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+fearless_simd::kernel!(
+    /// Two instructions of three inputs each, where the compiler would use four.
+    #[inline(always)]
+    fn full_add_avx512(
+        avx512: Avx512,
+        a: u64x8<Avx512>,
+        b: u64x8<Avx512>,
+        c: u64x8<Avx512>,
+    ) -> (u64x8<Avx512>, u64x8<Avx512>) {
+        #[cfg(target_arch = "x86")]
+        use std::arch::x86::_mm512_ternarylogic_epi64 as logic;
+        #[cfg(target_arch = "x86_64")]
+        use std::arch::x86_64::_mm512_ternarylogic_epi64 as logic;
+        const ODD: i32 = 0x96;
+        const MOST: i32 = 0xe8;
+        let (a, b, c) = (a.into(), b.into(), c.into());
+        (logic::<ODD>(a, b, c).simd_into(avx512), logic::<MOST>(a, b, c).simd_into(avx512))
+    }
+);
 
 /// The number of live neighbours in binary, lowest place first.
 #[inline(always)]
@@ -124,4 +153,14 @@ pub(super) fn for_each_pair<S: Simd, V: Rows<S>>(
         (above, upper) = (lower, below);
     }
     visit(V::LINES - 2, [&above, &upper, &line_at(simd, around, V::LINES - 1), &line_at(simd, around, V::LINES)]);
+}
+
+/// Calls `visit` with the cells to the west, in place and to the east in each line, counted from the one above the tile.
+#[inline(always)]
+pub(super) fn for_each_line<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], mut visit: impl FnMut(usize, [V; 3])) {
+    visit(0, line_above::<S, V>(simd, around).cells);
+    for line in 0..V::LINES {
+        visit(line + 1, line_at::<S, V>(simd, around, line).cells);
+    }
+    visit(V::LINES + 1, line_at::<S, V>(simd, around, V::LINES).cells);
 }

@@ -4,11 +4,11 @@ use std::num::Wrapping;
 
 use fearless_simd::prelude::*;
 
-use super::lookup::Table;
 use super::patch::Shape;
 use super::program::{Interval, Measure, Op, Outcome, Program, Use};
 use super::taps::{ABREAST, Block, Fold, Taps, buffer, load, merge, store};
 use super::wide::Totals;
+use crate::lookup::Table;
 use crate::tiles::slab::Slab;
 use crate::{Dice, Point, Probability, State};
 
@@ -35,6 +35,12 @@ impl Workspace {
     pub(super) fn buffers(&mut self, shape: Shape) -> (&mut [State], &mut [State]) {
         let next = buffer(&mut self.bytes, shape, NEXT);
         self.bytes.split_at_mut(next)
+    }
+
+    /// Memory that has the next states, with other bytes before them, and where they start.
+    #[inline(always)]
+    pub(super) fn results(&self, shape: Shape) -> (&[State], usize) {
+        (&self.bytes, NEXT * shape.capacity())
     }
 
     #[inline(always)]

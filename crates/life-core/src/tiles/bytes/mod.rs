@@ -1,23 +1,22 @@
 //! Tiles of a byte a cell, for every rule that bit planes cannot hold.
 //!
-//! A tile and what it can see are copied into one flat patch, in which each neighbour is a constant
+//! The region of a tile that needs stepping, and what it can see, are copied into one flat patch, in which each neighbour is a constant
 //! distance away. The rule then runs as a few long vector passes over the whole patch.
 
 mod evaluate;
-mod lookup;
-
 mod patch;
 mod program;
 mod taps;
 mod wide;
 
+use std::sync::Arc;
+
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::format::{Batch, Format};
-use super::grid::HERE;
-
+use super::region::Region;
 use crate::cells::{Strip, overlay};
-use crate::rule::Transition;
+use crate::rule::{FlatTree, Transition};
 use crate::{DecisionTree, Rule, State};
 use evaluate::Workspace;
 use patch::Shape;
@@ -25,6 +24,8 @@ use program::Program;
 
 enum Method {
     Clauses(Program),
+    FlatTree(Arc<FlatTree>),
+    /// For a tree that is too wide to be flattened.
     Tree(DecisionTree),
 }
 
@@ -40,7 +41,7 @@ impl Bytes {
     pub(super) fn new(rule: &Rule, level: Level) -> Self {
         let method = match rule.transition() {
             Transition::Clauses(clauses) => Method::Clauses(Program::new(rule.neighbourhood(), clauses)),
-            Transition::Tree(tree) => Method::Tree(tree.clone()),
+            Transition::Tree(tree) => rule.flat_tree().map_or_else(|| Method::Tree(tree.clone()), Method::FlatTree),
             Transition::Table(_) => unreachable!("tables run on bit planes"),
             Transition::Formulas { .. } => unreachable!("formulas have engines of their own"),
         };
@@ -54,46 +55,32 @@ impl Bytes {
     fn step_with<S: Simd>(&self, simd: S, batch: Batch, scratch: &mut Workspace) {
         let (present, other): (&[State], &mut [State]) =
             (bytemuck::cast_slice(batch.present), bytemuck::cast_slice_mut(batch.other));
-        let area = 1 << (2 * self.shift);
-        for (&index, change) in batch.tiles.iter().zip(batch.changes) {
-            let tile = &batch.atlas.tiles[index as usize];
-            let whole = Shape::of(&batch.atlas.grid, tile);
-            let patch = scratch.buffers(whole).0;
-            patch::gather(batch.atlas, tile, present, whole, patch);
-            let shape = if self.keeps_background { whole.without_empty_rows(simd, patch) } else { whole };
-            match &self.method {
-                Method::Clauses(program) => scratch.run(simd, program, shape, batch.dice),
-                Method::Tree(tree) => walk_tree(tree, self.keeps_background, shape, scratch.buffers(shape)),
+        let (side, area) = (1 << self.shift, 1 << (2 * self.shift));
+        for ((&index, change), region) in batch.tiles.iter().zip(batch.changes).zip(batch.regions) {
+            if !region.is_empty() {
+                let tile = &batch.atlas.tiles[index as usize];
+                let shape = Shape::of(&batch.atlas.grid, tile, *region);
+                let (patch, next) = scratch.buffers(shape);
+                patch::gather(batch.atlas, tile, present, shape, patch);
+                let next = &mut next[..shape.height * shape.pitch()];
+                match &self.method {
+                    Method::Clauses(program) => scratch.run(simd, program, shape, batch.dice),
+                    Method::FlatTree(tree) => tree.run(simd, patch, |dx, dy| shape.offset(dx, dy), next),
+                    Method::Tree(tree) => walk_tree(tree, shape, patch, next),
+                }
+                let cells = &mut other[(index as usize - batch.first_other) * area..][..area];
+                // Under chance, equal surroundings promise nothing: whatever could change stays awake.
+                let changed = patch::commit(simd, shape, scratch.results(shape), cells, !self.may_sleep);
+                *region = if self.may_sleep || self.keeps_background { changed } else { Region::of_size(side, side) };
             }
-            let cells = &mut other[(index as usize - batch.first_other) * area..][..area];
-            // Under chance, equal surroundings promise nothing: whatever could change stays awake.
-            *change = patch::commit(simd, shape, whole.height, scratch.buffers(shape).1, cells, !self.may_sleep)
-                | u16::from(!self.may_sleep && !self.keeps_background) << HERE;
+            *change = region.watchers(side, batch.atlas.grid.range as usize);
         }
     }
 }
 
-fn walk_tree(tree: &DecisionTree, keeps_background: bool, shape: Shape, (patch, next): (&mut [State], &mut [State])) {
-    /// Cells that walk side by side, so that their look-ups overlap.
-    const ABREAST: usize = 8;
-    let mut offsets = [0; 9];
-    for (offset, &(dx, dy)) in offsets.iter_mut().zip(&tree.order) {
-        *offset = shape.offset(dx, dy);
-    }
-    let offsets = &offsets[..tree.order.len()];
-    for (start, next) in (0..).step_by(ABREAST).zip(next[..shape.length()].as_chunks_mut::<ABREAST>().0) {
-        let states = |offset: usize| *patch[start + offset..].first_chunk::<ABREAST>().expect("patches have slack");
-        if keeps_background && offsets.iter().all(|&offset| states(offset) == [0; ABREAST]) {
-            *next = [0; ABREAST];
-            continue;
-        }
-        let mut nodes = [tree.root; ABREAST];
-        for &offset in offsets {
-            for (node, state) in nodes.iter_mut().zip(states(offset)) {
-                *node = tree.entries[*node as usize + usize::from(state)];
-            }
-        }
-        *next = nodes.map(|state| state as State);
+fn walk_tree(tree: &DecisionTree, shape: Shape, patch: &[State], next: &mut [State]) {
+    for (at, next) in next.iter_mut().enumerate() {
+        *next = tree.next(|dx, dy| patch[at + shape.offset(dx, dy)]);
     }
 }
 
@@ -101,6 +88,7 @@ impl Format for Bytes {
     type Scratch = Workspace;
 
     const OUTRUNS_MEMORY: bool = false;
+    const HAS_REGIONS: bool = true;
 
     fn for_rule(&self, rule: &Rule) -> Option<Self> {
         rule.life_table().is_none().then(|| Self::new(rule, self.level))
@@ -117,7 +105,8 @@ impl Format for Bytes {
     fn cost(&self) -> u64 {
         let per_64_cells = match &self.method {
             Method::Clauses(program) => 5 + program.passes(),
-            Method::Tree(_) => 80,
+            Method::FlatTree(tree) => 5 + tree.cost(),
+            Method::Tree(tree) => 30 * tree.order.len() as u64,
         };
         per_64_cells << (2 * self.shift - 6)
     }

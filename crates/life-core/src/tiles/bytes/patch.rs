@@ -1,13 +1,14 @@
-//! Copying a tile and its surroundings into a flat patch, and the result back.
+//! Copying a region of a tile and its surroundings into a flat patch, and the result back.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
 use super::taps::ABREAST;
 use crate::tiles::atlas::{Atlas, Tile};
-use crate::tiles::grid::{Directions, Grid, directions};
+use crate::tiles::grid::Grid;
+use crate::tiles::region::Region;
 use crate::tiles::seam::Ghost;
-use crate::{Point, State};
+use crate::{Point, Rect, State};
 
 /// Passes and copies go in blocks of this many cells, and may run past what they need.
 const BLOCK: usize = 64;
@@ -16,7 +17,7 @@ const MARGIN: usize = 16;
 /// The most cells that a pass takes at once.
 const LONGEST_PASS: usize = ABREAST * BLOCK;
 
-/// The layout of one tile's patch.
+/// The layout of one region's patch.
 ///
 /// Results are laid out at the patch's pitch but without its top and left margins, so the cell of
 /// result `i` has its neighbours at `i + offset(dx, dy)` in the patch.
@@ -24,9 +25,10 @@ const LONGEST_PASS: usize = ABREAST * BLOCK;
 pub(super) struct Shape {
     /// The cell of the first result.
     pub(super) corner: Point,
-    pub(super) width: usize,
-    /// The first row of the tile to compute, and how many.
+    /// Its column and row in the tile.
+    left: usize,
     top: usize,
+    pub(super) width: usize,
     pub(super) height: usize,
     pub(super) range: usize,
     side: usize,
@@ -34,10 +36,10 @@ pub(super) struct Shape {
 
 impl Shape {
     #[inline(always)]
-    pub(super) fn of(grid: &Grid, tile: &Tile) -> Self {
-        let side = grid.side();
-        let (width, height) = tile.seam.as_ref().map_or((side, side), |seam| (seam.width, seam.height));
-        Self { corner: grid.square(tile.key).origin(), width, top: 0, height, range: grid.range as usize, side }
+    pub(super) fn of(grid: &Grid, tile: &Tile, Region { left, top, right, bottom }: Region) -> Self {
+        let corner = grid.square(tile.key).origin() + Point::new(left.into(), top.into());
+        let [left, top, width, height] = [left, top, right - left, bottom - top].map(|cells| cells as usize);
+        Self { corner, left, top, width, height, range: grid.range as usize, side: grid.side() }
     }
 
     #[inline(always)]
@@ -47,8 +49,7 @@ impl Shape {
 
     #[inline(always)]
     pub(super) const fn offset(self, dx: i32, dy: i32) -> usize {
-        (self.top + self.range).wrapping_add_signed(dy as isize) * self.pitch()
-            + self.range.wrapping_add_signed(dx as isize)
+        self.range.wrapping_add_signed(dy as isize) * self.pitch() + self.range.wrapping_add_signed(dx as isize)
     }
 
     /// The results to compute, in whole blocks.
@@ -60,50 +61,39 @@ impl Shape {
     /// The cells of the patch that results depend on, in whole blocks.
     #[inline(always)]
     pub(super) const fn patch_length(self) -> usize {
-        ((self.top + self.height + 2 * self.range) * self.pitch()).next_multiple_of(BLOCK)
+        ((self.height + 2 * self.range) * self.pitch()).next_multiple_of(BLOCK)
     }
 
     /// Enough for any buffer, with room to run over.
     #[inline(always)]
     pub(super) const fn capacity(self) -> usize {
-        let largest = (self.side + 2 * self.range) * self.pitch();
+        let largest = (self.side + 2 * self.range).pow(2);
         (largest + 2 * self.range).next_multiple_of(BLOCK) + LONGEST_PASS + BLOCK
     }
-
-    /// Leaves out the rows at the top and the bottom that see nothing but empty space.
-    #[inline(always)]
-    pub(super) fn without_empty_rows<S: Simd>(self, simd: S, patch: &[State]) -> Self {
-        let blocks = patch[..self.patch_length()].as_chunks::<BLOCK>().0;
-        let (mut first, mut end) = (0, blocks.len());
-        while first < end && is_empty(simd, &blocks[first]) {
-            first += 1;
-        }
-        while first < end && is_empty(simd, &blocks[end - 1]) {
-            end -= 1;
-        }
-        let top = (first * BLOCK / self.pitch()).saturating_sub(2 * self.range).min(self.height - 1);
-        let bottom = (end * BLOCK).div_ceil(self.pitch()).clamp(top + 1, self.height);
-        Self { corner: self.corner + Point::new(0, top as i64), top, height: bottom - top, ..self }
-    }
-}
-
-#[inline(always)]
-fn is_empty<S: Simd>(simd: S, block: &[State; BLOCK]) -> bool {
-    u8x64::from_slice(simd, block).simd_eq(0).all_true()
 }
 
 #[inline(always)]
 pub(super) fn gather(atlas: &Atlas, tile: &Tile, present: &[State], shape: Shape, patch: &mut [State]) {
-    let Shape { side, range, width, height, .. } = shape;
-    let own_rows = side.min(height + range);
-    let bands = [side - range..side, 0..own_rows, 0..height + range - own_rows];
-    let mut at = 0;
-    for (links, rows) in tile.links.as_chunks::<3>().0.iter().zip(bands) {
-        let from = |column: usize| &present[(links[column] as usize * side + rows.start) * side..];
-        let (sources, to) = ([&from(0)[side - range..], from(1), from(2)], &mut patch[at..]);
+    let Shape { side, range, left, top, width, height, .. } = shape;
+    // What the patch takes along one axis from the tile before, from this one and from the one after.
+    let parts = |start: usize, length: usize| {
+        let end = start + length + range;
+        [
+            side - range.saturating_sub(start)..side,
+            start.saturating_sub(range)..end.min(side),
+            0..end.saturating_sub(side),
+        ]
+    };
+    let (columns, mut at) = (parts(left, width), 0);
+    for (links, rows) in tile.links.as_chunks::<3>().0.iter().zip(parts(top, height)) {
+        if rows.is_empty() {
+            continue;
+        }
+        let from = |part: usize| &present[(links[part] as usize * side + rows.start) * side + columns[part].start..];
+        let (sources, to) = ([from(0), from(1), from(2)], &mut patch[at..]);
         match width == BLOCK && side == BLOCK {
             true => copy_whole_rows(sources, to, rows.len(), range),
-            false => copy_rows(sources, to, rows.len(), shape),
+            false => copy_rows(sources, [columns[0].len(), columns[1].len(), columns[2].len()], to, rows.len(), side),
         }
         at += rows.len() * shape.pitch();
     }
@@ -112,20 +102,23 @@ pub(super) fn gather(atlas: &Atlas, tile: &Tile, present: &[State], shape: Shape
     }
 }
 
-/// Lays the rows of three tiles side by side. Each copy mends what the one before ran over.
+/// Lays so many `columns` of the rows of three tiles side by side. Each copy mends what the one before ran over.
 #[inline(always)]
-fn copy_rows([west, own, east]: [&[State]; 3], to: &mut [State], rows: usize, shape: Shape) {
-    let Shape { side, range, width, .. } = shape;
-    let middle = side.min(width + range);
+fn copy_rows([west, own, east]: [&[State]; 3], columns: [usize; 3], to: &mut [State], rows: usize, side: usize) {
+    let [before, middle, after] = columns;
     for row in 0..rows {
-        let (from, at) = (row * side, row * shape.pitch());
-        copy_blocks::<MARGIN>(&mut to[at..], &west[from..], range);
-        copy_blocks::<BLOCK>(&mut to[at + range..], &own[from..], middle);
-        copy_blocks::<MARGIN>(&mut to[at + range + middle..], &east[from..], width + range - middle);
+        let (from, at) = (row * side, row * (before + middle + after));
+        if before > 0 {
+            copy_blocks::<MARGIN>(&mut to[at..], &west[from..], before);
+        }
+        copy_blocks::<BLOCK>(&mut to[at + before..], &own[from..], middle);
+        if after > 0 {
+            copy_blocks::<MARGIN>(&mut to[at + before + middle..], &east[from..], after);
+        }
     }
 }
 
-/// [`copy_rows`] for whole tiles of the smallest size, with nothing left to check in the loop.
+/// [`copy_rows`] for whole rows of the smallest tiles, with nothing left to check in the loop.
 #[inline(always)]
 fn copy_whole_rows(sources: [&[State]; 3], to: &mut [State], rows: usize, range: usize) {
     assert!(range <= MARGIN);
@@ -149,10 +142,13 @@ fn copy_blocks<const N: usize>(to: &mut [State], from: &[State], length: usize) 
 }
 
 fn lay_ghost(ghost: &Ghost, source: &[State], shape: Shape, patch: &mut [State]) {
-    let (width, height) = (ghost.area.width as usize, ghost.area.height as usize);
-    let start = shape.offset(ghost.area.x as i32, ghost.area.y as i32);
+    let seen = Rect::new(shape.left as i64, shape.top as i64, shape.width as u64, shape.height as u64);
+    let Some(area) = ghost.area.intersection(seen.grown(shape.range as u32)) else { return };
+    let (width, height) = (area.width as usize, area.height as usize);
+    let start = shape.offset((area.x - seen.x) as i32, (area.y - seen.y) as i32);
     let from = |x: usize, y: usize| {
-        let (column, row) = ghost.source_cell(x, y);
+        let (column, row) =
+            ghost.source_cell(x + (area.x - ghost.area.x) as usize, y + (area.y - ghost.area.y) as usize);
         row * shape.side + column
     };
     if ghost.across == Point::new(1, 0) {
@@ -166,45 +162,44 @@ fn lay_ghost(ghost: &Ghost, source: &[State], shape: Shape, patch: &mut [State])
     }
 }
 
-/// Replaces a tile's cells with the results, and gives the tiles that see a difference. If
-/// `restless`, every live cell counts as one. Rows that were not computed become empty.
+/// Replaces a region's cells with the results from `start` on, and gives the region in which they differ. If
+/// `restless`, every live cell counts as a difference.
 #[inline(always)]
 pub(super) fn commit<S: Simd>(
     simd: S,
     shape: Shape,
-    inside_rows: usize,
-    results: &[State],
+    (results, start): (&[State], usize),
     cells: &mut [State],
     restless: bool,
-) -> Directions {
-    let Shape { side, range, width, top, height, .. } = shape;
-    let restless = u8x64::splat(simd, if restless { State::MAX } else { 0 });
-    let mut seen = [0; 3];
-    for left in (0..width).step_by(BLOCK) {
-        let inside = u8x64::from_fn(simd, |column| column as u8).simd_lt((width - left).min(BLOCK) as u8);
-        let inside = inside.select(u8x64::splat(simd, State::MAX), u8x64::splat(simd, 0));
-        let columns_before = |end: usize| u64::MAX.unbounded_shr((left + BLOCK).saturating_sub(end) as u32);
-        let (west, east) = (columns_before(range), !columns_before(side - range));
-        for (seen, rows) in seen.iter_mut().zip([0..range, range..side - range, side - range..side]) {
-            let mut differences = u8x64::splat(simd, 0);
-            let computed = top.clamp(rows.start, rows.end)..(top + height).clamp(rows.start, rows.end);
-            for row in (rows.start..computed.start).chain(computed.end..rows.end.min(inside_rows)) {
-                let cells = &mut cells[row * side + left..][..BLOCK];
-                differences |= u8x64::from_slice(simd, cells);
-                cells.fill(0);
+) -> Region {
+    let Shape { side, left, top, width, height, .. } = shape;
+    let (none, all) = (u8x64::splat(simd, 0), u8x64::splat(simd, State::MAX));
+    let (restless, numbers) = (if restless { all } else { none }, u8x64::from_fn(simd, |column| column as u8));
+    let mut changed = Region::EMPTY;
+    for block in (left / BLOCK * BLOCK..left + width).step_by(BLOCK) {
+        let (first, end) = (left.saturating_sub(block) as u8, (left + width - block).min(BLOCK) as u8);
+        let inside = (numbers - first).simd_lt(end - first).select(all, none);
+        for band in (0..height).step_by(64) {
+            let (mut rows, mut columns) = (0_u64, 0);
+            let (count, mut at) = ((height - band).min(64), start + band * shape.pitch() + block - left);
+            for cells in cells[(top + band) * side..][..count * side].chunks_exact_mut(side) {
+                let cells = &mut cells[block..block + BLOCK];
+                let (old, new) = (u8x64::from_slice(simd, cells), u8x64::from_slice(simd, &results[at..at + BLOCK]));
+                let differences = (new ^ old) & inside;
+                (old ^ differences).store_slice(cells);
+                let seen = (differences | new & inside & restless).simd_ne(0).to_bitmask();
+                (rows, columns, at) = (2 * rows + u64::from(seen != 0), columns | seen, at + shape.pitch());
             }
-            let mut at = computed.start.saturating_sub(top) * shape.pitch() + left;
-            for cells in cells[computed.start * side..computed.end * side].chunks_exact_mut(side) {
-                let new = u8x64::from_slice(simd, &results[at..at + BLOCK]) & inside;
-                let cells = &mut cells[left..left + BLOCK];
-                differences |= (new ^ u8x64::from_slice(simd, cells)) | new & restless;
-                new.store_slice(cells);
-                at += shape.pitch();
+            if rows != 0 {
+                let (block, bottom) = (block as i16, (top + band + count) as i16);
+                changed = changed.union(Region {
+                    left: block + columns.trailing_zeros() as i16,
+                    right: block + columns.ilog2() as i16 + 1,
+                    top: bottom - rows.ilog2() as i16 - 1,
+                    bottom: bottom - rows.trailing_zeros() as i16,
+                });
             }
-            let columns = !differences.simd_eq(0).to_bitmask();
-            *seen |=
-                u16::from(columns & west != 0) | u16::from(columns != 0) << 1 | u16::from(columns & east != 0) << 2;
         }
     }
-    directions(seen[0], seen[0] | seen[1] | seen[2], seen[2])
+    changed
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evaluate::HOLDS;
-use super::lookup::Table;
+use crate::lookup::Table;
 use crate::rule::Span;
 use crate::{Clause, Condition, Neighbourhood, Probability, State, StateSet, ValueSet};
 

@@ -4,20 +4,20 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use rustc_hash::FxHashMap;
 
-use crate::rule::{CENTRE, LifeTable};
+use super::{CENTRE, LifeTable};
 
 /// An input, or the output of a gate.
-pub(super) type Wire = usize;
+pub(crate) type Wire = usize;
 
 /// Wires 0 to 8 are the cells of the window. Then come the four bits of the neighbour count.
-pub(super) const COUNT: Wire = 9;
-pub(super) const ZEROS: Wire = 13;
-pub(super) const ONES: Wire = 14;
-pub(super) const INPUTS: usize = 15;
-pub(super) const MIDDLE: Wire = 4;
+pub(crate) const COUNT: Wire = 9;
+pub(crate) const ZEROS: Wire = 13;
+pub(crate) const ONES: Wire = 14;
+pub(crate) const INPUTS: usize = 15;
+pub(crate) const MIDDLE: Wire = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Logic {
+pub(crate) enum Logic {
     And,
     Or,
     Xor,
@@ -26,9 +26,9 @@ pub(super) enum Logic {
 }
 
 /// Gates in an order in which they can be evaluated; gate `i` drives wire `INPUTS + i`.
-pub(super) struct Netlist {
-    pub(super) gates: Vec<(Logic, Wire, Wire)>,
-    pub(super) output: Wire,
+pub(crate) struct Netlist {
+    pub(crate) gates: Vec<(Logic, Wire, Wire)>,
+    pub(crate) output: Wire,
 }
 
 /// A value for each of the 512 windows.

@@ -1,0 +1,174 @@
+//! Bounded worlds. A leap is taken on the endless plane, with what is seen past the edges laid around the world, and
+//! then all that lies outside is cut away.
+
+use rustc_hash::FxHashMap;
+
+use super::HashLife;
+use super::forest::{Forest, Square};
+use super::future::{Limits, Stop};
+use super::leaf::Leaf;
+use super::table::{EMPTY, Id, Quad};
+use crate::engine::Engine;
+use crate::pattern::Layout;
+use crate::{Border, Point, Rect, Topology};
+
+/// A leap across looping edges is at most one part in this many of the world, since its margin is stepped as well.
+const MARGIN_PARTS: u64 = 8;
+/// Rough nanoseconds that the border takes in a leap, for each level of the tree.
+const LEVEL_WORK: u64 = 400;
+/// Rough nanoseconds to move a leaf, or to set a cell past an edge.
+const PIECE_WORK: u64 = 300;
+
+/// The cells of a world. An endless side goes on past the limit of coordinates, so that reaching it is noticed.
+pub(super) fn inside(topology: Topology) -> Rect {
+    let side = |length: Option<u32>| length.map_or(Layout::ALL.width, u64::from);
+    Rect::centred(side(topology.width()), side(topology.height()))
+}
+
+impl<L: Leaf> HashLife<L> {
+    /// The most generations that one leap can take from the root.
+    pub(super) fn room_to_leap(&self) -> u64 {
+        if self.topology == Topology::UNBOUNDED {
+            return u64::MAX;
+        }
+        let (Some(cells), world) = (self.bounds(), inside(self.topology)) else { return u64::MAX };
+        let gaps =
+            [cells.x - world.x, cells.y - world.y, world.right() - cells.right(), world.bottom() - cells.bottom()];
+        let margin =
+            if self.topology.border() == Border::Loop { world.width.min(world.height) / MARGIN_PARTS } else { 0 };
+        1 << gaps.into_iter().fold(i64::MAX, i64::min).cast_unsigned().max(margin).max(1).ilog2()
+    }
+
+    /// A root after so many generations, for which there is [room](Self::room_to_leap). As with [`Self::future_of`],
+    /// other squares may be renumbered.
+    pub(super) fn leap_from(&mut self, root: Square, generations: u64, limits: &Limits) -> Result<Square, Stop> {
+        if self.topology == Topology::UNBOUNDED {
+            return self.future_of(root, generations, limits);
+        }
+        self.work += LEVEL_WORK * u64::from(root.level);
+        let surrounded = match self.topology.border() {
+            Border::Closed => root,
+            Border::Loop => self.with_margins(root, generations),
+            _ => self.with_ring(root),
+        };
+        let future = self.future_of(surrounded, generations, limits)?;
+        Ok(self.forest.only(future, inside(self.topology)))
+    }
+
+    /// Copies so many columns and rows from each edge to just past the opposite one.
+    fn with_margins(&mut self, mut root: Square, margin: u64) -> Square {
+        let (width, height, all) = (self.topology.width(), self.topology.height(), Layout::ALL);
+        let columns = |x: i64, count: u64| Rect::new(x, all.y, count, all.height);
+        let rows = |y: i64, count: u64| Rect::new(all.x, y, all.width, count);
+        let axes: [(_, _, &dyn Fn(i64, u64) -> Rect); 2] =
+            [(width, Point::new(1, 0), &columns), (height, Point::new(0, 1), &rows)];
+        for (side, along, lines) in axes {
+            let Some(side) = side.map(i64::from) else { continue };
+            let (start, margin, world) = (-(side / 2), margin.min(side as u64), root);
+            for (first, by) in [(start, side), (start + side - margin as i64, -side)] {
+                let edge = self.forest.only(world, lines(first, margin));
+                if edge.id != EMPTY {
+                    let (copy, pieces) = self.forest.translated(edge, Point::new(along.x * by, along.y * by));
+                    root = self.forest.united(root, copy);
+                    self.work += pieces * PIECE_WORK;
+                }
+            }
+        }
+        root
+    }
+
+    /// Sets the cells just outside the world. Edges that meet out of step are no copy of the world, so this is good for
+    /// one generation only.
+    fn with_ring(&mut self, root: Square) -> Square {
+        let (topology, world) = (self.topology, self.topology.extent());
+        let outside = |at: Point| Rect::spanning(at, at).grown(1).points().filter(move |&at| !world.contains(at));
+        let [first, last] = [world.origin(), Point::new(world.right() - 1, world.bottom() - 1)];
+        let corners = [Point::new(last.x, first.y), Point::new(first.x, last.y)];
+        let mut surrounded = root;
+        for edge in corners.into_iter().flat_map(|corner| [first, last].map(|end| Rect::spanning(corner, end))) {
+            for cell in self.forest.live_cells(root, edge) {
+                // Seeing is mutual, so a cell is seen only by those that it sees.
+                let watchers = outside(cell).filter_map(|at| topology.resolve(at));
+                for at in watchers.flat_map(outside).filter(|&at| topology.resolve(at) == Some(cell)) {
+                    surrounded = self.forest.with_cell(surrounded, at, self.forest.get(root, cell));
+                    self.work += PIECE_WORK;
+                }
+            }
+        }
+        surrounded
+    }
+}
+
+impl<L: Leaf> Forest<L> {
+    /// The root with every cell moved, and the number of distinct squares that had to be made.
+    fn translated(&mut self, root: Square, by: Point) -> (Square, u64) {
+        // The cells lie in the middle half, and move by less than a quarter.
+        let reach = Rect::centred(1, 1).union(Rect::spanning(by, -by));
+        let root = self.padded_over(root, reach);
+        let root = self.padded(root);
+        let mut quad = [EMPTY; 4];
+        quad[usize::from(by.x > 0) + 2 * usize::from(by.y > 0)] = root.id;
+        let mut known = FxHashMap::default();
+        let id = self.straddling(quad, root.level, -by, &mut known);
+        (Square { id, ..root }, known.len() as u64)
+    }
+
+    /// The square that lies across four of its own level. Its top-left cell is at `offset`, modulo their side.
+    fn straddling(&mut self, quad: Quad, level: u32, offset: Point, known: &mut FxHashMap<(u32, Quad), Id>) -> Id {
+        let [x, y] = [offset.x, offset.y].map(|cells| cells.cast_unsigned() & ((1 << level) - 1));
+        if quad == [EMPTY; 4] || (x, y) == (0, 0) {
+            return quad[0];
+        }
+        if let Some(&id) = known.get(&(level, quad)) {
+            return id;
+        }
+        let id = if level == L::LEVEL {
+            let (x, y, mut leaf) = (x as usize, y as usize, L::zeroed());
+            for row in 0..L::SIDE {
+                let part = |side: usize| self.leaf(quad[(y + row) / L::SIDE * 2 + side]).row((y + row) % L::SIDE);
+                leaf.write(0, row, part(0).slice(x, L::SIDE));
+                if x > 0 {
+                    leaf.write(L::SIDE - x, row, part(1).slice(0, x));
+                }
+            }
+            self.leaves.intern(leaf)
+        } else {
+            let sixteen = quad.map(|id| self.quad(Square { level, id }));
+            let (left, top) = ((x >> (level - 1)) as usize, (y >> (level - 1)) as usize);
+            let at = |column: usize, row: usize| sixteen[row / 2 * 2 + column / 2][row % 2 * 2 + column % 2];
+            let quarters = std::array::from_fn(|index| {
+                let (column, row) = (left + index % 2, top + index / 2);
+                let four = [at(column, row), at(column + 1, row), at(column, row + 1), at(column + 1, row + 1)];
+                self.straddling(four, level - 1, offset, known)
+            });
+            self.join(level, quarters).id
+        };
+        known.insert((level, quad), id);
+        id
+    }
+
+    /// The root that has the cells of both.
+    fn united(&mut self, under: Square, over: Square) -> Square {
+        let [under, over] = self.levelled([under, over]);
+        let root = self.laid_over(under, over.id, &mut FxHashMap::default());
+        self.trimmed(root)
+    }
+
+    fn laid_over(&mut self, under: Square, over: Id, known: &mut FxHashMap<(Square, Id), Square>) -> Square {
+        if under.id == EMPTY || over == EMPTY {
+            return Square { id: under.id.max(over), ..under };
+        }
+        if under.level == L::LEVEL {
+            let over = *self.leaf(over);
+            return self.edit_leaf(under, |leaf| (0..L::SIDE).for_each(|y| leaf.write(0, y, over.row(y))));
+        }
+        if let Some(&square) = known.get(&(under, over)) {
+            return square;
+        }
+        let (unders, overs) = (self.quarters(under), self.quad(Square { id: over, ..under }));
+        let quad = std::array::from_fn(|index| self.laid_over(unders[index], overs[index], known).id);
+        let square = self.join(under.level, quad);
+        known.insert((under, over), square);
+        square
+    }
+}

@@ -1,0 +1,47 @@
+//! The forms of a rule that take long to work out. Each is found once, and shared by every engine that steps the rule.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use super::flat_tree::FlatTree;
+use super::synthesis::{Netlist, synthesise};
+use super::{Rule, tree_of};
+
+/// They follow from the rest of the rule, so they are left out of its copies, comparisons and descriptions.
+#[derive(Default)]
+pub(super) struct Compiled {
+    netlist: OnceLock<Netlist>,
+    flat_tree: OnceLock<Option<Arc<FlatTree>>>,
+}
+
+impl Clone for Compiled {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Compiled {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Compiled {}
+
+impl fmt::Debug for Compiled {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("..")
+    }
+}
+
+impl Rule {
+    /// The gates that tell which cells are born or survive, if the rule runs on bit planes.
+    pub(crate) fn netlist(&self) -> Option<&Netlist> {
+        self.life_table().map(|table| self.compiled.netlist.get_or_init(|| synthesise(table)))
+    }
+
+    /// The tables of a deterministic rule of range 1, unless they would be too large.
+    pub(crate) fn flat_tree(&self) -> Option<Arc<FlatTree>> {
+        self.compiled.flat_tree.get_or_init(|| FlatTree::new(&*tree_of(self)?).map(Arc::new)).clone()
+    }
+}
