@@ -37,14 +37,14 @@ fn helpers() -> Option<&'static ThreadPool> {
     pool.as_ref().filter(|_| *owner == std::process::id())
 }
 
-/// Keeps a helper looking for work for a while after its last job.
-fn stay_awake(helpers: &ThreadPool) {
+/// Keeps a helper looking for work for a while after its last job, unless as many as are `wanted` already do.
+fn stay_awake(helpers: &ThreadPool, wanted: usize) {
     thread_local!(static IS_LOOKING: Cell<bool> = const { Cell::new(false) });
     if IS_LOOKING.get() {
         return;
     }
-    helpers.spawn(|| {
-        if IS_LOOKING.replace(true) {
+    helpers.spawn(move || {
+        if LOOKING.load(Relaxed) >= wanted || IS_LOOKING.replace(true) {
             return;
         }
         LOOKING.fetch_add(1, Relaxed);
@@ -92,7 +92,7 @@ impl<S: Default + Send> Crew<S> {
         &mut self.scratches[0].0
     }
 
-    /// Does each job on a thread of its own, the first on this one.
+    /// Does each job on a thread of its own, the first on this one. They are those of the last [cut](Self::cut).
     pub(crate) fn each<J: Send>(&mut self, jobs: Vec<J>, work: impl Fn(J, &mut S) + Sync) {
         self.scratches.resize_with(jobs.len().max(self.scratches.len()), Apart::default);
         let mut jobs = jobs.into_iter().zip(self.scratches.iter_mut().map(|scratch| &mut scratch.0));
@@ -101,12 +101,12 @@ impl<S: Default + Send> Crew<S> {
             jobs.for_each(|(job, scratch)| work(job, scratch));
             return work(own, own_scratch);
         };
-        let unfinished = &AtomicUsize::new(jobs.len());
+        let (count, unfinished) = (jobs.len(), &AtomicUsize::new(jobs.len()));
         helpers.in_place_scope(|scope| {
             for (job, scratch) in jobs {
                 scope.spawn(move |_| {
                     work(job, scratch);
-                    stay_awake(helpers);
+                    stay_awake(helpers, count);
                     unfinished.fetch_sub(1, Relaxed);
                 });
             }
@@ -150,7 +150,7 @@ impl<S: Default + Send> Crew<S> {
         self.missed += u32::from(shares < worthwhile);
         if self.missed == JOBS_BEFORE_WAKING {
             self.missed = 0;
-            helpers().into_iter().for_each(stay_awake);
+            helpers().into_iter().for_each(|helpers| stay_awake(helpers, worthwhile - 1));
         }
         shares
     }

@@ -1,4 +1,4 @@
-//! The far future of a bounded, time-invariant world, which repeats in the end.
+//! The far future of a time-invariant world that has come to repeat, as a bounded one must in the end.
 //!
 //! The world is hashed at uneven intervals. With even ones, a period would show only after its least common multiple
 //! with them. Two equal hashes suggest a period, which is believed once stepping it has brought back every cell.
@@ -18,6 +18,8 @@ const FIRST_STRIDE: u64 = 64;
 const STEPS_PER_LOOK: u64 = 32;
 /// With more hashes than this, they are forgotten and looks grow rarer.
 const MOST_HASHES: usize = 1 << 15;
+/// A small budget allows fewer: one for so many bytes.
+const BUDGET_PER_HASH: usize = 512;
 
 impl Engines {
     /// Steps to generation `until`, and skips whole periods once the world is seen to repeat.
@@ -30,8 +32,12 @@ impl Engines {
         let (mut stride, mut seen) = (FIRST_STRIDE, FxHashMap::default());
         while (until - clock.generation) / 4 > stride && !interrupt.is_raised() {
             let (gap, work) = (stride + 2 * (FxBuildHasher.hash_one(clock.generation) % (stride / 2)), self.work());
-            self.advance_plainly(clock, (clock.generation + gap, until), interrupt)?;
-            if seen.len() >= MOST_HASHES {
+            let next_look = clock.generation + gap;
+            self.advance_plainly(clock, (next_look, until), interrupt)?;
+            if clock.generation < next_look {
+                break;
+            }
+            if seen.len() >= MOST_HASHES.min(self.budget() / BUDGET_PER_HASH) {
                 seen.clear();
                 stride *= 2;
             } else if !self.is_worth_a_look(stride, self.work() - work) {

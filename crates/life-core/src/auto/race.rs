@@ -46,8 +46,9 @@ impl Engines {
     ) -> Result<(), WorldError> {
         let (ledger, start) = (&mut self.ledger, clock.generation);
         match &mut self.in_use {
+            InUse::Tiles(tiles) if tiles.is_asleep() => tiles.advance(clock, until, interrupt)?,
             InUse::Tiles(tiles) => {
-                let look = (ledger.is_worth_looking() && tiles.awake() > 0).then(|| self.repetition.next_look(start));
+                let look = ledger.is_worth_looking().then(|| self.repetition.next_look(start));
                 let end = look.unwrap_or(u64::MAX).min(start.saturating_add(ledger.tile_ration()));
                 tiles.advance(clock, until.min(end), interrupt)?;
                 ledger.record_tiles(tiles.work(), clock.generation - start);
@@ -72,9 +73,9 @@ impl Engines {
                 let memory = tiles.memory();
                 let most_parked = MOST_PARKED.min(budget / PARKED_PARTS).min(budget.saturating_sub(memory) / 2);
                 self.parked.take_if(|tree| tree.memory() > most_parked);
-                self.block_work = (tiles.awake() > 0).then(|| tiles.pace() as f64 / tiles.awake() as f64);
+                self.block_work = tiles.work_per_tile().or(self.block_work);
                 let (novelty, move_work) = (self.repetition.take_novelty(), MOVE_WORK * tiles.count() as f64);
-                // Larger tiles could not come back.
+                // Cells that take more as tiles might not fit beside their tree, and so could not come back.
                 let may_leave = memory <= budget / 2 || novelty.is_some_and(|novelty| novelty < 0.1);
                 if self.ledger.review_tiles(remaining, novelty, move_work, may_leave) && !self.move_to_tree() {
                     self.ledger.give_up_on_tree();

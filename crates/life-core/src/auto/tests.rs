@@ -106,3 +106,37 @@ fn repetition_is_noticed_early() {
         .map(|engine| cost(&Rule::conway(), &fleet(), options(engine), (4096, 4096)).0);
     assert!(auto < tiles / 10.0, "{auto} for {tiles}");
 }
+
+#[test]
+fn a_bounded_world_goes_on_after_every_interrupt() {
+    let rule = Arc::new(Rule::conway());
+    let klein = Border::Klein { twisted: crate::Edges::Horizontal, shifted: false };
+    for (border, engine) in
+        [(Border::Loop, EngineChoice::Auto), (Border::Loop, EngineChoice::HashLife), (klein, EngineChoice::HashLife)]
+    {
+        let topology = Topology::bounded(601, 256, border).unwrap();
+        let [mut hurried, mut tiles] = [engine, EngineChoice::Tiles].map(|engine| {
+            let mut universe = Universe::new(rule.clone(), topology, options(engine)).unwrap();
+            universe.paste(&soup(&rule, Rect { height: 16, ..topology.extent() }, 14)).unwrap();
+            universe
+        });
+        // This is less than the border alone takes.
+        (0..400).for_each(|_| hurried.step(1_000_000, &Interrupt::with_budget(5_000)).unwrap());
+        step(&mut tiles, hurried.generation());
+        assert!(hurried.generation() > 100, "{border:?} reached {}", hurried.generation());
+        assert_eq!(hurried.pattern(), tiles.pattern());
+    }
+}
+
+#[test]
+fn sleeping_tiles_pass_any_time_at_once() {
+    let mut auto =
+        universe(&Rule::conway(), options(EngineChoice::Auto), &soup(&Rule::conway(), Rect::centred(600, 600), 1));
+    step(&mut auto, 100);
+    auto.clear(Rect::EVERYWHERE);
+    step(&mut auto, 20);
+    static LOOKS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+    let impatient = Interrupt::asking(|| LOOKS.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 10);
+    auto.step(1 << 40, &impatient).unwrap();
+    assert_eq!(auto.generation(), 120 + (1 << 40));
+}

@@ -52,8 +52,8 @@ impl<L: Leaf> Forest<L> {
         // A root of the least size does not lie on the grid of blocks.
         let area = corners.iter().fold(Rect::centred(128, 128), |area, &at| area.union(Rect::spanning(at, at)));
         let root = self.padded_over(root, area);
-        let root = self.with_blocks(root, root.corner(), &mut corners, cells, memory)?;
-        Some(self.only(root, world))
+        let root = self.with_blocks(root, root.corner(), &mut corners, (cells, world), memory)?;
+        Some(self.trimmed(root))
     }
 
     /// Lays the 64×64 blocks that have these `corners` over a square that holds them all.
@@ -62,11 +62,11 @@ impl<L: Leaf> Forest<L> {
         square: Square,
         corner: Point,
         corners: &mut [Point],
-        cells: Layout,
+        (cells, world): (Layout, Rect),
         memory: usize,
     ) -> Option<Square> {
         if square.level == BLOCK_LEVEL {
-            let (mut leaves, area) = ([[L::zeroed(); 8]; 8], square.area(corner));
+            let (mut leaves, area) = ([[L::zeroed(); 8]; 8], square.area(corner).intersection(world)?);
             cells.for_each_strip(area, |at, strip| {
                 write_across(&mut leaves, at - corner, strip);
                 true
@@ -80,7 +80,7 @@ impl<L: Leaf> Forest<L> {
         for (index, corners) in by_quarter(corners, corner, square.level) {
             let quarter = Square { level: square.level - 1, id: quad[index] };
             let corner = corner + quarter_offset(index, square.level);
-            quad[index] = self.with_blocks(quarter, corner, corners, cells, memory)?.id;
+            quad[index] = self.with_blocks(quarter, corner, corners, (cells, world), memory)?.id;
         }
         Some(self.join(square.level, quad))
     }

@@ -60,7 +60,7 @@ pub(crate) trait TreeEngine: Engine + Tree {
         interrupt: &Interrupt,
         ration: Ration,
     ) -> Result<(), WorldError>;
-    /// The most generations that the next leap could take for the world's edges.
+    /// The longest leap that the world's edges allow.
     fn room_to_leap(&self) -> u64;
     /// About how many 64×64 squares will differ in two generations, unless there is no room or time to tell.
     fn changing_blocks(&mut self, interrupt: &Interrupt) -> Option<u64>;
@@ -232,8 +232,9 @@ impl<L: Leaf> HashLife<L> {
         }
         // Each root is read after the leap beside it, which may renumber it.
         Ok(!self.sample_changes()
-            && self.leap_from(self.root, 1, limits)? == self.root
-            && (self.root == self.earlier || self.leap_from(self.earlier, generations - 1, limits)? == self.root))
+            && self.leap_from(|tree| tree.root, 1, limits)? == self.root
+            && (self.root == self.earlier
+                || self.leap_from(|tree| tree.earlier, generations - 1, limits)? == self.root))
     }
 
     /// Whether the next generation changes one of the first few squares: a quick proof of life.
@@ -289,7 +290,8 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
             self.is_odd = self.odd_kernel.is_some() && clock.generation % 2 == 1;
             let generations = if self.is_odd { 1 } else { self.leap.min(until - clock.generation) };
             let (generations, before) = (generations.min(self.room_to_leap()), self.work);
-            let error = match self.check(&limits).and_then(|()| self.leap_from(self.root, generations, &limits)) {
+            let error = match self.check(&limits).and_then(|()| self.leap_from(|tree| tree.root, generations, &limits))
+            {
                 Err(Stop::Interrupted) => break,
                 Err(Stop::Memory) => WorldError::Memory { budget: self.budget },
                 Ok(root) if root.level > Quadtree::MAX_LEVEL => WorldError::Coordinates,

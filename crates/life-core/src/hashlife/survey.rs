@@ -163,19 +163,23 @@ impl<L: Leaf> Forest<L> {
         }
     }
 
-    /// The live cells in a line, or in another area that is small.
-    pub(super) fn live_cells(&self, root: Square, area: Rect) -> Vec<Point> {
-        let mut cells = Vec::new();
+    /// Visits the live cells in an area one by one.
+    pub(super) fn try_for_each_live<E>(
+        &self,
+        root: Square,
+        area: Rect,
+        mut visit: impl FnMut(Point, State) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut outcome = Ok(());
         self.walk(root, area, |square, corner| {
             if let Some(part) = area.intersection(square.area(corner)).filter(|_| square.level == L::LEVEL) {
-                let leaf = self.leaf(square.id);
-                cells.extend(
-                    part.points().filter(|at| leaf.get((at.x - corner.x) as usize, (at.y - corner.y) as usize) != 0),
-                );
+                let state =
+                    |at: Point| self.leaf(square.id).get((at.x - corner.x) as usize, (at.y - corner.y) as usize);
+                outcome = part.points().filter(|&at| state(at) != 0).try_for_each(|at| visit(at, state(at)));
             }
-            Walk::Into
+            if outcome.is_ok() { Walk::Into } else { Walk::Stop }
         });
-        cells
+        outcome
     }
 
     /// The number of 64×64 squares in which two squares of one level differ, saturating.

@@ -373,3 +373,17 @@ fn tiles_refuse_a_huge_tree_unless_the_world_crops_it() {
         assert_eq!(bounded.engine(), engine);
     }
 }
+
+#[test]
+fn edges_that_are_too_long_for_the_budget_are_refused() {
+    let (mut builder, budget) = (QuadtreeBuilder::default(), 1 << 20);
+    let leaf = builder.add(Node::Leaf([1; 64]));
+    let root = (3..31).fold(leaf, |id, _| builder.add(Node::Branch([id; 4])));
+    let full = Pattern::Tree(builder.finish(root, 31, Point::new(-1 << 30, -1 << 30)));
+    let sphere = Topology::bounded(1 << 30, 1 << 30, Border::Sphere).unwrap();
+    let options = EngineOptions { memory: budget, ..options(EngineChoice::HashLife) };
+    let mut universe = Universe::new(Arc::new(Rule::conway()), sphere, options).unwrap();
+    universe.load(&full).unwrap();
+    assert_eq!(universe.step(1, &Interrupt::new()), Err(WorldError::Memory { budget }));
+    assert!(universe.population() == 1 << 60 && universe.memory() <= budget);
+}

@@ -18,8 +18,8 @@ pub(super) struct Batch<'a> {
     /// The cells of one generation ago, from the tile `first_other` on, to be replaced by the next.
     pub(super) other: &'a mut [u64],
     pub(super) first_other: usize,
-    /// The generations that will be taken before the next look at what has changed; 0 if this one has no such look.
-    pub(super) reach: u64,
+    /// The generations in the next round, if this is the last of its own. Otherwise it is 0, and changes go unnoted.
+    pub(super) next_round: u64,
     /// For each of `tiles`, to be set to the tiles that can see a replaced cell differ, in that many generations.
     pub(super) changes: &'a mut [Directions],
     /// In a format that has them, the region of each of `tiles` to step, to be set to the one in which cells differ.

@@ -44,10 +44,10 @@ pub(crate) trait TileEngine: Engine {
     fn fill(&mut self, plan: Vec<Point>, cells: Layout);
     /// The number of tiles.
     fn count(&self) -> usize;
-    /// The number of them that the last generation stepped.
-    fn awake(&self) -> u64;
-    /// The work that it took.
-    fn pace(&self) -> u64;
+    /// Whether no tile needs stepping until there is an edit.
+    fn is_asleep(&self) -> bool;
+    /// What the last generation took for each tile that it stepped, if any.
+    fn work_per_tile(&self) -> Option<f64>;
     /// Visits a hash of the cells of each tile that is awake.
     fn hash_awake(&self, visit: &mut dyn FnMut(u64));
     /// Visits a hash of the place and the cells of each tile that is not empty.
@@ -273,12 +273,13 @@ impl<F: Format> TileEngine for Tiles<F> {
         self.store.atlas.count()
     }
 
-    fn awake(&self) -> u64 {
-        self.last.0
+    fn is_asleep(&self) -> bool {
+        self.stepped && self.last.0 == 0
     }
 
-    fn pace(&self) -> u64 {
-        self.last.1
+    fn work_per_tile(&self) -> Option<f64> {
+        let (tiles, work) = self.last;
+        (tiles > 0).then(|| work as f64 / tiles as f64)
     }
 
     fn hash_awake(&self, visit: &mut dyn FnMut(u64)) {

@@ -21,7 +21,7 @@ pub(super) struct Store {
     /// The tiles to step in the coming generation; in a wave, also those for the one after.
     awake: [Vec<u8>; 2],
     /// The generations for which no other tile can need stepping.
-    reach: u64,
+    next_round: u64,
     sheet: Worksheet,
     /// In a format that has regions, where each tile's cells differ from those of two generations ago.
     changed: Option<Vec<Region>>,
@@ -43,7 +43,7 @@ impl Store {
         let mut store = Self {
             atlas: Atlas::new(grid),
             awake: Default::default(),
-            reach: 1,
+            next_round: 1,
             sheet: Worksheet::default(),
             changed: has_regions.then(Vec::new),
             regions: Vec::new(),
@@ -123,7 +123,7 @@ impl Store {
         self.other.grow_to(self.present.len());
         self.mark_edited();
         for &index in &self.edited {
-            self.reach = 1;
+            self.next_round = 1;
             let watchers = std::mem::take(&mut self.atlas.tiles[index as usize].edited);
             Flags { flags: &mut self.awake[0], first: 0 }.announce(
                 &self.atlas.tiles,
@@ -163,12 +163,12 @@ impl Store {
         awake.filter(|&awake| awake as usize > self.atlas.count() / 8)
     }
 
-    /// Has the whole world taken through a wave, which gives the `reach` of the next round.
-    pub(super) fn wave(&mut self, reach: u64, run: impl FnOnce(Band)) {
-        let is_round = self.atlas.is_plain && self.reach >= wave::DEPTH as u64;
-        self.reach = if self.atlas.is_plain { reach } else { 1 };
+    /// Has the whole world taken through a wave, and leaves it ready for a round of so many generations.
+    pub(super) fn wave(&mut self, next_round: u64, run: impl FnOnce(Band)) {
+        let is_round = self.atlas.is_plain && self.next_round >= wave::DEPTH as u64;
+        self.next_round = if self.atlas.is_plain { next_round } else { 1 };
         let (cells, flags) = ([&mut *self.present, &mut *self.other], self.awake.each_mut().map(Vec::as_mut_slice));
-        run(Band { atlas: &self.atlas, first: 0, cells, flags, is_round, reach: self.reach });
+        run(Band { atlas: &self.atlas, first: 0, cells, flags, is_round, next_round: self.next_round });
         if is_round {
             self.awake[0].fill(0);
             self.awake.swap(0, 1);
@@ -184,7 +184,7 @@ impl Store {
             self.regions.clear();
             self.regions.extend(self.sheet.tiles.iter().map(region));
         }
-        if self.atlas.is_plain { self.reach } else { 1 }
+        if self.atlas.is_plain { self.next_round } else { 1 }
     }
 
     /// The tiles that the next generation is known to step.
@@ -203,10 +203,10 @@ impl Store {
         &self.regions
     }
 
-    /// Has the listed tiles taken one generation on. The last of a round gives the `reach` of the next, and others 0.
-    pub(super) fn step(&mut self, dice: Dice, reach: u64, kernel: impl FnOnce(Batch)) {
+    /// Has the listed tiles taken one generation on. See [`Batch::next_round`].
+    pub(super) fn step(&mut self, dice: Dice, next_round: u64, kernel: impl FnOnce(Batch)) {
         // A change gets across a seam, or to the limit of coordinates, only a generation at a time.
-        self.reach = if self.atlas.is_plain { reach } else { reach.min(1) };
+        self.next_round = if self.atlas.is_plain { next_round } else { next_round.min(1) };
         kernel(Batch {
             atlas: &self.atlas,
             dice,
@@ -215,7 +215,7 @@ impl Store {
             first_present: 0,
             other: &mut self.other,
             first_other: 0,
-            reach: self.reach,
+            next_round: self.next_round,
             changes: &mut self.sheet.changes,
             regions: &mut self.regions,
         });

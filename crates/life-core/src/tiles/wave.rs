@@ -27,8 +27,8 @@ pub(super) struct Band<'a> {
     pub(super) flags: [&'a mut [u8]; 2],
     /// Whether the first flags hold for every generation. The second are then for the round after.
     pub(super) is_round: bool,
-    /// The [`Batch::reach`] of the last generation.
-    pub(super) reach: u64,
+    /// The [`Batch::next_round`] of the last generation.
+    pub(super) next_round: u64,
 }
 
 impl<'a> Band<'a> {
@@ -77,7 +77,7 @@ impl<'a> Band<'a> {
         let (atlas, first) = (self.atlas, self.first);
         let (now, next) = (generation % 2, 1 - generation % 2);
         let (awake, woken) = if self.is_round { (0, 1) } else { (now, next) };
-        let reach = if generation + 1 == DEPTH { self.reach } else { u64::from(!self.is_round) };
+        let next_round = if generation + 1 == DEPTH { self.next_round } else { u64::from(!self.is_round) };
         sheet.clear();
         for rows in rows {
             let (start, end) = (self.start_of(rows.start), self.start_of(rows.end));
@@ -89,8 +89,8 @@ impl<'a> Band<'a> {
         let [present, other] = self.cells.get_disjoint_mut([now, next]).expect("one is even and one odd");
         let (tiles, changes) = (&sheet.tiles, &mut sheet.changes);
         let (first_present, first_other, regions) = (first, first, &mut []);
-        kernel(Batch { atlas, dice, tiles, present, first_present, other, first_other, reach, changes, regions });
-        if reach == 0 {
+        kernel(Batch { atlas, dice, tiles, present, first_present, other, first_other, next_round, changes, regions });
+        if next_round == 0 {
             return;
         }
         let mut seams: Vec<Undelivered> = Vec::new();
@@ -107,7 +107,14 @@ impl<'a> Band<'a> {
     fn reborrow(&mut self) -> Band<'_> {
         let (cells, flags) =
             (self.cells.each_mut().map(|cells| &mut **cells), self.flags.each_mut().map(|flags| &mut **flags));
-        Band { atlas: self.atlas, first: self.first, cells, flags, is_round: self.is_round, reach: self.reach }
+        Band {
+            atlas: self.atlas,
+            first: self.first,
+            cells,
+            flags,
+            is_round: self.is_round,
+            next_round: self.next_round,
+        }
     }
 
     /// Takes away the rows from `row` on.

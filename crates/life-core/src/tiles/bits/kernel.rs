@@ -29,7 +29,7 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
     let (tiles, first_other) = (&batch.atlas.tiles[..], batch.first_other);
     if bits.births.is_none() {
         let conway = Conway { tiles, awake: batch.tiles, present, other: &mut *other, first_other };
-        let has_seams = match batch.reach as usize {
+        let has_seams = match batch.next_round as usize {
             0 => conway.step::<S, V, 0>(simd, batch.changes),
             1 => conway.step::<S, V, 1>(simd, batch.changes),
             SHORT_ROUND => conway.step::<S, V, SHORT_ROUND>(simd, batch.changes),
@@ -69,7 +69,7 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
             _ => commit::<S, V>(simd, bits.states, lives, now, next),
         };
         // That tells only what the very next generation sees.
-        if batch.reach > 1 && *change != 0 {
+        if batch.next_round > 1 && *change != 0 {
             *change = directions(7, 7, 7);
         }
     }

@@ -1,7 +1,7 @@
 //! Tiles of a byte a cell, for every rule that bit planes cannot hold.
 //!
-//! The region of a tile that needs stepping, and what it can see, are copied into one flat patch, in which each neighbour is a constant
-//! distance away. The rule then runs as a few long vector passes over the whole patch.
+//! The region of a tile that needs stepping, and what it can see, are copied into one flat patch, in which each
+//! neighbour is a constant distance away. The rule then runs as a few long vector passes over the whole patch.
 
 mod evaluate;
 mod patch;
