@@ -1,6 +1,6 @@
 //! How long rules take to compile: the shipped ones, and Golly's where it is installed.
 //!
-//! `cargo bench -p life-rules -- [FOLDER...]` also times the rules in other folders, against
+//! `cargo bench -p life-rules --bench compile -- [FOLDER...]` also times the rules in other folders, against
 //! the limit for Golly's. It fails if a rule is over its limit.
 
 use std::path::{Path, PathBuf};

@@ -1,7 +1,8 @@
-//! The speed of the tile engine: each kernel beside the naive reference, threads, and world size.
+//! The speed of the tile engine: each kernel beside the naive reference, Conway's beside the processor's limit, and world size.
 //!
-//! `cargo bench -p life-core --bench tiles [-- kernels|threads|scaling]`
+//! `cargo bench -p life-core --bench tiles [-- kernels|limit|scaling]`
 
+mod limit;
 mod rules;
 
 use std::hint::black_box;
@@ -29,9 +30,9 @@ impl Soup {
     }
 
     /// The seconds of the best of a few runs, and the bytes that the engine holds.
-    fn run(&self, generations: u64, threads: usize, backend: Option<Backend>) -> (f64, usize) {
+    fn run(&self, generations: u64, backend: Option<Backend>) -> (f64, usize) {
         let mut options = EngineOptions::default();
-        (options.engine, options.threads, options.backend) = (EngineChoice::Tiles, threads, backend);
+        (options.engine, options.threads, options.backend) = (EngineChoice::Tiles, 1, backend);
         let mut universe = Universe::new(self.rule.clone(), self.topology, options).unwrap();
         let pattern = self.cells.clone().into();
         let once = |_| {
@@ -72,27 +73,29 @@ fn kernels() {
         let naive = small.cell_count() / seconds(step);
         print!("{name:18} naive {naive:.1e}");
         for backend in Backend::available() {
-            let rate = soup.cell_count() * GENERATIONS as f64 / soup.run(GENERATIONS, 1, Some(backend)).0;
+            let rate = soup.cell_count() * GENERATIONS as f64 / soup.run(GENERATIONS, Some(backend)).0;
             print!("   {backend:?} {rate:.2e} ({:.0}x)", rate / naive);
         }
         println!();
     }
 }
 
-fn threads() {
-    println!("Conway soup, two threads against one");
-    for (side, generations) in [(256, 1000), (1024, 1000), (4096, 256), (16384, 256)] {
-        let soup = Soup::new(Rule::conway(), side);
-        let [one, two] = [1, 2].map(|threads| soup.run(generations, threads, None).0);
-        println!("{side:5}x{side:<5} {generations:4} generations: {one:.4} s and {two:.4} s, {:.2}x", one / two);
-    }
+/// The soup fits the cache, and no tile of it sleeps.
+fn limit() {
+    const GENERATIONS: u64 = 400;
+    let (soup, (instructions, bits)) = (Soup::new(Rule::conway(), 1024), limit::instructions_a_second());
+    let rate = soup.cell_count() * GENERATIONS as f64 / soup.run(GENERATIONS, None).0;
+    println!(
+        "Conway: {rate:.2e} cell updates a second. The processor: {instructions:.2e} instructions of {bits} bits."
+    );
+    println!("A vector of cells takes the time of {:.1} instructions.", instructions * bits as f64 / rate);
 }
 
 fn scaling() {
     println!("Conway soup, 128 generations on one thread; each world has ten times the cells of the last");
     let mut last: Option<(f64, usize)> = None;
     for side in [648, 2048, 6476, 20480] {
-        let (time, memory) = Soup::new(Rule::conway(), side).run(128, 1, None);
+        let (time, memory) = Soup::new(Rule::conway(), side).run(128, None);
         print!("{side:5}x{side:<5} {time:.4} s, {:.1} MB", memory as f64 / 1e6);
         match last.replace((time, memory)) {
             Some(smaller) => {
@@ -105,7 +108,7 @@ fn scaling() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, section) in [("kernels", kernels as fn()), ("threads", threads), ("scaling", scaling)] {
+    for (name, section) in [("kernels", kernels as fn()), ("limit", limit), ("scaling", scaling)] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             section();
         }
