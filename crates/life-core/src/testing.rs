@@ -146,6 +146,27 @@ pub(crate) fn clauses(ranges: RangeInclusive<u32>) -> impl Strategy<Value = Rule
     })
 }
 
+pub(crate) fn larger_than_life() -> impl Strategy<Value = Rule> {
+    (state_counts(), select(&[2, 2, 3, 4, 5, 7, 8][..])).prop_flat_map(|(states, range)| {
+        let counts =
+            || vec((0..4 * range * range, 0..2 * range * range).prop_map(|(from, more)| from..=from + more), 0..3);
+        (counts(), counts()).prop_map(move |(births, survivals)| by_counts(range as u32, states, [&births, &survivals]))
+    })
+}
+
+/// Cells are born and survive with these numbers of live neighbours in a square, and otherwise decay.
+pub(crate) fn by_counts(range: u32, states: usize, counts: [&[RangeInclusive<i32>]; 2]) -> Rule {
+    let lives = |counts: &[RangeInclusive<i32>]| Clause {
+        when: Condition::Count { of: StateSet::from_iter([1]), is: counts.iter().cloned().collect() },
+        to: 1,
+    };
+    let of_state = |state: usize| {
+        let decays = (state > 0).then(|| Clause { when: Condition::ALWAYS, to: ((state + 1) % states) as State });
+        counts.get(state).map(|counts| lives(counts)).into_iter().chain(decays).collect()
+    };
+    Rule::from_clauses(Neighbourhood::moore(range).unwrap(), (0..states).map(of_state).collect()).unwrap()
+}
+
 fn neighbourhood(range: u32) -> impl Strategy<Value = Neighbourhood> {
     let reach = -(range as i32)..=range as i32;
     prop_oneof![

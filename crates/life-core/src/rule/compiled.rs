@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::flat_tree::FlatTree;
 use super::synthesis::{Netlist, synthesise};
-use super::{Rule, tree_of};
+use super::{CountTable, Rule, tree_of};
 
 /// They follow from the rest of the rule, so they are left out of its copies, comparisons and descriptions.
 #[derive(Default)]
 pub(super) struct Compiled {
     netlist: OnceLock<Netlist>,
+    count_table: OnceLock<Option<CountTable>>,
     flat_tree: OnceLock<Option<Arc<FlatTree>>>,
 }
 
@@ -35,9 +36,18 @@ impl fmt::Debug for Compiled {
 }
 
 impl Rule {
-    /// The gates that tell which cells are born or survive, if the rule runs on bit planes.
+    /// The gates that tell which cells are born or survive, if the rule has a life table.
     pub(crate) fn netlist(&self) -> Option<&Netlist> {
         self.life_table().map(|table| self.compiled.netlist.get_or_init(|| synthesise(table)))
+    }
+
+    pub(crate) fn count_table(&self) -> Option<&CountTable> {
+        self.compiled.count_table.get_or_init(|| CountTable::recognise(self)).as_ref()
+    }
+
+    /// Whether its tiles are planes of bits.
+    pub(crate) fn runs_on_bits(&self) -> bool {
+        self.life_table().is_some() || self.count_table().is_some()
     }
 
     /// The tables of a deterministic rule of range 1, unless they would be too large.

@@ -3,6 +3,7 @@
 mod as_tree;
 mod clause;
 mod compiled;
+mod count_table;
 mod dependencies;
 mod flat_tree;
 mod inputs;
@@ -25,6 +26,7 @@ use crate::{Dice, Point, Probability, State};
 pub(crate) use as_tree::tree_of;
 pub use clause::{Clause, Condition};
 use compiled::Compiled;
+pub(crate) use count_table::CountTable;
 pub use dependencies::Dependencies;
 pub(crate) use flat_tree::FlatTree;
 pub use inversion::Inversion;
@@ -85,7 +87,7 @@ pub enum Kernel {
     Totalistic,
     /// Bit planes, for rules in which the arrangement of the eight neighbours matters.
     Arrangement,
-    /// A byte a cell, with clauses evaluated on vectors.
+    /// Clauses evaluated on vectors: a byte a cell, or bit planes if they only count live cells in a square.
     Clauses,
     /// A byte a cell, looked up in a decision tree.
     Tree,

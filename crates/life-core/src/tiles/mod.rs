@@ -69,9 +69,9 @@ impl BlockCost {
             BlockCost { work, memory: 2 * format.words() * size_of::<u64>() + atlas::TILE_MEMORY }
         }
         let level = crate::backend::level(options);
-        match rule.life_table() {
-            Some(_) => in_format(bits::Bits::new(rule, level)),
-            None => in_format(bytes::Bytes::new(rule, level)),
+        match rule.runs_on_bits() {
+            true => in_format(bits::Bits::new(rule, level)),
+            false => in_format(bytes::Bytes::new(rule, level)),
         }
     }
 }
@@ -79,9 +79,9 @@ impl BlockCost {
 /// An empty world on the fastest kernel that can step the rule. It must be filled before any other use.
 pub(crate) fn unfilled(rule: &Rule, topology: Topology, options: EngineOptions) -> Box<dyn TileEngine> {
     let level = crate::backend::level(options);
-    match rule.life_table() {
-        Some(_) => Box::new(Tiles::new(bits::Bits::new(rule, level), rule, topology, options)),
-        None => Box::new(Tiles::new(bytes::Bytes::new(rule, level), rule, topology, options)),
+    match rule.runs_on_bits() {
+        true => Box::new(Tiles::new(bits::Bits::new(rule, level), rule, topology, options)),
+        false => Box::new(Tiles::new(bytes::Bytes::new(rule, level), rule, topology, options)),
     }
 }
 
@@ -120,7 +120,8 @@ impl<F: Format> Tiles<F> {
         let grid = grid::Grid::new(topology, format.shift(), rule.range());
         let (store, crew) =
             (Store::new(grid, format.words(), F::HAS_REGIONS, options.memory), Crew::new(options.threads));
-        let odd = rule.in_odd_generations().and_then(|rule| format.for_rule(rule));
+        let odd =
+            rule.in_odd_generations().map(|rule| format.for_rule(rule).expect("inverted cells suit the same format"));
         let odd = odd.map(|format| Box::new((format, Crew::new(options.threads))));
         Self {
             format,

@@ -29,7 +29,7 @@ impl Region {
         let (side, range) = (atlas.grid.side(), atlas.grid.range as i16);
         let whole = tile.seam.as_ref().map_or(Self::of_size(side, side), |seam| Self::of_size(seam.width, seam.height));
         let mut region = Self::EMPTY;
-        for (direction, &link) in (0..).zip(&tile.links) {
+        for (direction, &link) in (0..).zip(&tile.links).filter(|&(_, &link)| changed[link as usize] != Self::EMPTY) {
             let [dx, dy] = [direction % 3 - 1, direction / 3 - 1].map(|tiles| tiles * side as i16);
             region = region.union(changed[link as usize].translated(dx, dy).grown(range).intersection(whole));
         }

@@ -155,6 +155,7 @@ impl Store {
         const MIN_TILES: usize = if cfg!(test) { 2 } else { 2048 };
         let Grid { topology, .. } = self.atlas.grid;
         let suits = self.atlas.count() >= MIN_TILES
+            && self.atlas.grid.range == 1
             && self.edited.is_empty()
             && self.atlas.is_complete()
             && matches!(topology.border(), Border::Closed | Border::Loop)

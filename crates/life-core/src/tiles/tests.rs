@@ -19,7 +19,7 @@ fn engines(rule: &Rule, topology: Topology) -> Vec<Box<dyn Engine>> {
     let backends = Backend::available().into_iter().zip(1..);
     let mut engines: Vec<_> =
         backends.map(|(backend, threads)| empty(rule, topology, options(backend, threads)).unwrap()).collect();
-    if rule.life_table().is_some() {
+    if rule.runs_on_bits() {
         let widest = bits::Bits::with_lanes(rule, fearless_simd::Level::new(), 8);
         let mut tiles = Tiles::new(widest, rule, topology, EngineOptions::default());
         tiles.fill(Vec::new(), Layout::Grid(&Cells::new()));
@@ -136,6 +136,12 @@ proptest! {
     #![proptest_config(config(12))]
 
     #[test]
+    fn larger_than_life_matches_the_reference((rule, world) in testing::in_world(testing::larger_than_life())) {
+        prop_assert!(rule.runs_on_bits());
+        check(&rule, world, 3);
+    }
+
+    #[test]
     fn long_ranges_match_the_reference((rule, world) in testing::in_world(testing::clauses(4..=9))) {
         check(&rule, world, 2);
     }
@@ -153,6 +159,19 @@ fn awkward_sizes_match_the_reference_on_every_border() {
                 check(rule, World { topology, cells, edits: Vec::new(), seed: 0 }, 3);
             }
         }
+    }
+}
+
+#[test]
+fn every_range_of_a_square_is_counted_up_to_the_full() {
+    for range in 2..=16 {
+        // The soup thickens from nothing to everything, so that every bit of the count is used.
+        let topology = Topology::bounded(70, 66, Border::Closed).unwrap();
+        let row = |y: i64| Cells::random(Rect::new(-35, y, 70, 1), &[(1, ((y + 30) as f64 / 30.0).clamp(0.0, 1.0))], 1);
+        let cells = (-33..33).flat_map(|y| row(y).iter().collect::<Vec<_>>()).collect();
+        let rule = testing::by_counts(range, 2, [&[1..=3, 9..=20, 70..=300, 513..=700], &[0..=5, 24..=48, 129..=959]]);
+        assert_eq!(rule.runs_on_bits(), range < 16);
+        check(&rule, World { topology, cells, edits: Vec::new(), seed: 0 }, 1);
     }
 }
 

@@ -4,6 +4,7 @@ use fearless_simd::Simd;
 
 use super::Plane;
 use super::circuit::Circuit;
+use super::counter::Counter;
 use super::sums::Rows;
 use super::window::WindowTable;
 use crate::{Kernel, Rule};
@@ -11,11 +12,15 @@ use crate::{Kernel, Rule};
 pub(super) enum Births {
     Circuit(Circuit),
     Table(WindowTable, u64),
+    Counter(Counter),
 }
 
 impl Births {
     /// For vectors of so many words. `None` if the rule does not run on bit planes.
     pub(super) fn new(rule: &Rule, lanes: usize) -> Option<Self> {
+        if let Some(table) = rule.count_table() {
+            return Some(Self::Counter(Counter::new(table, rule.range() as usize, lanes)));
+        }
         let table = |cost| Some(Self::Table(WindowTable::new(rule.life_table()?), cost));
         let circuit = || Some(Self::Circuit(Circuit::new(rule.netlist()?, lanes)));
         // Narrower vectors have no shuffle across 64 bytes, and the narrowest may have none at all.
@@ -31,6 +36,7 @@ impl Births {
         match self {
             Self::Circuit(circuit) => circuit.cost(),
             Self::Table(_, cost) => *cost,
+            Self::Counter(counter) => counter.cost(),
         }
     }
 
@@ -39,6 +45,7 @@ impl Births {
         match self {
             Self::Circuit(circuit) => circuit.memory(),
             Self::Table(..) => WindowTable::MEMORY,
+            Self::Counter(_) => Counter::MEMORY,
         }
     }
 
@@ -54,6 +61,7 @@ impl Births {
         match self {
             Self::Table(table, _) if V::LEN > 2 => table.run::<S, V>(simd, around, memory, lives),
             Self::Table(..) => unreachable!("narrow vectors have circuits"),
+            Self::Counter(counter) => counter.run::<S, V>(simd, around, memory, lives),
             Self::Circuit(circuit) => circuit.run::<S, V>(simd, around, memory, lives),
         }
     }

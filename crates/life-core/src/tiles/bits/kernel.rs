@@ -1,5 +1,7 @@
 //! Stepping tiles of bit planes.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 use super::births::Births;
@@ -61,6 +63,7 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
             &present.planes[(index - present.first) * planes..][..planes],
             &mut other[(index - first_other) * planes..][..planes],
         );
+        let before = if bits.range > 1 { Some(next[0]) } else { None };
         // Constant lengths let the loops over planes unroll for the common rules.
         *change = match planes {
             1 => commit::<S, V>(simd, bits.states, lives, &now[..1], &mut next[..1]),
@@ -68,6 +71,9 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
             3 => commit::<S, V>(simd, bits.states, lives, &now[..3], &mut next[..3]),
             _ => commit::<S, V>(simd, bits.states, lives, now, next),
         };
+        if let Some(before) = before {
+            *change |= distant_watchers(bits.range, &before, &next[0]);
+        }
         // That tells only what the very next generation sees.
         if batch.next_round > 1 && *change != 0 {
             *change = directions(7, 7, 7);
@@ -157,15 +163,22 @@ fn step_conway<S: Simd, V: Rows<S>, const REACH: usize>(simd: S, around: &[&Plan
     if REACH == 0 {
         return 0;
     }
-    watchers::<REACH>(top.as_slice()[0], (top | middle | bottom).or_lanes(), bottom.as_slice()[V::LEN - 1])
+    watchers(REACH, top.as_slice()[0], (top | middle | bottom).or_lanes(), bottom.as_slice()[V::LEN - 1])
 }
 
-/// The tiles within `REACH` cells of a change, given the changes in that many top rows, in all, and at the bottom.
+/// The tiles within `reach` cells of a change, given the changes in that many top rows, in all, and at the bottom.
 #[inline(always)]
-fn watchers<const REACH: usize>(top: u64, any: u64, bottom: u64) -> Directions {
-    let (west, east) = (!(u64::MAX << REACH), !(u64::MAX >> REACH));
+fn watchers(reach: usize, top: u64, any: u64, bottom: u64) -> Directions {
+    let (west, east) = (!(u64::MAX << reach), !(u64::MAX >> reach));
     let columns = |row: u64| u16::from(row & west != 0) | u16::from(row != 0) << 1 | u16::from(row & east != 0) << 2;
     directions(columns(top), columns(any), columns(bottom))
+}
+
+/// The tiles that see a difference between two planes whose rows are in their plain order.
+#[inline(always)]
+fn distant_watchers(range: usize, before: &Plane, after: &Plane) -> Directions {
+    let changed = |rows: Range<usize>| before[rows.clone()].iter().zip(&after[rows]).fold(0, |any, (a, b)| any | a ^ b);
+    watchers(range, changed(0..range), changed(0..SIDE), changed(SIDE - range..SIDE))
 }
 
 /// Writes the next generation of every plane, given which cells would be born or survive.
@@ -194,7 +207,7 @@ fn commit<S: Simd, V: Rows<S>>(simd: S, states: usize, lives: &Plane, now: &[Pla
             sum.put(next, line);
         }
     }
-    watchers::<1>(top ^ next[0][0], changed.or_lanes(), bottom ^ next[0][SIDE - 1])
+    watchers(1, top ^ next[0][0], changed.or_lanes(), bottom ^ next[0][SIDE - 1])
         | u16::from(decay_changed.or_lanes() != 0) << HERE
 }
 

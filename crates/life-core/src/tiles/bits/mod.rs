@@ -1,9 +1,10 @@
-//! Tiles of bit planes, for two-state and Generations rules of range 1.
+//! Tiles of bit planes, for two-state and Generations rules of range 1, and for Larger than Life on a square.
 //!
 //! Plane 0 marks state 1. Further planes hold, in binary, how far a dying cell has got.
 
 mod births;
 mod circuit;
+mod counter;
 mod kernel;
 mod square;
 mod sums;
@@ -28,7 +29,8 @@ const MANY_AWAKE: u64 = if cfg!(test) { 5 } else { 256 };
 /// One bit of each cell, a word a row.
 ///
 /// Rows are interleaved so that each lane of a vector walks down its own band of the tile: the rows
-/// above and below a vector's rows are simply the vectors before and after it.
+/// above and below a vector's rows are simply the vectors before and after it. Under a longer range they
+/// lie in their plain order.
 type Plane = [u64; SIDE];
 
 pub(super) struct Bits {
@@ -37,6 +39,7 @@ pub(super) struct Bits {
     lanes: usize,
     /// Where each row is in a plane.
     slots: [u8; SIDE],
+    range: usize,
     states: usize,
     planes: usize,
     /// `None` for Conway's rule, which has code of its own.
@@ -44,7 +47,7 @@ pub(super) struct Bits {
 }
 
 impl Bits {
-    /// For a rule that has a life table.
+    /// For a rule that runs on bits.
     pub(super) fn new(rule: &Rule, level: Level) -> Self {
         Self::with_lanes(rule, level, native_lanes(level))
     }
@@ -53,7 +56,8 @@ impl Bits {
         Self {
             level,
             lanes,
-            slots: slots(lanes),
+            slots: slots(if rule.range() == 1 { lanes } else { 1 }),
+            range: rule.range() as usize,
             states: rule.states(),
             planes: 1 + (rule.states() - 2).checked_ilog2().map_or(0, |top| top as usize + 1),
             births: (rule.kernel() != Kernel::Conway).then(|| Births::new(rule, lanes)).flatten(),
@@ -104,7 +108,7 @@ impl Format for Bits {
     const HAS_REGIONS: bool = false;
 
     fn for_rule(&self, rule: &Rule) -> Option<Self> {
-        rule.life_table().map(|_| Self::with_lanes(rule, self.level, self.lanes))
+        rule.runs_on_bits().then(|| Self::with_lanes(rule, self.level, self.lanes))
     }
 
     fn shift(&self) -> u32 {

@@ -82,7 +82,7 @@ fn cells_at<S: Simd, V: Rows<S>>(simd: S, around: &[&Plane; 9], tile: usize, lin
 }
 
 #[inline(always)]
-fn full_add<S: Simd, V: Rows<S>>(a: V, b: V, c: V) -> (V, V) {
+pub(super) fn full_add<S: Simd, V: Rows<S>>(a: V, b: V, c: V) -> (V, V) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx512) = a.token().level().as_avx512().filter(|_| V::LEN == 8) {
         let wide = |lanes: &V| u64x8::from_slice(avx512, lanes.as_slice());

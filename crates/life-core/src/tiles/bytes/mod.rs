@@ -91,7 +91,7 @@ impl Format for Bytes {
     const HAS_REGIONS: bool = true;
 
     fn for_rule(&self, rule: &Rule) -> Option<Self> {
-        rule.life_table().is_none().then(|| Self::new(rule, self.level))
+        (!rule.runs_on_bits()).then(|| Self::new(rule, self.level))
     }
 
     fn shift(&self) -> u32 {
