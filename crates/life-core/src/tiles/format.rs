@@ -44,8 +44,8 @@ pub(super) trait Format: Send + Sync + Sized {
     fn words(&self) -> usize;
     /// Roughly the nanoseconds that stepping a whole tile takes.
     fn cost(&self) -> u64;
-    /// The most generations to take with the same tiles, so many, awake. That saves looking for changes in all but the last.
-    fn round(&self, _awake: u64) -> u64 {
+    /// The generations to take before the next look for changes, when so many of all the tiles are awake.
+    fn round(&self, _awake: u64, _tiles: u64) -> u64 {
         1
     }
     fn get(&self, tile: &[u64], column: usize, row: usize) -> State;

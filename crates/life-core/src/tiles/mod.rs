@@ -158,7 +158,7 @@ impl<F: Format> Tiles<F> {
             && let Some(awake) = self.store.awake_for_wave()
         {
             let (format, effort) = (&self.format, awake * self.format.cost());
-            self.store.wave(format.round(awake), |band| band.run(format, &mut self.crew, dice, effort));
+            self.store.wave(self.next_round(awake), |band| band.run(format, &mut self.crew, dice, effort));
             (self.work, self.last) = (self.work + depth * effort, (awake, effort));
             return depth;
         }
@@ -169,7 +169,8 @@ impl<F: Format> Tiles<F> {
             return most;
         }
         let (tiles, range) = (self.store.listed().len() as u64, self.store.atlas.grid.range as i16);
-        let longest_round = if self.odd.is_none() { self.format.round(tiles) } else { 1 };
+        // Whoever asks for one generation is likely to ask for one again.
+        let next_round = if most > 1 { self.next_round(tiles) } else { 1 };
         let (format, crew) = match self.odd.as_deref_mut().filter(|_| dice.is_odd) {
             Some((format, crew)) => (&*format, crew),
             None => (&self.format, &mut self.crew),
@@ -180,8 +181,6 @@ impl<F: Format> Tiles<F> {
         } else {
             tiles * format.cost()
         };
-        // Whoever asks for one generation is likely to ask for one again.
-        let next_round = if most > 1 { longest_round } else { 1 };
         for left in (0..generations).rev() {
             self.store.step(dice, if left == 0 { next_round } else { 0 }, |batch| crew.step(format, batch, effort));
         }
@@ -189,6 +188,10 @@ impl<F: Format> Tiles<F> {
         self.last = (tiles, effort);
         self.work += generations * effort + ROUND_WORK;
         generations
+    }
+
+    fn next_round(&self, awake: u64) -> u64 {
+        if self.odd.is_none() { self.format.round(awake, self.store.atlas.count() as u64) } else { 1 }
     }
 
     /// Visits the live cells of every tile that touches `area`.

@@ -91,8 +91,8 @@ proptest! {
 
     #[test]
     fn rounds_match_the_reference(
-        (rule, world) in testing::in_world(Just(Rule::conway())),
-        steps in prop::collection::vec(1..24_u64, 6),
+        (rule, world) in testing::in_world(prop_oneof![2 => Just(Rule::conway()), 1 => testing::totalistic()]),
+        steps in prop::collection::vec(1..20_u64, 4),
     ) {
         check_long_steps(&rule, world, &steps);
     }
@@ -194,7 +194,8 @@ fn waves_match_the_reference() {
         (Rule::conway(), 3, Border::Loop),
         (Rule::conway(), 64, Border::Loop),
         (Rule::conway(), 66, Border::Closed),
-        (brain, 5, Border::Loop),
+        (brain.clone(), 5, Border::Loop),
+        (brain, 64, Border::Loop),
     ] {
         // A world of whole tiles has no seams, and so has rounds in its waves.
         let height = 64 * 2 * wave::MIN_ROWS as u32 + u32::from(width != 64);

@@ -87,13 +87,19 @@ impl Counter {
 
     /// The rows outside which no cell can live, in whole lots of vectors.
     #[inline(always)]
-    fn rows_to_count<S: Simd, V: Rows<S>>(&self, simd: S, [west, own, east]: &[[u64; TALL]; 3]) -> Option<Range<usize>> {
+    fn rows_to_count<S: Simd, V: Rows<S>>(
+        &self,
+        simd: S,
+        [west, own, east]: &[[u64; TALL]; 3],
+    ) -> Option<Range<usize>> {
         if self.turns[0].first() == Some(&0) {
             return Some(0..SIDE);
         }
         let (near_west, near_east, mut live) = (!(u64::MAX >> self.range), !(u64::MAX << self.range), 0_u128);
         for line in 0..(SIDE + 2 * MARGIN) / V::LEN {
-            let seen = V::line(simd, west, line) & near_west | V::line(simd, own, line) | V::line(simd, east, line) & near_east;
+            let seen = V::line(simd, west, line) & near_west
+                | V::line(simd, own, line)
+                | V::line(simd, east, line) & near_east;
             live |= u128::from(seen.simd_ne(0).to_bitmask()) << (line * V::LEN);
         }
         // Row `y` of the tile now sees bits `y` to `y + 2 * range`.
@@ -106,7 +112,13 @@ impl Counter {
 
     /// Sums each cell and those beside it, in all the rows that some `rows` can see.
     #[inline(always)]
-    fn sum_rows<S: Simd, V: Rows<S>>(&self, simd: S, [west, own, east]: &[[u64; TALL]; 3], rows: Range<usize>, sums: &mut Number) {
+    fn sum_rows<S: Simd, V: Rows<S>>(
+        &self,
+        simd: S,
+        [west, own, east]: &[[u64; TALL]; 3],
+        rows: Range<usize>,
+        sums: &mut Number,
+    ) {
         for row in (0..rows.len() + 2 * self.range).step_by(V::LEN) {
             let from = rows.start + row + MARGIN - self.range;
             let (mut far_west, mut far_east): (V, V) = (at(simd, west, from), at(simd, east, from));

@@ -20,11 +20,13 @@ use births::Births;
 pub(crate) use square::SquareKernel;
 
 const SIDE: usize = 64;
-/// The generations of Conway's rule between looks at what has changed. No band of rows is lower than the longer.
+/// The generations between looks at what has changed. No band of rows is lower than the longer.
 const SHORT_ROUND: usize = 3;
 const LONG_ROUND: usize = 8;
 /// Fewer awake tiles than this are likely to lie apart, and a long round would wake too many around them.
-const MANY_AWAKE: u64 = if cfg!(test) { 5 } else { 256 };
+const MANY_AWAKE: u64 = if cfg!(test) { 4 } else { 256 };
+/// A world is busy if at most one part in this many of its tiles sleeps.
+const ASLEEP_PARTS: u64 = if cfg!(test) { 2 } else { 16 };
 
 /// One bit of each cell, a word a row.
 ///
@@ -124,12 +126,12 @@ impl Format for Bits {
         self.births.as_ref().map_or(by_lanes(18, self.lanes), |births| births.cost() + commit)
     }
 
-    /// Any other rule takes too long to gain by it, since a longer round wakes more tiles.
-    fn round(&self, awake: u64) -> u64 {
+    /// A longer round wakes more tiles. Other rules than Conway's take too long for that, unless few are left to wake.
+    fn round(&self, awake: u64, tiles: u64) -> u64 {
         match self.births {
-            Some(_) => 1,
+            Some(_) if self.range > 1 || awake < tiles - tiles / ASLEEP_PARTS || awake < MANY_AWAKE => 1,
             None if awake < MANY_AWAKE => SHORT_ROUND as u64,
-            None => LONG_ROUND as u64,
+            _ => LONG_ROUND as u64,
         }
     }
 
