@@ -26,7 +26,7 @@ use repetition::{Repetition, cost_of_novelty};
 use space::Undo;
 
 /// In a world of fewer cells, HashLife's leaps are too short for it to be worth a trial.
-const LEAST_AREA_FOR_TREE: u128 = 256 * 256;
+const LEAST_AREA_FOR_TREE: u128 = 128 * 128;
 
 enum InUse {
     Tiles(Box<dyn TileEngine>),

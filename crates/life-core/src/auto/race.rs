@@ -53,7 +53,7 @@ impl Engines {
                 tiles.advance(clock, until.min(end), interrupt)?;
                 ledger.record_tiles(tiles.work(), clock.generation - start);
                 if look == Some(clock.generation) {
-                    self.repetition.look(&**tiles);
+                    self.repetition.look(&**tiles, self.options.memory / 64);
                 }
             }
             InUse::Tree(tree) => {

@@ -9,14 +9,17 @@ use crate::{Kernel, Rule};
 /// The generations between looks. HashLife too meets a tile only once in about so many.
 const SHORTEST_STRIDE: u64 = 32;
 const LONGEST_STRIDE: u64 = 512;
-/// With more new tiles than this in one look, looks grow rarer.
+/// Looks grow rarer while they find more new tiles than this, and hardly any old.
 const MANY_NEW: u64 = 256;
-/// The hashes that are remembered. A new one takes the place of an old one.
-const SLOTS: usize = 1 << 16;
+/// The hashes that are remembered at first, and at most. A new one may take the place of an old one.
+const FIRST_SLOTS: usize = 1 << 12;
+const MOST_SLOTS: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Repetition {
     seen: Vec<u16>,
+    /// The hashes that have been entered.
+    entered: u64,
     /// How often the stride has been doubled.
     doublings: u32,
     /// Since the last estimate.
@@ -30,17 +33,24 @@ impl Repetition {
         (generation | ((SHORTEST_STRIDE << self.doublings) - 1)).saturating_add(1)
     }
 
-    pub(super) fn look(&mut self, tiles: &dyn TileEngine) {
-        self.seen.resize(SLOTS, 0);
-        let mut new = 0;
+    /// Hashes the awake tiles. What it remembers grows to at most `memory` bytes.
+    pub(super) fn look(&mut self, tiles: &dyn TileEngine, memory: usize) {
+        let slots = self.seen.len();
+        if slots == 0 {
+            self.seen.resize(FIRST_SLOTS, 0);
+        } else if 4 * self.entered > slots as u64 && slots < MOST_SLOTS.min(memory / 4) {
+            // The next bit of a hash chooses between the copies, so nothing is lost.
+            self.seen.extend_from_within(..);
+        }
+        let (mut new, mut all, mask) = (0, 0, self.seen.len() - 1);
         tiles.hash_awake(&mut |hash| {
-            let (slot, tag) = (hash as usize % SLOTS, (hash >> 16) as u16 | 1);
+            let (slot, tag) = (hash as usize & mask, ((hash >> 32 ^ hash >> 20) as u16) | 1);
             new += u64::from(std::mem::replace(&mut self.seen[slot], tag) != tag);
-            self.tiles += 1;
+            all += 1;
         });
-        self.new += new;
+        (self.tiles, self.new, self.entered) = (self.tiles + all, self.new + new, self.entered + new);
         let most = (LONGEST_STRIDE / SHORTEST_STRIDE).ilog2();
-        self.doublings = if new > MANY_NEW { most.min(self.doublings + 1) } else { 0 };
+        self.doublings = if new > MANY_NEW.max(all - all / 8) { most.min(self.doublings + 1) } else { 0 };
     }
 
     /// The share of the tiles that were new since this was last asked, if there has been a look.
