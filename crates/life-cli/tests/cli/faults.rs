@@ -169,7 +169,9 @@ fn a_run_that_stops_at_the_budget_resumes_as_if_it_had_not() {
     let sandbox = Sandbox::new();
     sandbox.write("tight/config/settings.ron", "(memory_mb: 2)");
     let ants = "run --rule canvas --size 100000x100000 --spawn ant=2500 --seed 1";
-    sandbox.life(&format!("{ants} --home tight --gen 10 --out stop.ron")).fails(1, "stopped at generation 0 of 10");
+    sandbox
+        .life(&format!("{ants} --home tight --engine tiles --gen 10 --out stop.ron"))
+        .fails(1, "stopped at generation 0 of 10");
     sandbox.life(&format!("{ants} --gen 0 --out start.ron")).succeeds();
     assert_eq!(sandbox.read("stop.ron"), sandbox.read("start.ron"));
     sandbox.life("run stop.ron --gen 10 --out resumed.ron").succeeds();

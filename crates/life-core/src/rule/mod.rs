@@ -377,7 +377,7 @@ impl Rule {
         &self.transition
     }
 
-    /// The rule as a table, if it can run on bit planes.
+    /// The rule as a table, if it has range 1 and can run on bit planes.
     pub(crate) const fn life_table(&self) -> Option<&LifeTable> {
         self.life_table.as_ref()
     }

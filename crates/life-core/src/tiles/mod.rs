@@ -13,6 +13,7 @@ mod region;
 mod schedule;
 mod seam;
 mod slab;
+mod step;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -27,14 +28,10 @@ use crate::cells::{Strip, clip, count_states};
 use crate::engine::{Clock, Engine};
 use crate::pattern::{Grid, Layout, keys_touching};
 use crate::threads::Crew;
-use crate::{Cells, Dice, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, WorldError};
+use crate::{Cells, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, WorldError};
 pub(crate) use bits::SquareKernel;
 use format::Format;
 use store::Store;
-
-/// Rough nanoseconds that a round takes apart from its tiles, and a tile that has a region apart from its cells.
-const ROUND_WORK: u64 = 30;
-const REGION_WORK: u64 = 100;
 
 /// What tiles offer beyond other engines: loading in two steps, so that the old cells can be freed between them.
 pub(crate) trait TileEngine: Engine {
@@ -65,7 +62,7 @@ impl BlockCost {
     pub(crate) fn of(rule: &Rule, options: EngineOptions) -> Self {
         fn in_format<F: Format>(format: F) -> BlockCost {
             // A region is guessed to be a quarter of its tile.
-            let work = if F::HAS_REGIONS { REGION_WORK + format.cost() / 4 } else { format.cost() };
+            let work = if F::HAS_REGIONS { step::REGION_WORK + format.cost() / 4 } else { format.cost() };
             BlockCost { work, memory: 2 * format.words() * size_of::<u64>() + atlas::TILE_MEMORY }
         }
         let level = crate::backend::level(options);
@@ -134,64 +131,6 @@ impl<F: Format> Tiles<F> {
             stepped: false,
             must_cover: !rule.keeps_background(),
         }
-    }
-
-    /// Wakes every tile, since what slept under one rule may not under another.
-    fn wake_all(&mut self) {
-        self.store.forget_past();
-        let grid = self.store.atlas.grid;
-        for (index, key) in self.store.atlas.iter().collect::<Vec<_>>() {
-            let mut watchers = 1 << grid::HERE;
-            self.format.for_each_strip(self.store.cells(index), |column, row, strip| {
-                let (first, last) = (strip.live().trailing_zeros() as usize, strip.live().ilog2() as usize);
-                watchers |= grid.watchers(column + first, column + last, row);
-            });
-            self.store.edit(key, watchers);
-        }
-    }
-
-    /// Takes from one to `most` generations, and says how many.
-    fn step(&mut self, dice: Dice, most: u64) -> u64 {
-        let depth = wave::DEPTH as u64;
-        if F::OUTRUNS_MEMORY
-            && most >= depth
-            && let Some(awake) = self.store.awake_for_wave()
-        {
-            let (format, effort) = (&self.format, awake * self.format.cost());
-            self.store.wave(self.next_round(awake), |band| band.run(format, &mut self.crew, dice, effort));
-            (self.work, self.last) = (self.work + depth * effort, (awake, effort));
-            return depth;
-        }
-        let generations = self.store.begin_round().min(most);
-        if self.store.listed().is_empty() {
-            self.store.idle(most);
-            self.last = (0, 0);
-            return most;
-        }
-        let (tiles, range) = (self.store.listed().len() as u64, self.store.atlas.grid.range as i16);
-        // Whoever asks for one generation is likely to ask for one again.
-        let next_round = if most > 1 { self.next_round(tiles) } else { 1 };
-        let (format, crew) = match self.odd.as_deref_mut().filter(|_| dice.is_odd) {
-            Some((format, crew)) => (&*format, crew),
-            None => (&self.format, &mut self.crew),
-        };
-        let effort = if F::HAS_REGIONS {
-            let cells: u64 = self.store.regions().iter().map(|region| region.grown(range).area()).sum();
-            tiles * REGION_WORK + ((cells * format.cost()) >> (2 * format.shift()))
-        } else {
-            tiles * format.cost()
-        };
-        for left in (0..generations).rev() {
-            self.store.step(dice, if left == 0 { next_round } else { 0 }, |batch| crew.step(format, batch, effort));
-        }
-        self.store.end_round();
-        self.last = (tiles, effort);
-        self.work += generations * effort + ROUND_WORK;
-        generations
-    }
-
-    fn next_round(&self, awake: u64) -> u64 {
-        if self.odd.is_none() { self.format.round(awake, self.store.atlas.count() as u64) } else { 1 }
     }
 
     /// Visits the live cells of every tile that touches `area`.
@@ -363,19 +302,7 @@ impl<F: Format> Engine for Tiles<F> {
     }
 
     fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
-        let is_odd = clock.generation % 2 == 1;
-        if std::mem::replace(&mut self.is_odd, is_odd) != is_odd && self.odd.is_some() {
-            self.wake_all();
-        }
-        while clock.generation < until && !interrupt.is_raised() {
-            self.store.begin_generation()?;
-            let work = self.work;
-            clock.generation += self.step(Dice::new(clock.seed, clock.generation), until - clock.generation);
-            interrupt.spend(self.work - work);
-            (self.stepped, self.is_odd) = (true, clock.generation % 2 == 1);
-            interrupt.report(clock.generation);
-        }
-        Ok(())
+        self.step_until(clock, until, interrupt)
     }
 
     fn is_still(&self) -> bool {

@@ -20,7 +20,7 @@ pub(super) struct Store {
     pub(super) atlas: Atlas,
     /// The tiles to step in the coming generation; in a wave, also those for the one after.
     awake: [Vec<u8>; 2],
-    /// The generations for which no other tile can need stepping.
+    /// The generations in the next round: those for which no other tile can need stepping.
     next_round: u64,
     sheet: Worksheet,
     /// In a format that has regions, where each tile's cells differ from those of two generations ago.
@@ -33,6 +33,8 @@ pub(super) struct Store {
     other: Slab<u64>,
     edited: Vec<u32>,
     undelivered: Vec<Undelivered>,
+    /// Whether the last generation could not begin.
+    has_failed: bool,
     /// The number of tiles at which empty ones are next dropped.
     sweep_at: usize,
     pub(super) budget: usize,
@@ -52,6 +54,7 @@ impl Store {
             other: Slab::default(),
             edited: Vec::new(),
             undelivered: Vec::new(),
+            has_failed: false,
             sweep_at: MIN_GROWTH,
             budget,
         };
@@ -109,9 +112,20 @@ impl Store {
         squares.filter(move |(_, square)| square.intersection(area).is_some())
     }
 
-    /// Forgets the generation before the present one. Every tile must then be edited, as after loading.
+    /// Forgets all but the present cells. Every tile must then be edited, as after loading.
     pub(super) fn forget_past(&mut self) {
+        self.other.grow_to(self.present.len());
         self.other.fill(0);
+        self.awake[0].fill(0);
+        self.undelivered.clear();
+        self.changed.iter_mut().for_each(|changed| changed.fill(Region::EMPTY));
+        self.edited.drain(..).for_each(|index| self.atlas.tiles[index as usize].edited = 0);
+        self.has_failed = false;
+        self.sweep();
+    }
+
+    pub(super) fn is_edited_since_error(&self) -> bool {
+        self.has_failed && self.edited.iter().any(|&index| self.atlas.tiles[index as usize].edited != 0)
     }
 
     pub(super) fn generations_match(&self) -> bool {
@@ -140,13 +154,14 @@ impl Store {
                 let memory = self.memory();
                 self.sweep();
                 if self.memory() > memory - memory / 16 || !matches!(error, WorldError::Memory { .. }) {
+                    self.has_failed = true;
                     return Err(error);
                 }
             } else {
                 self.undelivered.pop();
             }
         }
-
+        self.has_failed = false;
         Ok(())
     }
 
@@ -206,8 +221,9 @@ impl Store {
 
     /// Has the listed tiles taken one generation on. See [`Batch::next_round`].
     pub(super) fn step(&mut self, dice: Dice, next_round: u64, kernel: impl FnOnce(Batch)) {
-        // A change gets across a seam, or to the limit of coordinates, only a generation at a time.
-        self.next_round = if self.atlas.is_plain { next_round } else { next_round.min(1) };
+        // A change gets across a seam, or to the limit of coordinates, only a generation at a time. And an edit may
+        // show as a change only in the second generation after it.
+        self.next_round = if self.atlas.is_plain && self.edited.is_empty() { next_round } else { next_round.min(1) };
         kernel(Batch {
             atlas: &self.atlas,
             dice,

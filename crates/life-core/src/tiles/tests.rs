@@ -273,6 +273,44 @@ fn an_explosion_stops_whole_at_the_memory_budget() {
 }
 
 #[test]
+fn a_world_that_stopped_goes_on_once_the_cause_is_erased() {
+    let mut at_limit = glider();
+    at_limit.translate(Point::new(crate::MAX_COORDINATE - 10, 0));
+    let spreading = testing::by_counts(2, 2, [&[1..=1], &[]]);
+    let cases = [
+        (Rule::conway(), at_limit, WorldError::Coordinates),
+        (spreading, glider(), WorldError::Memory { budget: 50_000 }),
+    ];
+    for (rule, cells, error) in cases {
+        let options = EngineOptions { memory: 50_000, ..EngineOptions::default() };
+        let (mut engine, mut clock) =
+            (empty(&rule, Topology::UNBOUNDED, options).unwrap(), Clock { seed: 0, generation: 0 });
+        engine.paste(&cells).unwrap();
+        assert_eq!(engine.advance(&mut clock, 1000, &Interrupt::new()), Err(error));
+        engine.clear(Rect::EVERYWHERE);
+        engine.paste(&glider()).unwrap();
+        let end = clock.generation + 5;
+        engine.advance(&mut clock, end, &Interrupt::new()).unwrap();
+        let expected =
+            (0..5).fold(glider(), |cells, _| reference::step(&rule, &Topology::UNBOUNDED, &cells, Dice::new(0, 0)));
+        assert_eq!(engine.copy(Rect::EVERYWHERE).unwrap(), expected);
+    }
+}
+
+/// The generation after the edit is the one before it, so only the next shows that anything is new.
+#[test]
+fn an_edit_that_turns_time_back_wakes_the_tiles_around() {
+    let cells = live(&[(23, 60), (23, 61), (20, 62), (21, 62), (22, 62)]);
+    let (mut engine, mut clock) = conway_with(&cells, EngineOptions::default());
+    (1..=2).for_each(|end| engine.advance(&mut clock, end, &Interrupt::new()).unwrap());
+    engine.clear(Rect::EVERYWHERE);
+    engine.paste(&cells).unwrap();
+    engine.advance(&mut clock, 12, &Interrupt::new()).unwrap();
+    let next = |cells, _| reference::step(&Rule::conway(), &Topology::UNBOUNDED, &cells, Dice::new(0, 0));
+    assert_eq!(engine.copy(Rect::EVERYWHERE).unwrap(), (0..10).fold(cells, next));
+}
+
+#[test]
 fn clearing_copying_and_rendering_respect_their_areas() {
     let soup = Cells::random(Rect::new(-90, -70, 200, 150), &[(1, 0.3)], 5);
     let (mut engine, _) = conway_with(&soup, EngineOptions::default());

@@ -56,8 +56,10 @@ impl Counter {
         memory: &mut [u64],
         lives: &mut Plane,
     ) {
-        let (columns, numbers) = memory.as_chunks_mut::<TALL>().0.split_first_chunk_mut::<3>().expect("it is enough");
-        let [power, count] = numbers.as_chunks_mut::<COUNT_BITS>().0.first_chunk_mut().expect("it is enough");
+        let (columns, numbers) =
+            memory.as_chunks_mut::<TALL>().0.split_first_chunk_mut::<3>().expect("there are `MEMORY` words");
+        let [power, count] =
+            numbers.as_chunks_mut::<COUNT_BITS>().0.first_chunk_mut().expect("there are `MEMORY` words");
         for (index, column) in columns.iter_mut().enumerate() {
             column[..MARGIN].copy_from_slice(&around[index][SIDE - MARGIN..]);
             column[MARGIN..][..SIDE].copy_from_slice(around[index + 3]);

@@ -28,7 +28,7 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
     let [stitched @ .., lives] = planes.as_chunks_mut::<SIDE>().0.first_chunk_mut::<10>().expect("split above");
     let present = Present { planes: batch.present.as_chunks::<SIDE>().0, first: batch.first_present };
     let other = batch.other.as_chunks_mut::<SIDE>().0;
-    let (tiles, first_other, is_round) = (&batch.atlas.tiles[..], batch.first_other, batch.next_round > 1);
+    let (tiles, first_other, before_round) = (&batch.atlas.tiles[..], batch.first_other, batch.next_round > 1);
     if bits.births.is_none() {
         let conway = Conway { tiles, awake: batch.tiles, present, other: &mut *other, first_other };
         let has_seams = match batch.next_round as usize {
@@ -66,10 +66,10 @@ pub(super) fn step<S: Simd, V: Rows<S>>(simd: S, bits: &Bits, batch: Batch, scra
         let before = if bits.range > 1 { Some(next[0]) } else { None };
         // Constant lengths let the loops over planes unroll for the common rules.
         *change = match planes {
-            1 => commit::<S, V>(simd, (bits.states, is_round), lives, &now[..1], &mut next[..1]),
-            2 => commit::<S, V>(simd, (3, is_round), lives, &now[..2], &mut next[..2]),
-            3 => commit::<S, V>(simd, (bits.states, is_round), lives, &now[..3], &mut next[..3]),
-            _ => commit::<S, V>(simd, (bits.states, is_round), lives, now, next),
+            1 => commit::<S, V>(simd, (bits.states, before_round), lives, &now[..1], &mut next[..1]),
+            2 => commit::<S, V>(simd, (3, before_round), lives, &now[..2], &mut next[..2]),
+            3 => commit::<S, V>(simd, (bits.states, before_round), lives, &now[..3], &mut next[..3]),
+            _ => commit::<S, V>(simd, (bits.states, before_round), lives, now, next),
         };
         if let Some(before) = before {
             *change |= distant_watchers(bits.range, &before, &next[0]);
@@ -178,11 +178,11 @@ fn distant_watchers(range: usize, before: &Plane, after: &Plane) -> Directions {
 }
 
 /// Writes the next generation of every plane, given which cells would be born or survive. Gives the tiles that
-/// can see a change in the next generation or, if `is_round`, in the longest round.
+/// can see a change in the next generation or, if `before_round`, in the longest round.
 #[inline(always)]
 fn commit<S: Simd, V: Rows<S>>(
     simd: S,
-    (states, is_round): (usize, bool),
+    (states, before_round): (usize, bool),
     lives: &Plane,
     now: &[Plane],
     next: &mut [Plane],
@@ -210,7 +210,7 @@ fn commit<S: Simd, V: Rows<S>>(
             sum.put(next, line);
         }
     }
-    if is_round {
+    if before_round {
         // The first and the last lane have the top and the bottom band of rows.
         let changed = changed | decay_changed;
         return watchers(LONG_ROUND, changed.as_slice()[0], changed.or_lanes(), changed.as_slice()[V::LEN - 1]);

@@ -20,7 +20,7 @@ use births::Births;
 pub(crate) use square::SquareKernel;
 
 const SIDE: usize = 64;
-/// The generations between looks at what has changed. No band of rows is lower than the longer.
+/// The generations between looks at what has changed. A lane's band has at least `LONG_ROUND` rows.
 const SHORT_ROUND: usize = 3;
 const LONG_ROUND: usize = 8;
 /// Fewer awake tiles than this are likely to lie apart, and a long round would wake too many around them.

@@ -17,7 +17,7 @@ pub(crate) struct SquareKernel {
 }
 
 impl SquareKernel {
-    /// For a rule that runs on bit planes, and then for its odd generations if they differ.
+    /// For a rule of two states and range 1, and then for its odd generations if they differ.
     pub(crate) fn new(rule: &Rule, level: Level) -> Self {
         let (rules, lanes) = ([Some(rule), rule.in_odd_generations()], native_lanes(level));
         let rules: Vec<_> = rules.into_iter().filter_map(|rule| Births::new(rule?, lanes)).collect();

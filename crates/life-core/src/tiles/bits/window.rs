@@ -40,7 +40,7 @@ impl WindowTable {
         memory: &mut [u64],
         lives: &mut Plane,
     ) {
-        let columns = memory.as_chunks_mut::<PADDED>().0.first_chunk_mut::<3>().expect("the memory is large enough");
+        let columns = memory.as_chunks_mut::<PADDED>().0.first_chunk_mut::<3>().expect("there are `MEMORY` words");
         let mut live = V::splat(simd, u64::from(self.outcomes[0] & 1));
         for_each_line::<S, V>(
             simd,
