@@ -52,6 +52,8 @@ impl Effort {
 pub(super) struct Ledger {
     /// The count of work when it was last read.
     counted: u64,
+    /// The generations on either engine.
+    age: f64,
     /// Since the cells last moved.
     stint: Effort,
     /// Since the last review.
@@ -84,6 +86,7 @@ impl Ledger {
     pub(super) fn new(counted: u64, is_tree: bool, cost_of_novelty: f64) -> Self {
         Self {
             counted,
+            age: 0.0,
             stint: Effort::default(),
             recent: Effort::default(),
             tile_pace: 0.0,
@@ -205,6 +208,7 @@ impl Ledger {
         // Every call costs something, even if the engine counts nothing.
         let effort = Effort { work: (counted - self.counted + 1) as f64, generations: generations as f64 };
         self.counted = counted;
+        self.age += effort.generations;
         self.stint.add(effort);
         self.recent.add(effort);
         effort
@@ -220,9 +224,9 @@ impl Ledger {
         (1.0 - self.cost_of_novelty * self.novelty).max(0.0)
     }
 
-    /// The work that tiles would have before them in this step.
+    /// The work that tiles would have before them. A run of short steps is likely to go on for as long as it has.
     fn ahead(&self, remaining: u64) -> f64 {
-        self.tile_pace * remaining as f64
+        self.tile_pace * self.age.max(remaining as f64)
     }
 
     /// The credit, with what may be borrowed against the rest of the step.

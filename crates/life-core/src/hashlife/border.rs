@@ -17,9 +17,9 @@ use crate::{Border, Cells, Point, Rect, Topology};
 /// A leap across looping edges is at most one part in this many of the world, since its margin is stepped as well.
 const MARGIN_PARTS: u64 = 8;
 /// Rough nanoseconds that the border takes in a leap, for each level of the tree.
-const LEVEL_WORK: u64 = 400;
-/// Rough nanoseconds to move a leaf, or to set a cell past an edge.
-const PIECE_WORK: u64 = 300;
+const LEVEL_WORK: u64 = 200;
+/// Rough nanoseconds to cut or move a square, or to set a cell past an edge.
+const PIECE_WORK: u64 = 100;
 
 /// The cells of a world. An endless side goes on past the limit of coordinates, so that reaching it is noticed.
 pub(super) fn inside(topology: Topology) -> Rect {
@@ -52,7 +52,7 @@ impl<L: Leaf> HashLife<L> {
         if self.topology == Topology::UNBOUNDED {
             return self.future_of(pick(self), generations, limits);
         }
-        let before = self.work;
+        let (before, pieces) = (self.work, self.forest.pieces);
         let surrounded = match self.surrounded(pick(self), generations, limits) {
             Err(Stop::Memory) => {
                 self.collect(Keep::Nothing);
@@ -60,10 +60,13 @@ impl<L: Leaf> HashLife<L> {
             }
             outcome => outcome?,
         };
+        self.work += (self.forest.pieces - pieces) * PIECE_WORK;
         // That work is lost if the leap is given up, so the leap gets as much again, and always makes headway.
         self.next_check = self.work + (self.work - before).max(CHECK_INTERVAL.min(self.budget as u64 / 64));
         let future = self.future_of(surrounded, generations, limits)?;
-        Ok(self.forest.only(future, inside(self.topology)))
+        let (pieces, root) = (self.forest.pieces, self.forest.only(future, inside(self.topology)));
+        self.work += (self.forest.pieces - pieces) * PIECE_WORK;
+        Ok(root)
     }
 
     /// A root with all that it sees past the edges in so many generations.
@@ -90,10 +93,8 @@ impl<L: Leaf> HashLife<L> {
             for (first, by) in [(start, side), (start + side - margin as i64, -side)] {
                 let edge = self.forest.only(world, lines(first, margin));
                 if edge.id != EMPTY {
-                    let (copy, pieces) =
-                        self.forest.translated(edge, Point::new(along.x * by, along.y * by), memory)?;
+                    let copy = self.forest.translated(edge, Point::new(along.x * by, along.y * by), memory)?;
                     root = self.forest.united(root, copy);
-                    self.work += pieces * PIECE_WORK;
                 }
             }
         }
@@ -137,9 +138,8 @@ struct Shift {
 }
 
 impl<L: Leaf> Forest<L> {
-    /// The root with every cell moved, and the number of distinct squares that had to be made; `None` if
-    /// that passes `memory` bytes.
-    fn translated(&mut self, root: Square, by: Point, memory: usize) -> Option<(Square, u64)> {
+    /// The root with every cell moved, unless that passes `memory` bytes.
+    fn translated(&mut self, root: Square, by: Point, memory: usize) -> Option<Square> {
         // The cells lie in the middle half, and move by less than a quarter.
         let reach = Rect::centred(1, 1).union(Rect::spanning(by, -by));
         let root = self.padded_over(root, reach);
@@ -148,7 +148,8 @@ impl<L: Leaf> Forest<L> {
         quad[usize::from(by.x > 0) + 2 * usize::from(by.y > 0)] = root.id;
         let mut shift = Shift { offset: -by, known: FxHashMap::default(), memory };
         let id = self.straddling(quad, root.level, &mut shift)?;
-        Some((Square { id, ..root }, shift.known.len() as u64))
+        self.pieces += shift.known.len() as u64;
+        Some(Square { id, ..root })
     }
 
     /// The square that lies across four of its own level.

@@ -129,6 +129,7 @@ impl<L: Leaf> Forest<L> {
         if area == whole {
             return all_on(Side::Inside);
         }
+        self.pieces += 1;
         if square.level == L::LEVEL {
             return self.edit_leaf(square, |leaf| {
                 for y in 0..L::SIDE {

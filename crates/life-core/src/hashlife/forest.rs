@@ -94,11 +94,13 @@ pub(super) struct Forest<L> {
     pub(super) leaves: Table<L>,
     /// By level. Those up to the leaves' level are not used.
     pub(super) floors: Vec<Floor>,
+    /// A running count of the squares that have been cut or moved.
+    pub(super) pieces: u64,
 }
 
 impl<L: Leaf> Forest<L> {
     pub(super) fn new() -> Self {
-        Self { leaves: Table::new(), floors: (0..=LOWEST_ROOT).map(|_| Floor::new()).collect() }
+        Self { leaves: Table::new(), floors: (0..=LOWEST_ROOT).map(|_| Floor::new()).collect(), pieces: 0 }
     }
 
     pub(super) fn memory(&self) -> usize {
