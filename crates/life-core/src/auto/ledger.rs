@@ -52,7 +52,7 @@ impl Effort {
 pub(super) struct Ledger {
     /// The count of work when it was last read.
     counted: u64,
-    /// The generations on either engine.
+    /// The generations that tiles have stepped.
     age: f64,
     /// Since the cells last moved.
     stint: Effort,
@@ -125,6 +125,7 @@ impl Ledger {
     }
 
     pub(super) fn record_tiles(&mut self, counted: u64, generations: u64) {
+        self.age += generations as f64;
         self.credit += self.share() * self.record(counted, generations).work;
         if self.stint.generations <= WAKING as f64 {
             self.recent = Effort::default();
@@ -208,7 +209,6 @@ impl Ledger {
         // Every call costs something, even if the engine counts nothing.
         let effort = Effort { work: (counted - self.counted + 1) as f64, generations: generations as f64 };
         self.counted = counted;
-        self.age += effort.generations;
         self.stint.add(effort);
         self.recent.add(effort);
         effort
