@@ -178,9 +178,10 @@ impl Engines {
         if let Some(engine) = InUse::for_formulas(&self.rule, self.topology, self.engine_options(), pattern.layout()) {
             return engine.map(|engine| self.in_use = engine);
         }
+        let is_large_machine = self.choice != EngineChoice::Tiles && self.is_large_machine(pattern);
         let as_tree = match (self.choice, pattern) {
             (EngineChoice::Tiles, _) => false,
-            (EngineChoice::Auto, _) if self.is_large_machine(pattern) => true,
+            (EngineChoice::Auto, _) if is_large_machine => true,
             (EngineChoice::Auto, Pattern::Cells(_)) => false,
             // A tree that came from HashLife goes back to it, and another is expanded only if that is cheap.
             (EngineChoice::Auto, Pattern::Tree(tree)) => {
@@ -193,12 +194,15 @@ impl Engines {
             Some(Err(WorldError::Memory { .. })) if self.choice == EngineChoice::Auto => self.load_tree(pattern)?,
             Some(outcome) => outcome?,
         }
+        if let (InUse::Tree(tree), true) = (&mut self.in_use, is_large_machine) {
+            tree.expect_stillness();
+        }
         self.forget_trials();
         Ok(())
     }
 
-    /// Whether it is a large pattern of a rule table on the endless plane. Those nearly always suit HashLife, and
-    /// their tiles are slow to make.
+    /// Whether it is a large pattern of a rule table on the endless plane. Those are nearly always still but for a few
+    /// signals, and their tiles are slow to make.
     fn is_large_machine(&self, pattern: &Pattern) -> bool {
         const MOST_TILES: usize = 1024;
         self.rule.kernel() == Kernel::Tree

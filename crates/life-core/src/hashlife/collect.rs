@@ -1,6 +1,6 @@
 //! Garbage collection. All work in progress is listed in the floors, so it can run in mid-leap.
 
-use super::forest::{Branch, FUTURE, Floor, Forest, PENDING, Square, UNKNOWN};
+use super::forest::{Branch, FUTURE, Floor, Forest, PENDING, STILL, Square, UNKNOWN};
 use super::leaf::Leaf;
 use super::table::{EMPTY, Entry, Id, Table};
 use crate::cells::set_bits;
@@ -25,7 +25,7 @@ impl Survivors {
 
     fn keep_future(&mut self, entry: &Branch) {
         if entry[FUTURE] < PENDING {
-            self.keep(entry[FUTURE]);
+            self.keep(entry[FUTURE] & !STILL);
         }
     }
 
@@ -49,9 +49,10 @@ impl Survivors {
     }
 
     fn renumbered_future(&self, future: Id) -> Id {
+        let id = future & !STILL;
         match future {
             PENDING | UNKNOWN => future,
-            _ if self.words[future as usize / 64] >> (future % 64) & 1 == 1 => self.renumbered(future),
+            _ if self.words[id as usize / 64] >> (id % 64) & 1 == 1 => self.renumbered(id) | future & STILL,
             _ => UNKNOWN,
         }
     }

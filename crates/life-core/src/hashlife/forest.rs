@@ -14,6 +14,10 @@ pub(super) const UNKNOWN: Id = Id::MAX;
 /// A future that is being worked out.
 pub(super) const PENDING: Id = Id::MAX - 1;
 
+/// Set beside a future if a generation changes none of the square's cells but perhaps its outermost. Its middle is then
+/// its future at any time.
+pub(super) const STILL: Id = 1 << 31;
+
 /// No root is smaller, so that every root has branches for quarters.
 pub(super) const LOWEST_ROOT: u32 = 6;
 

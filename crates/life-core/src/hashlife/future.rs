@@ -7,12 +7,13 @@
 use std::ops::Range;
 
 use super::HashLife;
-use super::forest::{FUTURE, PENDING, Square, UNKNOWN};
-use super::leaf::Leaf;
+use super::forest::{FUTURE, PENDING, STILL, Square, UNKNOWN};
+use super::leaf::{Leaf, Stepped};
 use super::table::{EMPTY, Entry, Id, Quad};
 use crate::Interrupt;
+use crate::cells::set_bits;
 
-/// The most squares in one batch.
+/// The most squares in one batch, which has a bit of a word for each.
 const BATCH: usize = 64;
 /// Rough nanoseconds that a square takes, apart from those below it.
 const BRANCH_WORK: u64 = 150;
@@ -61,7 +62,7 @@ impl<L: Leaf> HashLife<L> {
             self.abandon_work();
             return Err(stop);
         }
-        Ok(self.forest.trimmed(Square { level: level - 1, id: self.scratch.results[0] }))
+        Ok(self.forest.trimmed(Square { level: level - 1, id: self.scratch.results[0] & !STILL }))
     }
 
     fn abandon_work(&mut self) {
@@ -84,7 +85,9 @@ impl<L: Leaf> HashLife<L> {
             }
             let batch = first..count.min(first + BATCH);
             self.fetch_quads(level, batch.clone());
-            self.work_out(level, generations, limits)?;
+            for index in set_bits(self.work_out(level, generations, limits)?) {
+                self.scratch.results[index] = self.still_future(level, first + index, self.scratch.results[index]);
+            }
             let (entries, _, pending) = self.forest.floors[level as usize].in_progress();
             for (&id, &future) in pending[batch].iter().zip(&self.scratch.results) {
                 entries[id as usize][FUTURE] = future;
@@ -92,7 +95,11 @@ impl<L: Leaf> HashLife<L> {
         }
         let (entries, asked, pending) = self.forest.floors[level as usize].in_progress();
         self.scratch.results.clear();
-        self.scratch.results.extend(asked.iter().map(|&id| entries[id as usize][FUTURE]));
+        self.scratch.results.extend(
+            asked
+                .iter()
+                .map(|&id| entries[id as usize][FUTURE] | if L::FINDS_STILL && id == EMPTY { STILL } else { 0 }),
+        );
         asked.clear();
         pending.clear();
         Ok(())
@@ -137,13 +144,24 @@ impl<L: Leaf> HashLife<L> {
         self.scratch.quads.extend(floor.pending[batch].iter().map(|&id| *branches[branch(id) as usize].key()));
     }
 
-    /// Turns the fetched quads into results.
-    fn work_out(&mut self, level: u32, generations: u64, limits: &Limits) -> Result<(), Stop> {
+    /// The future of a pending square that is still. Only quads of leaves have a `result` already.
+    fn still_future(&mut self, level: u32, index: usize, result: Id) -> Id {
+        if level == L::LEVEL + 1 {
+            return result | STILL;
+        }
+        self.fetch_quads(level, index..index + 1);
+        let quarter = |index: usize| Square { level: level - 1, id: self.scratch.quads[0][index] };
+        let middle = std::array::from_fn(|index| self.forest.quad(quarter(index))[3 - index]);
+        self.forest.join(level - 1, middle).id | STILL
+    }
+
+    /// Turns the fetched quads into results, and gives a bit for each that is [still](STILL). Above the quads of leaves,
+    /// those get no result: leaving out their second round leaves out most of the squares that lie across them.
+    fn work_out(&mut self, level: u32, generations: u64, limits: &Limits) -> Result<u64, Stop> {
         let count = self.scratch.quads.len();
         self.work += BATCH_WORK + count as u64 * BRANCH_WORK;
         if level == L::LEVEL + 1 {
-            self.step_leaves(generations as u32);
-            return Ok(());
+            return Ok(self.step_leaves(generations as u32));
         }
         let (below, half) = (level - 1, 1 << (level - 3));
         self.list_overlaps(below);
@@ -160,19 +178,31 @@ impl<L: Leaf> HashLife<L> {
         let (overlaps, corners) = results.split_at(5 * count);
         keys.resize(4 * count, [EMPTY; 4]);
         let nines = overlaps.as_chunks().0.iter().zip(corners.as_chunks().0);
-        for (four, (&[n, w, c, e, s], &[nw, ne, sw, se])) in keys.as_chunks_mut().0.iter_mut().zip(nines) {
+        let mut still = 0;
+        for (index, (four, (&[n, w, c, e, s], &[nw, ne, sw, se]))) in
+            keys.as_chunks_mut().0.iter_mut().zip(nines).enumerate()
+        {
             *four = [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]];
+            if L::FINDS_STILL {
+                let is_still = nw & n & ne & w & c & e & sw & s & se & STILL != 0;
+                let kept = if is_still { EMPTY } else { !STILL };
+                four.as_flattened_mut().iter_mut().for_each(|id| *id &= kept);
+                still |= u64::from(is_still) << index;
+            }
         }
         let floor = &mut self.forest.floors[below as usize];
         floor.branches.intern_all(keys, &mut floor.asked);
         self.answer(below, if generations > half { generations - half } else { generations }, limits)?;
 
         let Scratch { keys, results, .. } = &mut self.scratch;
+        if L::FINDS_STILL {
+            results.iter_mut().for_each(|id| *id &= !STILL);
+        }
         keys.clear();
         keys.extend_from_slice(results.as_chunks().0);
         results.clear();
         self.forest.floors[below as usize].branches.intern_all(keys, results);
-        Ok(())
+        Ok(still)
     }
 
     /// Lists as keys the five squares that straddle the quarters of each fetched quad.
@@ -201,7 +231,8 @@ impl<L: Leaf> HashLife<L> {
         keys.extend(quads.as_flattened().iter().map(|&id| branches[id as usize].key()));
         if below == L::LEVEL + 1 {
             std::mem::swap(quads, keys);
-            return self.step_leaves(0);
+            self.step_leaves(0);
+            return;
         }
         let table = &mut self.forest.floors[below as usize - 1].branches;
         let branches = table.entries();
@@ -212,13 +243,15 @@ impl<L: Leaf> HashLife<L> {
         table.intern_all(keys, results);
     }
 
-    /// Turns fetched quads of leaves into results.
-    fn step_leaves(&mut self, generations: u32) {
+    /// Turns fetched quads of leaves into results, and gives a bit for each that is still.
+    fn step_leaves(&mut self, generations: u32) -> u64 {
         let Scratch { quads, leaves, results, .. } = &mut self.scratch;
         leaves.resize(quads.len(), L::zeroed());
         let kernel = self.odd_kernel.as_mut().filter(|_| self.is_odd).unwrap_or(&mut self.kernel);
-        self.work += L::step(kernel, self.forest.leaves.entries(), quads, generations, leaves);
+        let Stepped { work, still } = L::step(kernel, self.forest.leaves.entries(), quads, generations, leaves);
+        self.work += work;
         results.clear();
         self.forest.leaves.intern_all(leaves, results);
+        still
     }
 }

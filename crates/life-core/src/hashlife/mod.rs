@@ -32,6 +32,7 @@ use table::EMPTY;
 
 /// A long step is taken in leaps that double from this, so that an interrupt loses only the last.
 const FIRST_LEAP: u64 = 8;
+const FIRST_LEAP_IF_STILL: u64 = 1 << 12;
 /// With more memory, one table could run out of ids.
 const MOST_MEMORY: u64 = 32 << 30;
 /// Rough nanoseconds between looks at the interrupt and the memory.
@@ -63,6 +64,8 @@ pub(crate) trait TreeEngine: Engine + Tree {
     fn room_to_leap(&self) -> u64;
     /// About how many 64×64 squares will differ in two generations, unless there is no room or time to tell.
     fn changing_blocks(&mut self, interrupt: &Interrupt) -> Option<u64>;
+    /// Lets the next leap be long. Each leap goes over the whole pattern, which is wasteful if most of it is still.
+    fn expect_stillness(&mut self);
     /// Frees all but the present cells.
     fn forget(&mut self);
 }
@@ -258,6 +261,10 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
         let later = self.future_of(self.root, 2, &Limits { interrupt, work: u64::MAX }).ok()?;
         let roots = self.forest.levelled([self.root, later]);
         Some(self.forest.differing_blocks(roots, &mut Default::default()))
+    }
+
+    fn expect_stillness(&mut self) {
+        self.leap = FIRST_LEAP_IF_STILL;
     }
 
     fn forget(&mut self) {

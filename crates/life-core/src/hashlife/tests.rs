@@ -167,6 +167,32 @@ proptest! {
     }
 }
 
+/// Wires that lie still until a signal comes, among cells that never change.
+#[test]
+fn still_squares_wake_when_a_signal_reaches_them() {
+    let heads = Condition::Count { of: StateSet::from_iter([1]), is: ValueSet::from_iter([1..=2]) };
+    let always = |to| vec![Clause { when: Condition::ALWAYS, to }];
+    for states in [5, 40] {
+        let mut clauses = vec![Vec::new(), always(2), always(3), vec![Clause { when: heads.clone(), to: 1 }]];
+        clauses.resize(states, Vec::new());
+        let rule = Rule::from_clauses(Neighbourhood::moore(1).unwrap(), clauses).unwrap();
+        let mut cells = Cells::random(Rect::centred(300, 200), &[(3, 0.3), (states as State - 1, 0.2)], 1);
+        Rect::new(-150, 6, 300, 3).points().for_each(|at| cells.set(at, if at.y == 7 { 3 } else { 0 }));
+        cells.set(Point::new(-150, 7), 1);
+        let mut tiles = universe(&rule, options(EngineChoice::Tiles), &cells);
+        let mut trees = [2 << 20, 2000 << 20]
+            .map(|memory| universe(&rule, EngineOptions { memory, ..options(EngineChoice::HashLife) }, &cells));
+        for generations in [100, 37, 128] {
+            step(&mut tiles, generations);
+            for tree in &mut trees {
+                step(tree, generations);
+                assert_eq!(tree.pattern(), tiles.pattern());
+            }
+        }
+        assert!(tiles.copy(Rect::new(100, -100, 50, 200)).unwrap().iter().any(|(_, state)| state == 1));
+    }
+}
+
 #[test]
 fn long_leaps_in_bounded_worlds_match_tiles() {
     let tubes =

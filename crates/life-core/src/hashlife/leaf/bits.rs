@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x16, u32x8};
 
-use super::Leaf;
+use super::{Leaf, Stepped};
 use crate::cells::{Strip, low_bits};
 use crate::hashlife::table::{Entry, Quad};
 use crate::tiles::SquareKernel;
@@ -79,8 +79,14 @@ impl Leaf for Bits {
         (count, State::from(count > 0))
     }
 
-    fn step(kernel: &mut BitKernel, leaves: &[Self], quads: &[Quad], generations: u32, middles: &mut [Self]) -> u64 {
-        match kernel {
+    fn step(
+        kernel: &mut BitKernel,
+        leaves: &[Self],
+        quads: &[Quad],
+        generations: u32,
+        middles: &mut [Self],
+    ) -> Stepped {
+        let work = match kernel {
             BitKernel::Conway(level) => {
                 dispatch!(*level, simd => step_conway(simd, leaves, quads, generations, middles));
                 quads.len() as u64 * u64::from(generations) * 4
@@ -90,7 +96,8 @@ impl Leaf for Bits {
                 fours.for_each(|(quads, middles)| step_four(kernel, leaves, quads, generations, middles));
                 quads.len().div_ceil(4) as u64 * (100 + u64::from(generations) * kernel.cost())
             }
-        }
+        };
+        Stepped { work, still: 0 }
     }
 }
 

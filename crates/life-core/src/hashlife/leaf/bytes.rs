@@ -6,8 +6,8 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x32};
 
-use super::Leaf;
 use super::layers::{Layer, layers_of};
+use super::{Leaf, Stepped};
 use crate::cells::{Strip, set_bits};
 use crate::hashlife::table::{Entry, Quad};
 use crate::rule::{FlatTree, tree_of};
@@ -108,11 +108,17 @@ impl Leaf for Bytes {
         cells.fold((0, 0), |(count, highest), &state| (count + u32::from(state != 0), highest.max(state)))
     }
 
-    fn step(kernel: &mut ByteKernel, leaves: &[Self], quads: &[Quad], generations: u32, middles: &mut [Self]) -> u64 {
+    fn step(
+        kernel: &mut ByteKernel,
+        leaves: &[Self],
+        quads: &[Quad],
+        generations: u32,
+        middles: &mut [Self],
+    ) -> Stepped {
         let ByteKernel { level, rule, method } = kernel;
         let method = &*method.get_or_insert_with(|| Method::new(rule));
-        let (mut grids, mut rows) = ([[0; _]; 2], 0);
-        for (quad, middle) in quads.iter().zip(middles) {
+        let (mut grids, mut rows, mut still) = ([[0; _]; 2], 0, 0);
+        for (number, (quad, middle)) in quads.iter().zip(middles).enumerate() {
             for (index, &id) in quad.iter().enumerate() {
                 for (y, row) in leaves[id as usize].iter().enumerate() {
                     grids[0][place(index % 2 * 8, index / 2 * 8 + y)..][..8].copy_from_slice(row);
@@ -121,7 +127,7 @@ impl Leaf for Bytes {
             // Each generation needs one cell less on every side.
             let insets = 5 - generations as usize..5;
             let [now, next] = &mut grids;
-            rows += match method {
+            let (count, has_changed) = match method {
                 Method::Shuffles(layers) => dispatch!(*level, simd => shuffle(simd, layers, insets, now, next)),
                 Method::FlatTree(tree) => step_changing_rows(insets, now, next, |now, first, next| {
                     dispatch!(*level, simd => tree.run(simd, now, |dx, dy| beside(first, dx, dy), next));
@@ -133,15 +139,20 @@ impl Leaf for Bytes {
                     (first..).zip(next).for_each(|(at, next)| *next = rule.next(|dx, dy| now[beside(at, dx, dy)]));
                 }),
             };
+            rows += count;
+            // Fewer generations leave more than the outermost cells unseen.
+            if !has_changed && generations == 4 {
+                still |= 1 << number;
+            }
             for (y, row) in middle.iter_mut().enumerate() {
                 row.copy_from_slice(&now[place(4, 4 + y)..][..8]);
             }
         }
-        quads.len() as u64 * QUAD_WORK + rows as u64 * method.work()
+        Stepped { work: quads.len() as u64 * QUAD_WORK + rows as u64 * method.work(), still }
     }
 }
 
-/// Steps `now` in place, and counts the rows that it took. Only those beside a change can change in their turn.
+/// Steps `now` in place, and gives the number of rows that it took and whether any changed. Only those beside a change can change in their turn.
 /// `step` is given the grid, and the place of the first cell whose next state it is to find.
 #[inline(always)]
 fn step_changing_rows(
@@ -149,8 +160,8 @@ fn step_changing_rows(
     now: &mut Grid,
     spare: &mut Grid,
     step: impl Fn(&Grid, usize, &mut [State]),
-) -> usize {
-    let row = |grid: &Grid, y: usize| u128::from_le_bytes(*grid[place(0, y)..].first_chunk().expect("it is a row"));
+) -> (usize, bool) {
+    let mut has_changed = false;
     // Empty space stays empty.
     let (mut changed, mut count) = ((0..WIDTH).fold(0_u32, |live, y| live | u32::from(row(now, y) != 0) << y), 0);
     for inset in insets {
@@ -158,15 +169,25 @@ fn step_changing_rows(
         let Some(last) = wanted.checked_ilog2() else { break };
         let rows = wanted.trailing_zeros() as usize..last as usize + 1;
         step(now, place(0, rows.start), &mut spare[place(0, rows.start)..place(0, rows.end)]);
-        // The ends of a row see round into other rows, and are not needed.
-        let columns = u128::MAX << (16 * inset) >> (8 * inset);
         (changed, count) = (0, count + rows.len());
         for y in rows {
-            changed |= u32::from((row(now, y) ^ row(spare, y)) & columns != 0) << y;
+            changed |= u32::from(differ(now, spare, y, inset)) << y;
             now[place(0, y)..][..WIDTH].copy_from_slice(&spare[place(0, y)..][..WIDTH]);
         }
+        has_changed |= changed != 0;
     }
-    count
+    (count, has_changed)
+}
+
+#[inline(always)]
+fn row(grid: &Grid, y: usize) -> u128 {
+    u128::from_le_bytes(*grid[place(0, y)..].first_chunk().expect("it is a row"))
+}
+
+/// Whether a row differs, but for so many cells at each end. Those see round into other rows, and are not needed.
+#[inline(always)]
+fn differ(one: &Grid, other: &Grid, y: usize, inset: usize) -> bool {
+    (row(one, y) ^ row(other, y)) & u128::MAX << (16 * inset) >> (8 * inset) != 0
 }
 
 const fn place(x: usize, y: usize) -> usize {
@@ -177,9 +198,15 @@ const fn beside(place: usize, dx: i32, dy: i32) -> usize {
     place.wrapping_add_signed(dy as isize * WIDTH as isize + dx as isize)
 }
 
-/// Steps `now` in place, and counts the rows that it took.
+/// As [`step_changing_rows`], but takes every row unless the first generation changes none.
 #[inline(always)]
-fn shuffle<S: Simd>(simd: S, layers: &[Layer], insets: Range<usize>, now: &mut Grid, spare: &mut Grid) -> usize {
+fn shuffle<S: Simd>(
+    simd: S,
+    layers: &[Layer],
+    insets: Range<usize>,
+    now: &mut Grid,
+    spare: &mut Grid,
+) -> (usize, bool) {
     let (mut from, mut to) = (&mut *now, &mut *spare);
     for inset in insets.clone() {
         match inset {
@@ -188,12 +215,15 @@ fn shuffle<S: Simd>(simd: S, layers: &[Layer], insets: Range<usize>, now: &mut G
             3 => shuffle_pairs::<S, 5>(simd, layers, from, to),
             _ => shuffle_pairs::<S, 4>(simd, layers, from, to),
         }
+        if inset == 1 && !(1..WIDTH - 1).any(|y| differ(from, to, y, 1)) {
+            return (WIDTH - 2, false);
+        }
         std::mem::swap(&mut from, &mut to);
     }
     if insets.len() % 2 == 1 {
         *now = *spare;
     }
-    insets.map(|inset| WIDTH - 2 * inset).sum()
+    (insets.map(|inset| WIDTH - 2 * inset).sum(), true)
 }
 
 /// Steps the middle `PAIRS` pairs of rows. Their ends wrap round, which spoils only cells that are
