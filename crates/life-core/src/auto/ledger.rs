@@ -158,7 +158,8 @@ impl Ledger {
             return false;
         }
         self.price = 2.0 * self.funds(remaining);
-        self.credit = self.credit.min(LONGEST_TRIAL.max(least).max(self.ahead(remaining) / 4.0)) - 2.0 * move_work;
+        let longest = LONGEST_TRIAL.max(least).max(self.tile_pace * remaining as f64 / 4.0);
+        self.credit = self.credit.min(longest) - 2.0 * move_work;
         true
     }
 

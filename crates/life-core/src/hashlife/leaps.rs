@@ -3,7 +3,7 @@
 use super::future::{Limits, Stop};
 use super::leaf::Leaf;
 use super::survey::Walk;
-use super::{HashLife, Ration, border};
+use super::{FIRST_LEAP, HashLife, Ration, border};
 use crate::engine::Clock;
 use crate::{Interrupt, Quadtree, Rect, WorldError};
 
@@ -31,7 +31,13 @@ impl<L: Leaf> HashLife<L> {
             let (generations, before) = (generations.min(self.room_to_leap()), self.work);
             let error = match self.check(&limits).and_then(|()| self.leap_from(|tree| tree.root, generations, &limits))
             {
-                Err(Stop::Interrupted) => break,
+                Err(Stop::Interrupted) => {
+                    // A first leap that was long on trust must not keep a watched world at its start.
+                    if interrupt.is_raised() && self.root == self.earlier {
+                        self.leap = self.leap.min(FIRST_LEAP);
+                    }
+                    break;
+                }
                 Err(Stop::Memory) => WorldError::Memory { budget: self.budget },
                 Ok(root) if root.level > Quadtree::MAX_LEVEL => WorldError::Coordinates,
                 Ok(root) => {

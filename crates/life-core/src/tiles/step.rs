@@ -16,16 +16,19 @@ impl<F: Format> Tiles<F> {
         until: u64,
         interrupt: &Interrupt,
     ) -> Result<(), WorldError> {
-        // The cells that could not go on may be gone.
-        if self.store.is_edited_since_error() {
-            self.wake_all();
-        }
         let is_odd = clock.generation % 2 == 1;
         if std::mem::replace(&mut self.is_odd, is_odd) != is_odd && self.odd.is_some() {
             self.wake_all();
         }
         while clock.generation < until && !interrupt.is_raised() {
-            self.store.begin_generation()?;
+            match self.store.begin_generation() {
+                // The cells that could not go on may have been erased since.
+                Err(_) if !self.stepped => {
+                    self.wake_all();
+                    self.store.begin_generation()?;
+                }
+                outcome => outcome?,
+            }
             let work = self.work;
             clock.generation += self.step(Dice::new(clock.seed, clock.generation), until - clock.generation);
             interrupt.spend(self.work - work);

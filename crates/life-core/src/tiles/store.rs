@@ -33,8 +33,6 @@ pub(super) struct Store {
     other: Slab<u64>,
     edited: Vec<u32>,
     undelivered: Vec<Undelivered>,
-    /// Whether the last generation could not begin.
-    has_failed: bool,
     /// The number of tiles at which empty ones are next dropped.
     sweep_at: usize,
     pub(super) budget: usize,
@@ -54,7 +52,6 @@ impl Store {
             other: Slab::default(),
             edited: Vec::new(),
             undelivered: Vec::new(),
-            has_failed: false,
             sweep_at: MIN_GROWTH,
             budget,
         };
@@ -120,12 +117,7 @@ impl Store {
         self.undelivered.clear();
         self.changed.iter_mut().for_each(|changed| changed.fill(Region::EMPTY));
         self.edited.drain(..).for_each(|index| self.atlas.tiles[index as usize].edited = 0);
-        self.has_failed = false;
         self.sweep();
-    }
-
-    pub(super) fn is_edited_since_error(&self) -> bool {
-        self.has_failed && self.edited.iter().any(|&index| self.atlas.tiles[index as usize].edited != 0)
     }
 
     pub(super) fn generations_match(&self) -> bool {
@@ -154,14 +146,12 @@ impl Store {
                 let memory = self.memory();
                 self.sweep();
                 if self.memory() > memory - memory / 16 || !matches!(error, WorldError::Memory { .. }) {
-                    self.has_failed = true;
                     return Err(error);
                 }
             } else {
                 self.undelivered.pop();
             }
         }
-        self.has_failed = false;
         Ok(())
     }
 

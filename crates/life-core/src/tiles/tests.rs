@@ -297,6 +297,14 @@ fn a_world_that_stopped_goes_on_once_the_cause_is_erased() {
     }
 }
 
+#[test]
+fn a_cell_that_is_drawn_at_the_limit_and_erased_stops_nothing() {
+    let (mut engine, mut clock) = conway_with(&glider(), EngineOptions::default());
+    [1, 0].into_iter().for_each(|state| engine.set(Point::new(crate::MAX_COORDINATE - 1, 0), state));
+    engine.advance(&mut clock, 4, &Interrupt::new()).unwrap();
+    assert_eq!(engine.bounds(), Some(Rect::new(1, 1, 3, 3)));
+}
+
 /// The generation after the edit is the one before it, so only the next shows that anything is new.
 #[test]
 fn an_edit_that_turns_time_back_wakes_the_tiles_around() {
