@@ -190,7 +190,9 @@ impl Ledger {
     /// Takes an estimate of the pace of tiles, which took `work` to make.
     pub(super) fn set_tile_pace(&mut self, pace: f64, work: f64) {
         self.tile_pace = pace;
-        self.estimate_at = self.stint.work + self.stint.work.min(LONGEST_GUESS).max(32.0 * work);
+        let is_beyond_doubt = FAR_AHEAD.powi(2) * self.stint.work < pace * self.stint.generations;
+        let wait = if is_beyond_doubt { LONGEST_GUESS } else { self.stint.work.min(LONGEST_GUESS) };
+        self.estimate_at = self.stint.work + wait.max(32.0 * work);
     }
 
     /// Whether HashLife is behind, and has wasted more than it may. The trial then counts as failed.
