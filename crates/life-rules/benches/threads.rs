@@ -16,7 +16,7 @@ const REACTION: &str = r#"(
     neighbourhood: VonNeumann(1),
     fields: {
         "u": (start: "1", next: "u + 0.16 * laplacian(u) - u * v^2 + 0.035 * (1 - u)"),
-        "v": (start: "0.5 * random()", next: "v + 0.08 * laplacian(v) + u * v^2 - 0.095 * v"),
+        "v": (start: "random(0, 0.5)", next: "v + 0.08 * laplacian(v) + u * v^2 - 0.095 * v"),
     },
 )"#;
 

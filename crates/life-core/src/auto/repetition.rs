@@ -9,7 +9,7 @@ use crate::{Kernel, Rule};
 /// The generations between looks. HashLife too meets a tile only once in about so many.
 const SHORTEST_STRIDE: u64 = 32;
 const LONGEST_STRIDE: u64 = 512;
-/// Looks grow rarer while they find more new tiles than this, and hardly any old.
+/// Looks grow rarer while they find more new tiles than this and hardly any old, or four times as many.
 const MANY_NEW: u64 = 256;
 /// The hashes that are remembered at first, and at most. A new one may take the place of an old one.
 const FIRST_SLOTS: usize = 1 << 12;
@@ -50,7 +50,8 @@ impl Repetition {
         });
         (self.tiles, self.new, self.entered) = (self.tiles + all, self.new + new, self.entered + new);
         let most = (LONGEST_STRIDE / SHORTEST_STRIDE).ilog2();
-        self.doublings = if new > MANY_NEW.max(all - all / 8) { most.min(self.doublings + 1) } else { 0 };
+        self.doublings =
+            if new > (all - all / 8).clamp(MANY_NEW, 4 * MANY_NEW) { most.min(self.doublings + 1) } else { 0 };
     }
 
     /// The share of the tiles that were new since this was last asked, if there has been a look.
