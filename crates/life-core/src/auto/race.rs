@@ -119,11 +119,11 @@ impl Engines {
         let options = self.engine_options();
         let InUse::Tree(tree) = &mut self.in_use else { return false };
         let blocks = usize::try_from(tree.blocks()).unwrap_or(usize::MAX);
-        // The second generation of tiles is made only once they step.
         let memory = blocks.saturating_mul(BlockCost::of(&self.rule, options).memory);
         if memory > options.memory {
             return false;
         }
+        // The second generation of tiles is made only once they step.
         if memory / 2 + tree.memory() > options.memory {
             tree.forget();
         }

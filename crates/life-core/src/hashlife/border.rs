@@ -205,7 +205,7 @@ impl<L: Leaf> Forest<L> {
         }
         if under.level == L::LEVEL {
             let over = *self.leaf(over);
-            return self.edit_leaf(under, |leaf| (0..L::SIDE).for_each(|y| leaf.write(0, y, over.row(y))));
+            return self.with_leaf(under, &over);
         }
         if let Some(&square) = known.get(&(under, over)) {
             return square;

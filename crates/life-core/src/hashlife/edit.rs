@@ -98,7 +98,7 @@ impl<L: Leaf> Forest<L> {
         match &leaves[at.y as usize / L::SIDE][at.x as usize / L::SIDE] {
             over if *over == L::zeroed() => square,
             over if square.id == EMPTY => Square { id: self.leaves.intern(*over), ..square },
-            over => self.edit_leaf(square, |leaf| (0..L::SIDE).for_each(|y| leaf.write(0, y, over.row(y)))),
+            over => self.with_leaf(square, over),
         }
     }
 
@@ -152,7 +152,12 @@ impl<L: Leaf> Forest<L> {
         erased
     }
 
-    pub(super) fn edit_leaf(&mut self, square: Square, edit: impl FnOnce(&mut L)) -> Square {
+    /// A leaf with the live cells of another laid over it.
+    pub(super) fn with_leaf(&mut self, square: Square, over: &L) -> Square {
+        self.edit_leaf(square, |leaf| (0..L::SIDE).for_each(|y| leaf.write(0, y, over.row(y))))
+    }
+
+    fn edit_leaf(&mut self, square: Square, edit: impl FnOnce(&mut L)) -> Square {
         let mut leaf = *self.leaf(square.id);
         edit(&mut leaf);
         Square { id: self.leaves.intern(leaf), ..square }

@@ -149,8 +149,9 @@ proptest! {
 
 #[test]
 fn awkward_sizes_match_the_reference_on_every_border() {
-    let rules = [Rule::conway(), testing::majority(1, 3), testing::majority(2, 2)];
-    assert_eq!(rules.each_ref().map(Rule::kernel), [Kernel::Conway, Kernel::Clauses, Kernel::Clauses]);
+    let rules = [Rule::conway(), testing::majority(1, 3), testing::majority(2, 2), testing::majority(2, 3)];
+    assert_eq!(rules.each_ref().map(Rule::kernel), [Kernel::Conway, Kernel::Clauses, Kernel::Clauses, Kernel::Clauses]);
+    assert_eq!(rules.each_ref().map(Rule::runs_on_bits), [true, false, true, false]);
     for (width, height) in [(1, 1), (3, 5), (64, 64), (65, 127)] {
         for topology in testing::BORDERS.into_iter().filter_map(|border| Topology::bounded(width, height, border).ok())
         {

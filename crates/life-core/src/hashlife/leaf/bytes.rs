@@ -152,8 +152,8 @@ impl Leaf for Bytes {
     }
 }
 
-/// Steps `now` in place, and gives the number of rows that it took and whether any changed. Only those beside a change can change in their turn.
-/// `step` is given the grid, and the place of the first cell whose next state it is to find.
+/// Steps `now` in place, and gives the number of rows that it took and whether any changed. Only those beside a change
+/// can change in their turn. `step` is given the grid, and the place of the first cell whose next state it is to find.
 #[inline(always)]
 fn step_changing_rows(
     insets: Range<usize>,

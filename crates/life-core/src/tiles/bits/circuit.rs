@@ -5,15 +5,11 @@
 
 use fearless_simd::Simd;
 
-use super::sums::{Line, Rows, count, for_each_pair};
+use super::sums::{Line, PADDED, Rows, count, for_each_pair};
 use super::{Plane, SIDE, by_lanes};
 use crate::rule::synthesis::{COUNT, INPUTS, Logic, MIDDLE, Netlist, ONES, Wire, ZEROS};
 
 const REGISTERS: usize = 8;
-
-/// The wires' memory starts with the cells to the west, in place and to the east, each with a line
-/// to spare above and below. A plane for each other wire follows.
-const PADDED: usize = SIDE + 16;
 
 #[derive(Clone, Copy)]
 enum Op {
@@ -167,7 +163,8 @@ fn put_cells<S: Simd, V: Rows<S>, const NEIGHBOURS: bool>(cells: &Line<V>, wires
     }
 }
 
-/// Where an input's first line is.
+/// Where an input's first line is. The wires' memory starts with the cells to the west, in place and to the east, each
+/// [`PADDED`]. A plane for each other wire follows.
 const fn position(input: Wire, lanes: usize) -> usize {
     if input < COUNT { input % 3 * PADDED + input / 3 * lanes } else { 3 * PADDED + (input - COUNT) * SIDE }
 }

@@ -6,6 +6,9 @@ use fearless_simd::{Simd, SimdInt};
 
 use super::{Plane, SIDE};
 
+/// The words of a plane with a line to spare above and below.
+pub(super) const PADDED: usize = SIDE + 16;
+
 /// A vector of rows.
 pub(super) trait Rows<S: Simd>: SimdInt<S, Element = u64> {
     /// The vectors in a plane.

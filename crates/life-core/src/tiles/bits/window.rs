@@ -10,12 +10,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x16, u8x64};
 
-use super::sums::{Rows, for_each_line};
-use super::{Plane, SIDE};
+use super::Plane;
+use super::sums::{PADDED, Rows, for_each_line};
 use crate::rule::LifeTable;
-
-/// A plane with a line to spare above and below.
-const PADDED: usize = SIDE + 16;
 
 pub(super) struct WindowTable {
     outcomes: [u8; 64],
