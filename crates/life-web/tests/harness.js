@@ -106,6 +106,8 @@ class Tab {
       if (message.type() === "error") tab.errors.push(message.text());
     });
     tab.page.on("pageerror", (error) => tab.errors.push(String(error)));
+    // Playwright catches pickers only from a moment after the first listener is added, and a key can be quicker.
+    tab.page.on("filechooser", () => {});
     tab.page.on("dialog", (dialog) => {
       tab.questions += 1;
       dialog.accept();
