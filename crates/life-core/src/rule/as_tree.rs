@@ -1,7 +1,5 @@
 //! Any deterministic rule of range 1 as a decision tree.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 
 use super::{Transition, window_bit};
@@ -13,11 +11,11 @@ const MOST_EDGES: usize = 1 << 18;
 /// Reading order, with the centre last.
 const CENTRE_LAST: [(i32, i32); 9] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1), (0, 0)];
 
-/// The rule as a tree, unless that would be too large.
-pub(crate) fn tree_of(rule: &Rule) -> Option<Cow<'_, DecisionTree>> {
+/// A rule as a tree, unless that would be too large.
+pub(super) fn explore(rule: &Rule) -> Option<DecisionTree> {
     let mut order = CENTRE_LAST;
     let tests: Vec<Vec<&Condition>> = match rule.transition() {
-        Transition::Tree(tree) => return Some(Cow::Borrowed(tree)),
+        Transition::Tree(tree) => return Some(tree.clone()),
         Transition::Table(_) => Vec::new(),
         Transition::Formulas { .. } => return None,
         Transition::Clauses(states) => {
@@ -29,7 +27,7 @@ pub(crate) fn tree_of(rule: &Rule) -> Option<Cow<'_, DecisionTree>> {
     let builder = TreeBuilder::new(rule.states(), &order).ok()?;
     let mut explorer = Explorer { rule, order, tests, builder, window: [0; 9], known: FxHashMap::default() };
     let root = explorer.node(0, Vec::new())?;
-    explorer.builder.finish(root).ok().map(Cow::Owned)
+    explorer.builder.finish(root).ok()
 }
 
 /// Tries every state of each cell in turn, and goes on only once from beginnings that the rule

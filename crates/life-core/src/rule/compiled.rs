@@ -5,13 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::flat_tree::FlatTree;
 use super::synthesis::{Netlist, synthesise};
-use super::{CountTable, Rule, tree_of};
+use super::{CountTable, DecisionTree, Rule, Transition, as_tree};
 
 /// They follow from the rest of the rule, so they are left out of its copies, comparisons and descriptions.
 #[derive(Default)]
 pub(super) struct Compiled {
     netlist: OnceLock<Netlist>,
     count_table: OnceLock<Option<CountTable>>,
+    tree: OnceLock<Option<DecisionTree>>,
     flat_tree: OnceLock<Option<Arc<FlatTree>>>,
 }
 
@@ -50,8 +51,16 @@ impl Rule {
         self.life_table().is_some() || self.count_table().is_some()
     }
 
-    /// The tables of a deterministic rule of range 1, unless they would be too large.
+    /// A deterministic rule of range 1 as a tree, unless that would be too large.
+    pub(crate) fn as_tree(&self) -> Option<&DecisionTree> {
+        match self.transition() {
+            Transition::Tree(tree) => Some(tree),
+            _ => self.compiled.tree.get_or_init(|| as_tree::explore(self)).as_ref(),
+        }
+    }
+
+    /// That tree as tables, unless they would be too large.
     pub(crate) fn flat_tree(&self) -> Option<Arc<FlatTree>> {
-        self.compiled.flat_tree.get_or_init(|| FlatTree::new(&*tree_of(self)?).map(Arc::new)).clone()
+        self.compiled.flat_tree.get_or_init(|| FlatTree::new(self.as_tree()?).map(Arc::new)).clone()
     }
 }

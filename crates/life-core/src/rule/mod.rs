@@ -23,7 +23,6 @@ use life_expr::{Context, Evaluator};
 
 use crate::formula::{self, Around};
 use crate::{Dice, Point, Probability, State};
-pub(crate) use as_tree::tree_of;
 pub use clause::{Clause, Condition};
 use compiled::Compiled;
 pub(crate) use count_table::CountTable;

@@ -3,7 +3,7 @@
 use std::num::Wrapping;
 
 use super::inputs::Inputs;
-use super::{DecisionTree, Rule, tree_of};
+use super::{DecisionTree, Rule};
 use crate::{Dice, Point, State};
 
 /// The cells in all the random patches on which a rule is tried for one symmetry.
@@ -66,10 +66,10 @@ impl Rule {
     /// It is exact for a table or a tree. Other rules are judged by the shapes of their neighbourhoods and, if they ask
     /// about single cells too, on random patches.
     pub fn symmetries(&self) -> Vec<Symmetry> {
-        match (self.range == 1 && self.dependencies.is_uniform()).then(|| tree_of(self)).flatten() {
+        match (self.range == 1 && self.dependencies.is_uniform()).then(|| self.as_tree()).flatten() {
             Some(tree) => {
-                let own = fingerprint(&tree, Symmetry::NONE);
-                Symmetry::most_that(|symmetry| fingerprint(&tree, symmetry) == own)
+                let own = fingerprint(tree, Symmetry::NONE);
+                Symmetry::most_that(|symmetry| fingerprint(tree, symmetry) == own)
             }
             None => {
                 let Some(inputs) = Inputs::of(self) else { return vec![Symmetry::NONE] };

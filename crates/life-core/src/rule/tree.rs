@@ -90,6 +90,21 @@ impl DecisionTree {
             as State
     }
 
+    /// Finds the next states of a run of cells, as [`FlatTree::run`](super::FlatTree::run) does.
+    pub(crate) fn run(&self, cells: &[State], place: impl Fn(i32, i32) -> usize, next: &mut [State]) {
+        /// Cells go down the tree side by side, so that their look-ups overlap.
+        const ABREAST: usize = 8;
+        for (start, next) in (0..).step_by(ABREAST).zip(next.chunks_mut(ABREAST)) {
+            let mut nodes = [self.root; ABREAST];
+            for &(dx, dy) in &self.order {
+                for (node, &state) in nodes.iter_mut().zip(&cells[start + place(dx, dy)..][..ABREAST]) {
+                    *node = self.entries[*node as usize + usize::from(state)];
+                }
+            }
+            next.iter_mut().zip(nodes).for_each(|(next, state)| *next = state as State);
+        }
+    }
+
     /// Whether neighbours matter only by being in state 1 or not.
     pub(super) fn sees_only_state_one(&self) -> bool {
         let blind = |children: &[u32]| children[2..].iter().all(|&child| child == children[0]);

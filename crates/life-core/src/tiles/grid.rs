@@ -87,12 +87,4 @@ impl Grid {
             && self.topology.border() != Border::Closed
             && !self.extent.encloses(self.square(key).grown(self.range))
     }
-
-    /// The tiles that can see some of the cells from column `first` to `last` of a row.
-    #[inline]
-    pub(super) fn watchers(&self, first: usize, last: usize, row: usize) -> Directions {
-        let (near, far) = (self.range as usize, self.side() - self.range as usize);
-        let columns = u16::from(first < near) | 2 | u16::from(last >= far) << 2;
-        directions(columns * u16::from(row < near), columns, columns * u16::from(row >= far))
-    }
 }

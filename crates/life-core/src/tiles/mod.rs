@@ -31,6 +31,7 @@ use crate::threads::Crew;
 use crate::{Cells, EngineOptions, Interrupt, Pattern, Point, Raster, Rect, Rule, State, Topology, WorldError};
 pub(crate) use bits::SquareKernel;
 use format::Format;
+use region::Region;
 use store::Store;
 
 /// What tiles offer beyond other engines: loading in two steps, so that the old cells can be freed between them.
@@ -162,10 +163,8 @@ impl<F: Format> Tiles<F> {
     #[inline(always)]
     fn write_in_tile(&mut self, key: Point, column: usize, row: usize, strip: Strip) {
         let live = strip.live();
-        if let Some(last) = live.checked_ilog2() {
-            let watchers =
-                self.store.atlas.grid.watchers(column + live.trailing_zeros() as usize, column + last as usize, row);
-            self.format.write(self.store.edit(key, watchers), column, row, strip);
+        if live != 0 {
+            self.format.write(self.store.edit(key, Region::of_row(column, row, live)), column, row, strip);
         }
     }
 }
@@ -245,8 +244,7 @@ impl<F: Format> Engine for Tiles<F> {
     fn set(&mut self, at: Point, state: State) {
         let (key, column, row) = self.store.atlas.grid.locate(at);
         if state != 0 || self.store.atlas.find(key) != atlas::BLANK {
-            let watchers = self.store.atlas.grid.watchers(column, column, row);
-            self.format.set(self.store.edit(key, watchers), column, row, state);
+            self.format.set(self.store.edit(key, Region::of_row(column, row, 1)), column, row, state);
             self.stepped = false;
         }
     }

@@ -4,7 +4,7 @@
 //! has its next state. Tiles of bytes are slow enough for that to be worth following, as one rectangle a tile.
 
 use super::atlas::{Atlas, Tile};
-use super::grid::{Directions, directions};
+use super::grid::{Directions, Grid, directions};
 use super::seam::Ghost;
 
 /// Cells counted from a tile's top-left one, up to but not including `right` and `bottom`.
@@ -22,6 +22,14 @@ impl Region {
 
     pub(super) const fn of_size(width: usize, height: usize) -> Self {
         Self { left: 0, top: 0, right: width as i16, bottom: height as i16 }
+    }
+
+    /// From the first to the last of some cells of a row, which are given as bits from `column` on.
+    #[inline(always)]
+    pub(super) const fn of_row(column: usize, row: usize, cells: u64) -> Self {
+        let (column, row) = (column as i16, row as i16);
+        let (first, end) = (cells.trailing_zeros() as i16, 64 - cells.leading_zeros() as i16);
+        Self { left: column + first, top: row, right: column + end, bottom: row + 1 }
     }
 
     /// The cells of a tile that can see one that has `changed`, which is given for every tile.
@@ -52,8 +60,8 @@ impl Region {
 
     /// The tiles that can see some of it.
     #[inline(always)]
-    pub(super) fn watchers(self, side: usize, range: usize) -> Directions {
-        let (near, far) = (range as i16, (side - range) as i16);
+    pub(super) fn watchers(self, grid: &Grid) -> Directions {
+        let (near, far) = (grid.range as i16, grid.side() as i16 - grid.range as i16);
         let columns = u16::from(self.left < near) | u16::from(!self.is_empty()) << 1 | u16::from(self.right > far) << 2;
         directions(columns * u16::from(self.top < near), columns, columns * u16::from(self.bottom > far))
     }

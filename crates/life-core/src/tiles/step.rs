@@ -1,7 +1,8 @@
 //! Taking tiles through generations: one at a time, in rounds or in waves.
 
 use super::format::Format;
-use super::{Tiles, grid, wave};
+use super::region::Region;
+use super::{Tiles, wave};
 use crate::engine::Clock;
 use crate::{Dice, Interrupt, WorldError};
 
@@ -42,13 +43,12 @@ impl<F: Format> Tiles<F> {
     pub(super) fn wake_all(&mut self) {
         self.store.forget_past();
         let grid = self.store.atlas.grid;
-        for (index, key) in self.store.atlas.iter().collect::<Vec<_>>() {
-            let mut watchers = 1 << grid::HERE;
+        for (index, _) in self.store.atlas.iter().collect::<Vec<_>>() {
+            let mut watchers = 0;
             self.format.for_each_strip(self.store.cells(index), |column, row, strip| {
-                let (first, last) = (strip.live().trailing_zeros() as usize, strip.live().ilog2() as usize);
-                watchers |= grid.watchers(column + first, column + last, row);
+                watchers |= Region::of_row(column, row, strip.live()).watchers(&grid);
             });
-            self.store.edit(key, watchers);
+            self.store.wake_whole(index, watchers);
         }
     }
 

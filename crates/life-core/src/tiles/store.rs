@@ -8,13 +8,21 @@ use super::schedule::{Flags, Undelivered, Worksheet};
 use super::slab::Slab;
 use super::wave::{self, Band};
 use crate::cells::set_bits;
-
 use crate::{Border, Dice, Point, Rect, WorldError};
 
 /// Kernels may read this many words past the last tile.
 const SLACK: usize = 8;
 /// Fewer new tiles than this are not worth a search for empty ones.
-const MIN_GROWTH: usize = 64;
+const MIN_GROWTH: usize = 16;
+
+/// Two regions for each tile.
+#[derive(Default)]
+struct Changes {
+    /// Where its cells may differ from those of two generations ago.
+    changed: Vec<Region>,
+    /// Where the present generation has been edited.
+    edited: Vec<Region>,
+}
 
 pub(super) struct Store {
     pub(super) atlas: Atlas,
@@ -23,8 +31,8 @@ pub(super) struct Store {
     /// The generations in the next round: those for which no other tile can need stepping.
     next_round: u64,
     sheet: Worksheet,
-    /// In a format that has regions, where each tile's cells differ from those of two generations ago.
-    changed: Option<Vec<Region>>,
+    /// Only in a format that has regions.
+    changes: Option<Changes>,
     /// The region of each tile on the sheet.
     regions: Vec<Region>,
     words: usize,
@@ -45,7 +53,7 @@ impl Store {
             awake: Default::default(),
             next_round: 1,
             sheet: Worksheet::default(),
-            changed: has_regions.then(Vec::new),
+            changes: has_regions.then(Changes::default),
             regions: Vec::new(),
             words,
             present: Slab::default(),
@@ -63,7 +71,7 @@ impl Store {
     pub(super) fn cover_world(&mut self) {
         self.add_all(self.atlas.grid.keys().points());
         for key in self.atlas.grid.keys().points() {
-            self.edit(key, 1 << HERE);
+            self.wake_whole(self.atlas.find(key), 0);
         }
         self.sweep_at = usize::MAX;
     }
@@ -88,19 +96,33 @@ impl Store {
         &self.present[index * self.words..][..self.words]
     }
 
-    /// A tile's cells, for a change that `watchers` can see.
+    /// A tile's cells, for a change within a region that is not empty.
     #[inline]
-    pub(super) fn edit(&mut self, key: Point, watchers: Directions) -> &mut [u64] {
+    pub(super) fn edit(&mut self, key: Point, region: Region) -> &mut [u64] {
         let index = match self.atlas.find(key) {
             BLANK => self.add(key),
             index => index,
         };
+        self.note_edit(index, region, region.watchers(&self.atlas.grid));
+        &mut self.present[index * self.words..][..self.words]
+    }
+
+    /// Has every cell of a tile stepped, as after an edit that `watchers` see too.
+    pub(super) fn wake_whole(&mut self, index: usize, watchers: Directions) {
+        let side = self.atlas.grid.side();
+        self.note_edit(index, Region::of_size(side, side), watchers | 1 << HERE);
+    }
+
+    #[inline]
+    fn note_edit(&mut self, index: usize, region: Region, watchers: Directions) {
         let edited = &mut self.atlas.tiles[index].edited;
         if *edited == 0 {
             self.edited.push(index as u32);
         }
         *edited |= watchers;
-        &mut self.present[index * self.words..][..self.words]
+        if let Some(Changes { edited, .. }) = &mut self.changes {
+            edited[index] = edited[index].union(region);
+        }
     }
 
     /// The index and square of each tile that has cells in `area`.
@@ -109,13 +131,16 @@ impl Store {
         squares.filter(move |(_, square)| square.intersection(area).is_some())
     }
 
-    /// Forgets all but the present cells. Every tile must then be edited, as after loading.
+    /// Forgets all but the present cells. Every tile must then be [woken whole](Self::wake_whole).
     pub(super) fn forget_past(&mut self) {
         self.other.grow_to(self.present.len());
         self.other.fill(0);
         self.awake[0].fill(0);
         self.undelivered.clear();
-        self.changed.iter_mut().for_each(|changed| changed.fill(Region::EMPTY));
+        if let Some(Changes { changed, edited }) = &mut self.changes {
+            changed.fill(Region::EMPTY);
+            edited.fill(Region::EMPTY);
+        }
         self.edited.drain(..).for_each(|index| self.atlas.tiles[index as usize].edited = 0);
         self.sweep();
     }
@@ -127,16 +152,14 @@ impl Store {
     /// Wakes or adds every tile that the next generation can change. After an error it can be tried again.
     pub(super) fn begin_generation(&mut self) -> Result<(), WorldError> {
         self.other.grow_to(self.present.len());
-        self.mark_edited();
-        for &index in &self.edited {
+        for index in self.edited.iter().map(|&index| index as usize) {
             self.next_round = 1;
-            let watchers = std::mem::take(&mut self.atlas.tiles[index as usize].edited);
-            Flags { flags: &mut self.awake[0], first: 0 }.announce(
-                &self.atlas.tiles,
-                index,
-                watchers,
-                &mut self.undelivered,
-            );
+            if let Some(Changes { changed, edited }) = &mut self.changes {
+                changed[index] = changed[index].union(edited[index]);
+            }
+            let watchers = std::mem::take(&mut self.atlas.tiles[index].edited);
+            let mut flags = Flags { flags: &mut self.awake[0], first: 0 };
+            flags.announce(&self.atlas.tiles, index as u32, watchers, &mut self.undelivered);
         }
         if self.atlas.count() >= self.sweep_at {
             self.sweep();
@@ -185,7 +208,7 @@ impl Store {
     pub(super) fn begin_round(&mut self) -> u64 {
         self.sheet.clear();
         self.sheet.collect(Flags { flags: &mut self.awake[0], first: 0 }, false);
-        if let Some(changed) = &self.changed {
+        if let Some(Changes { changed, .. }) = &self.changes {
             let region = |&index: &u32| Region::watching(&self.atlas, &self.atlas.tiles[index as usize], changed);
             self.regions.clear();
             self.regions.extend(self.sheet.tiles.iter().map(region));
@@ -231,18 +254,15 @@ impl Store {
 
     pub(super) fn end_round(&mut self) {
         self.sheet.announce(&self.atlas.tiles, Flags { flags: &mut self.awake[0], first: 0 }, &mut self.undelivered);
-        if let Some(changed) = &mut self.changed {
+        if let Some(Changes { changed, .. }) = &mut self.changes {
             self.sheet.tiles.iter().zip(&self.regions).for_each(|(&index, &region)| changed[index as usize] = region);
         }
         // An edited generation does not follow from the one before, so it cannot be reused.
-        self.mark_edited();
-        self.edited.drain(..).for_each(|index| self.awake[0][index as usize] = 1);
-    }
-
-    fn mark_edited(&mut self) {
-        let side = self.atlas.grid.side();
-        if let Some(changed) = &mut self.changed {
-            self.edited.iter().for_each(|&index| changed[index as usize] = Region::of_size(side, side));
+        for index in self.edited.drain(..).map(|index| index as usize) {
+            self.awake[0][index] = 1;
+            if let Some(Changes { changed, edited }) = &mut self.changes {
+                changed[index] = changed[index].union(std::mem::replace(&mut edited[index], Region::EMPTY));
+            }
         }
     }
 
@@ -291,7 +311,10 @@ impl Store {
     fn make_room(&mut self) {
         let tiles = self.atlas.tiles.len();
         self.present.grow_to(tiles * self.words + SLACK);
-        self.changed.iter_mut().for_each(|changed| changed.resize(tiles, Region::EMPTY));
+        if let Some(Changes { changed, edited }) = &mut self.changes {
+            changed.resize(tiles, Region::EMPTY);
+            edited.resize(tiles, Region::EMPTY);
+        }
         self.awake.iter_mut().for_each(|flags| flags.resize(tiles.next_multiple_of(32), 0));
     }
 

@@ -106,6 +106,17 @@ proptest! {
         check_long_steps(&rule, world, &[1, 2, 3, 1, 2]);
     }
 
+    /// As agents edit a world that is otherwise nearly at rest.
+    #[test]
+    fn edited_regions_match_the_reference(
+        (rule, mut world) in testing::in_world(prop_oneof![testing::tree(), testing::clauses(1..=2)]),
+    ) {
+        let scattered = (0..).zip(world.cells.iter().step_by(11));
+        world.edits.extend(scattered.map(|(number, (at, state))| (number % 5 * 2, at, state)));
+        world.cells = Cells::new();
+        check(&rule, world, 11);
+    }
+
     #[test]
     fn conway_matches_the_reference((rule, world) in testing::in_world(Just(Rule::conway()))) {
         check(&rule, world, 40);
@@ -244,6 +255,22 @@ fn blinkers_sleep_through_any_number_of_generations() {
     let (mut engine, mut clock) = conway_with(&live(&[(-1, 0), (0, 0), (1, 0)]), EngineOptions::default());
     engine.advance(&mut clock, (1 << 60) + 1, &Interrupt::new()).unwrap();
     assert_eq!(engine.bounds(), Some(Rect::new(0, -1, 1, 3)));
+}
+
+#[test]
+fn an_edit_costs_far_less_than_a_tile_of_bytes() {
+    let rule = Rule::from_clauses(Rule::conway().neighbourhood().clone(), vec![Vec::new(); 4]).unwrap();
+    assert!(!rule.runs_on_bits());
+    let mut engine = empty(&rule, Topology::UNBOUNDED, EngineOptions::default()).unwrap();
+    let mut clock = Clock { seed: 0, generation: 0 };
+    for x in 1..=50 {
+        engine.set(Point::new(x, 30), 3);
+        engine.advance(&mut clock, x as u64, &Interrupt::new()).unwrap();
+    }
+    let whole = bytes::Bytes::new(&rule, fearless_simd::Level::new()).cost();
+    let for_cells = engine.work() / 50 - step::REGION_WORK;
+    assert!(for_cells < whole / 8, "{for_cells} of {whole}");
+    assert_eq!(engine.population(), 50);
 }
 
 #[test]

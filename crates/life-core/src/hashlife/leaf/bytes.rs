@@ -10,7 +10,7 @@ use super::layers::{Layer, layers_of};
 use super::{Leaf, Stepped};
 use crate::cells::{Strip, set_bits};
 use crate::hashlife::table::{Entry, Quad};
-use crate::rule::{FlatTree, tree_of};
+use crate::rule::FlatTree;
 use crate::{DecisionTree, Rule, State, quadtree};
 
 pub(in crate::hashlife) type Bytes = [[State; 8]; 8];
@@ -51,9 +51,9 @@ impl ByteKernel {
 
 impl Method {
     fn new(rule: &Rule) -> Self {
-        let Some(tree) = tree_of(rule) else { return Self::Clauses };
-        let quick = [layers_of(&tree).map(Self::Shuffles), rule.flat_tree().map(Self::FlatTree)];
-        quick.into_iter().flatten().min_by_key(Self::work).unwrap_or_else(|| Self::Tree(tree.into_owned()))
+        let Some(tree) = rule.as_tree() else { return Self::Clauses };
+        let quick = [layers_of(tree).map(Self::Shuffles), rule.flat_tree().map(Self::FlatTree)];
+        quick.into_iter().flatten().min_by_key(Self::work).unwrap_or_else(|| Self::Tree(tree.clone()))
     }
 
     /// Rough nanoseconds for one generation of a row of the grid.
@@ -133,7 +133,7 @@ impl Leaf for Bytes {
                     dispatch!(*level, simd => tree.run(simd, now, |dx, dy| beside(first, dx, dy), next));
                 }),
                 Method::Tree(tree) => step_changing_rows(insets, now, next, |now, first, next| {
-                    (first..).zip(next).for_each(|(at, next)| *next = tree.next(|dx, dy| now[beside(at, dx, dy)]));
+                    tree.run(now, |dx, dy| beside(first, dx, dy), next);
                 }),
                 Method::Clauses => step_changing_rows(insets, now, next, |now, first, next| {
                     (first..).zip(next).for_each(|(at, next)| *next = rule.next(|dx, dy| now[beside(at, dx, dy)]));

@@ -156,6 +156,9 @@ impl Format for Bits {
 
     #[inline]
     fn for_each_strip(&self, tile: &[u64], mut visit: impl FnMut(usize, usize, Strip)) {
+        if tile.iter().fold(0, |any, word| any | word) == 0 {
+            return;
+        }
         let (live, decay) = tile.split_at(SIDE);
         for row in 0..SIDE {
             let slot = self.slot(row);

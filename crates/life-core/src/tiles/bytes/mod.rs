@@ -66,21 +66,15 @@ impl Bytes {
                 match &self.method {
                     Method::Clauses(program) => scratch.run(simd, program, shape, batch.dice),
                     Method::FlatTree(tree) => tree.run(simd, patch, |dx, dy| shape.offset(dx, dy), next),
-                    Method::Tree(tree) => walk_tree(tree, shape, patch, next),
+                    Method::Tree(tree) => tree.run(patch, |dx, dy| shape.offset(dx, dy), next),
                 }
                 let cells = &mut other[(index as usize - batch.first_other) * area..][..area];
                 // Under chance, equal surroundings promise nothing: whatever could change stays awake.
                 let changed = patch::commit(simd, shape, scratch.results(shape), cells, !self.may_sleep);
                 *region = if self.may_sleep || self.keeps_background { changed } else { Region::of_size(side, side) };
             }
-            *change = region.watchers(side, batch.atlas.grid.range as usize);
+            *change = region.watchers(&batch.atlas.grid);
         }
-    }
-}
-
-fn walk_tree(tree: &DecisionTree, shape: Shape, patch: &[State], next: &mut [State]) {
-    for (at, next) in next.iter_mut().enumerate() {
-        *next = tree.next(|dx, dy| patch[at + shape.offset(dx, dy)]);
     }
 }
 
