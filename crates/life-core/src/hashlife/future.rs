@@ -120,17 +120,15 @@ impl<L: Leaf> HashLife<L> {
         }
         let (entries, asked, pending) = floor.in_progress();
         pending.resize(asked.len(), EMPTY);
-        let mut count = 0;
-        for &id in asked.iter() {
-            pending[count] = id;
-            count += usize::from(entries[id as usize][FUTURE] == UNKNOWN);
-        }
-        // Marking is a pass of its own so that entries with known futures are only read.
-        let mut distinct = 0;
-        for index in 0..count {
-            let id = pending[index];
-            pending[distinct] = id;
-            distinct += usize::from(std::mem::replace(&mut entries[id as usize][FUTURE], PENDING) == UNKNOWN);
+        let (places, mut distinct) = (&mut pending[..], 0);
+        for asked in asked.chunks(64) {
+            // Marking is a pass of its own so that entries with known futures are only read.
+            let is_unknown = |id: &Id| u64::from(entries[*id as usize][FUTURE] == UNKNOWN);
+            for index in set_bits(asked.iter().rfold(0, |unknown, id| 2 * unknown + is_unknown(id))) {
+                let id = asked[index];
+                places[distinct] = id;
+                distinct += usize::from(std::mem::replace(&mut entries[id as usize][FUTURE], PENDING) == UNKNOWN);
+            }
         }
         pending.truncate(distinct);
         distinct

@@ -27,7 +27,7 @@ impl<L: Leaf> HashLife<L> {
                 break;
             }
             self.is_odd = self.odd_kernel.is_some() && clock.generation % 2 == 1;
-            let generations = if self.is_odd { 1 } else { self.leap.min(until - clock.generation) };
+            let generations = if self.is_odd { 1 } else { self.next_leap(until - clock.generation) };
             let (generations, before) = (generations.min(self.room_to_leap()), self.work);
             let error = match self.check(&limits).and_then(|()| self.leap_from(|tree| tree.root, generations, &limits))
             {
@@ -44,10 +44,11 @@ impl<L: Leaf> HashLife<L> {
                     (self.earlier, self.root) = (self.root, root);
                     clock.generation += generations;
                     interrupt.report(clock.generation);
-                    let work = self.work - before;
+                    let (work, leap) = (self.work - before, self.leap);
                     if work <= ration.leap_work {
                         self.leap = self.leap.max(2 << generations.ilog2()).min(LONGEST_LEAP);
                     }
+                    self.is_leap_new = self.leap > leap || self.is_leap_new && self.is_odd;
                     let worth_asking = clock.generation == until || self.root == self.earlier;
                     self.still =
                         worth_asking && self.odd_kernel.is_none() && self.ended_still(generations, &limits) == Ok(true);
@@ -64,6 +65,15 @@ impl<L: Leaf> HashLife<L> {
             self.leap = 1 << (generations - 1).ilog2();
         }
         Ok(())
+    }
+
+    /// A short leap goes over the whole pattern too, and is cheapest before the pattern has grown. So while leaps double,
+    /// they also take what the longer ones would leave over at the end of the step.
+    fn next_leap(&self, remaining: u64) -> u64 {
+        let left_over = if self.odd_kernel.is_some() { remaining & !1 } else { remaining } % self.leap;
+        // Any other length would put the later leaps out of step with the futures that are known.
+        let is_in_step = self.leap <= FIRST_LEAP || left_over == self.leap / 2;
+        if left_over > 0 && is_in_step && self.is_leap_new { left_over } else { self.leap.min(remaining) }
     }
 
     /// Whether the last generation of the leap that was just taken changed nothing.

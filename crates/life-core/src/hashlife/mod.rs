@@ -121,6 +121,8 @@ struct HashLife<L: Leaf> {
     earlier: Square,
     /// The most generations in the next leap.
     leap: u64,
+    /// Whether none has been taken since that was set.
+    is_leap_new: bool,
     still: bool,
     /// Whether a collection is near enough for use to be worth noting.
     nearly_full: bool,
@@ -145,6 +147,7 @@ impl<L: Leaf> HashLife<L> {
             root: NO_CELLS,
             earlier: NO_CELLS,
             leap: FIRST_LEAP,
+            is_leap_new: true,
             still: false,
             nearly_full: false,
             budget,
@@ -190,7 +193,8 @@ impl<L: Leaf> HashLife<L> {
 
     /// Takes a new root, and says whether it is still within the budget, as far as is known.
     fn edited(&mut self, root: Square) -> bool {
-        (self.root, self.earlier, self.leap, self.still) = (root, root, FIRST_LEAP, false);
+        (self.root, self.earlier, self.still) = (root, root, false);
+        (self.leap, self.is_leap_new) = (FIRST_LEAP, true);
         self.work += EDIT_WORK * u64::from(root.level);
         let fits = self.work < self.next_check || self.make_room();
         if !fits {

@@ -304,6 +304,35 @@ fn a_rule_too_wide_for_a_tree_is_asked_about_each_cell() {
     check(&rule, &[Action::Paste(Rect::centred(12, 12), 1), Action::Step(7)]);
 }
 
+/// The length of each leap, where `goal` is given the generation and says where the step now ends.
+fn leaps(goal: impl Fn(u64) -> u64, count: usize) -> Vec<u64> {
+    let mut tree = empty(&Arc::new(Rule::conway()), Topology::UNBOUNDED, EngineOptions::default());
+    tree.paste(&drawn(GLIDER)).unwrap();
+    let mut clock = Clock { seed: 0, generation: 0 };
+    // The ration is spent with one leap, and is not looked at in the middle of so short a one.
+    let leap = |_| {
+        let start = clock.generation;
+        while clock.generation == start {
+            let ration = Ration { work: 1, leap_work: u64::MAX - 1 };
+            tree.advance_within(&mut clock, goal(start), &Interrupt::new(), ration).unwrap();
+        }
+        clock.generation - start
+    };
+    (0..count).map(leap).collect()
+}
+
+#[test]
+fn a_step_ends_with_its_longest_leap() {
+    assert_eq!(leaps(|_| 128, 5), [8, 8, 16, 32, 64]);
+    assert_eq!(leaps(|_| 67, 5), [3, 8, 8, 16, 32]);
+}
+
+#[test]
+fn leaps_grow_while_the_goal_moves_on() {
+    assert_eq!(leaps(|start| start + 1001, 5), [1, 8, 16, 32, 64]);
+    assert_eq!(leaps(|start| start + 1008, 5), [8, 16, 16, 32, 64]);
+}
+
 #[test]
 fn the_far_future_is_exact() {
     let mut universe = conway(R_PENTOMINO);
