@@ -2,8 +2,10 @@
 //!
 //! Tiles cost much the same from one generation to the next, while HashLife starts slowly and may then outrun them by
 //! any factor. So tiles set aside a share of their work for trials of HashLife: a small one, or a large one if they
-//! keep meeting the same cells. HashLife goes on for as long as the tile work that it saves pays for its own.
+//! keep meeting the same cells. HashLife goes on for as long as the tile work that it saves pays for its own, or
+//! is soon likely to.
 
+use super::trend::Trend;
 use crate::hashlife::Ration;
 
 /// The share of the work of tiles that trials may waste when nothing speaks for HashLife.
@@ -12,7 +14,7 @@ const BLIND_SHARE: f64 = 1.0 / 40.0;
 const LARGEST_LOAN: f64 = 2e9;
 const SHORTEST_TRIAL: f64 = 5e5;
 /// A trial also takes at least the work of so many moves.
-const MOVES_IN_TRIAL: f64 = 4.0;
+const MOVES_IN_TRIAL: f64 = 8.0;
 /// The most that one trial may waste outside a long step, so that a world being watched never crawls for long.
 const LONGEST_TRIAL: f64 = 5e8;
 const SHORTEST_MEASUREMENT: f64 = 5e4;
@@ -29,12 +31,14 @@ const COLD_START: f64 = 4.0;
 const LEAST_NOVELTY: f64 = 0.02;
 /// HashLife is far ahead when it is this many times as fast as tiles.
 const FAR_AHEAD: f64 = 8.0;
+/// A forecast may be this many times the work of tiles. A pattern that grows makes them slower, and early leaps are dear.
+const FORECAST_MARGIN: f64 = 3.0;
 
 /// Work and the generations that it bought.
 #[derive(Clone, Copy, Default)]
-struct Effort {
-    work: f64,
-    generations: f64,
+pub(super) struct Effort {
+    pub(super) work: f64,
+    pub(super) generations: f64,
 }
 
 impl Effort {
@@ -58,6 +62,7 @@ pub(super) struct Ledger {
     stint: Effort,
     /// Since the last review.
     recent: Effort,
+    trend: Trend,
     /// The work for one generation on tiles, as last measured or estimated.
     tile_pace: f64,
     /// The work of the stint at which HashLife next estimates that.
@@ -89,6 +94,7 @@ impl Ledger {
             age: 0.0,
             stint: Effort::default(),
             recent: Effort::default(),
+            trend: Trend::default(),
             tile_pace: 0.0,
             estimate_at: 0.0,
             novelty: if is_tree { 0.5 / cost_of_novelty } else { 1.0 },
@@ -97,7 +103,7 @@ impl Ledger {
             novel_work: 0.0,
             move_work: 0.0,
             credit: 0.0,
-            overdraft: if is_tree { 2.0 * MOVES_IN_TRIAL } else { 1.0 },
+            overdraft: if is_tree { MOVES_IN_TRIAL } else { 1.0 },
             price: 0.0,
             failure: None,
         }
@@ -106,7 +112,7 @@ impl Ledger {
     /// Starts a stint on the other engine.
     pub(super) fn start(&mut self, counted: u64) {
         (self.counted, self.estimate_at) = (counted, 0.0);
-        (self.stint, self.recent) = Default::default();
+        (self.stint, self.recent, self.trend) = Default::default();
     }
 
     /// Allows no more trials.
@@ -152,7 +158,7 @@ impl Ledger {
         if self.failure.take_if(|(left, novelty)| remaining / 16 > *left || 3.0 * self.novelty < *novelty).is_some() {
             (self.trust, self.price, self.credit) = (1.0, 0.0, self.credit.max(0.0));
         }
-        let learning = COLD_START * self.cost_of_novelty * self.novel_work * self.saving();
+        let learning = COLD_START * self.cost_of_novelty * self.novel_work * self.trust * self.saving();
         let least = SHORTEST_TRIAL.max(MOVES_IN_TRIAL * move_work).max(learning);
         if !may_leave || self.funds(remaining) < least.max(self.price) {
             return false;
@@ -166,13 +172,14 @@ impl Ledger {
     /// What HashLife does before it reports.
     pub(super) fn tree_ration(&self, remaining: u64) -> Ration {
         let work = self.funds(remaining).clamp(self.stint.work / 8.0, self.stint.work).max(SHORTEST_TRIAL);
-        // A leap that is given up saves nothing, so in a close race they are kept short.
+        // A leap that is given up saves nothing, so in a close race they are kept to about a ration.
         let is_far_ahead = FAR_AHEAD * self.stint.work < self.tile_pace * self.stint.generations;
-        Ration { work: work as u64, leap_work: if is_far_ahead { u64::MAX } else { (work / 4.0) as u64 } }
+        Ration { work: work as u64, leap_work: if is_far_ahead { u64::MAX } else { work as u64 } }
     }
 
     pub(super) fn record_tree(&mut self, counted: u64, generations: u64) {
         let effort = self.record(counted, generations);
+        self.trend.record(self.stint);
         let saved = self.tile_pace * effort.generations - effort.work;
         // Old savings must not pay for ever once the pattern has changed.
         self.credit = (self.credit + saved).min(self.credit.max(self.stint.work / 2.0));
@@ -198,14 +205,21 @@ impl Ledger {
     /// Whether HashLife is behind, and has wasted more than it may. The trial then counts as failed.
     pub(super) fn review_tree(&mut self, remaining: u64, move_work: impl FnOnce() -> f64) -> bool {
         let is_behind = std::mem::take(&mut self.recent).pace() > self.tile_pace;
-        let has_failed =
-            is_behind && self.funds(remaining) < 0.0 && self.funds(remaining) < -self.overdraft * move_work();
+        let has_failed = is_behind
+            && self.funds(remaining) < 0.0
+            && !self.is_catching_up(remaining)
+            && self.funds(remaining) < -self.overdraft * move_work();
         if has_failed {
             self.overdraft = 1.0;
             self.price = self.price.min(2.0 * self.stint.work);
             (self.trust, self.failure) = (self.trust / 2.0, Some((remaining, self.novelty)));
         }
         has_failed
+    }
+
+    fn is_catching_up(&self, remaining: u64) -> bool {
+        let forecast = self.trend.forecast(self.stint, remaining).filter(|_| self.stint.work < LARGEST_LOAN);
+        forecast.is_some_and(|ahead| ahead.work < FORECAST_MARGIN * self.tile_pace * ahead.generations)
     }
 
     fn record(&mut self, counted: u64, generations: u64) -> Effort {
@@ -234,7 +248,7 @@ impl Ledger {
 
     /// The credit, with what may be borrowed against the rest of the step.
     fn funds(&self, remaining: u64) -> f64 {
-        let most = (self.share() * LARGEST_LOAN).max(2.0 * MOVES_IN_TRIAL * self.move_work);
+        let most = (self.share() * LARGEST_LOAN).max(MOVES_IN_TRIAL * self.move_work);
         self.credit + most.min(self.share() * self.ahead(remaining))
     }
 

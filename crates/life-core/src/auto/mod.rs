@@ -8,6 +8,7 @@ mod repetition;
 mod space;
 #[cfg(test)]
 mod tests;
+mod trend;
 
 use std::sync::Arc;
 

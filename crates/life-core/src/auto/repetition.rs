@@ -64,10 +64,9 @@ impl Repetition {
 /// Roughly how many times as much a new tile costs HashLife as it costs tiles. Much of a new tile is often old.
 pub(super) fn cost_of_novelty(rule: &Rule) -> f64 {
     match rule.kernel() {
-        Kernel::Conway => 2.0,
         // HashLife has a byte for each of these cells, and tiles only a few bits.
         Kernel::Totalistic | Kernel::Arrangement if rule.states() > 2 => 10.0,
-        Kernel::Totalistic | Kernel::Arrangement => 1.5,
+        Kernel::Conway | Kernel::Totalistic | Kernel::Arrangement => 1.5,
         Kernel::Tree => 0.6,
         _ => 2.0,
     }

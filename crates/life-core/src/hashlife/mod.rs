@@ -262,7 +262,8 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
 
     fn changing_blocks(&mut self, interrupt: &Interrupt) -> Option<u64> {
         (self.is_odd, self.reported) = (false, self.work);
-        let later = self.future_of(self.root, 2, &Limits { interrupt, work: u64::MAX }).ok()?;
+        // An edge that leaves room for only one generation spoils no more than the cells beside it.
+        let later = self.leap_from(|tree| tree.root, 2, &Limits { interrupt, work: u64::MAX }).ok()?;
         let roots = self.forest.levelled([self.root, later]);
         Some(self.forest.differing_blocks(roots, &mut Default::default()))
     }

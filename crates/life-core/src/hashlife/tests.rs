@@ -334,6 +334,16 @@ fn leaps_grow_while_the_goal_moves_on() {
 }
 
 #[test]
+fn a_still_life_across_a_looping_edge_does_not_count_as_changing() {
+    let torus = Topology::bounded(256, 256, Border::Loop).unwrap();
+    let mut tree = empty(&Arc::new(Rule::conway()), torus, EngineOptions::default());
+    Rect::new(127, 127, 2, 2).points().for_each(|at| tree.set(torus.resolve(at).unwrap(), 1));
+    assert_eq!(tree.changing_blocks(&Interrupt::new()), Some(0));
+    tree.set(Point::new(30, 30), 1);
+    assert_eq!(tree.changing_blocks(&Interrupt::new()), Some(1));
+}
+
+#[test]
 fn the_far_future_is_exact() {
     let mut universe = conway(R_PENTOMINO);
     step(&mut universe, (1 << 50) + 1103);
