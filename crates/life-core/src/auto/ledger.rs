@@ -11,6 +11,7 @@ use crate::hashlife::Ration;
 /// The share of the work of tiles that trials may waste when nothing speaks for HashLife.
 const BLIND_SHARE: f64 = 1.0 / 40.0;
 /// The most of the rest of a step that is borrowed against, unless a move costs more. It may never be taken.
+/// It is also the most that a trial does on the strength of its trend.
 const LARGEST_LOAN: f64 = 2e9;
 const SHORTEST_TRIAL: f64 = 5e5;
 /// A trial also takes at least the work of so many moves.

@@ -108,6 +108,27 @@ fn repetition_is_noticed_early() {
 }
 
 #[test]
+fn a_trial_outlasts_its_funds_only_while_it_catches_up() {
+    // Tiles take 1e4 for a generation, and the first eight generations cost HashLife fifty times as much.
+    let generations_in_trial = |power: f64, goal: u64| {
+        let mut ledger = Ledger::new(0, false, 1.5);
+        ledger.set_tile_pace(1e4, 0.0);
+        let mut reached = 0;
+        for generations in (3..goal.ilog2()).map(|doublings| 1 << doublings) {
+            let work = 4e6 * (generations as f64 / 8.0).powf(power);
+            ledger.record_tree(work as u64, generations - std::mem::replace(&mut reached, generations));
+            if generations >= 32 && ledger.review_tree(goal - generations, || 0.0) {
+                break;
+            }
+        }
+        reached
+    };
+    assert_eq!(generations_in_trial(0.5, 1 << 14), 1 << 13);
+    assert_eq!(generations_in_trial(0.5, 1 << 8), 32);
+    assert_eq!(generations_in_trial(1.0, 1 << 14), 32);
+}
+
+#[test]
 fn a_bounded_world_goes_on_after_every_interrupt() {
     let rule = Arc::new(Rule::conway());
     let klein = Border::Klein { twisted: crate::Edges::Horizontal, shifted: false };

@@ -35,7 +35,8 @@ impl Trend {
         }
         let power = (last.work / first.work).ln() / (last.generations / first.generations).ln();
         let generations = (remaining as f64).min(REACH * last.generations);
-        let work = last.work * (1.0 + generations / last.generations).powf(power) - stint.work;
+        let work_after = |more: f64| last.work * ((stint.generations + more) / last.generations).powf(power);
+        let work = work_after(generations) - work_after(0.0);
         (power < HIGHEST_POWER).then_some(Effort { work, generations })
     }
 }
@@ -44,20 +45,24 @@ impl Trend {
 mod tests {
     use super::*;
 
-    /// After 64 generations whose work was this power of their number.
-    fn forecast(power: f64, more_work: f64) -> Option<f64> {
-        let (mut trend, effort) =
-            (Trend::default(), |generations: f64| Effort { work: generations.powf(power), generations });
-        (0..=64).for_each(|generations| trend.record(effort(generations.into())));
-        let stint = Effort { work: effort(64.0).work + more_work, ..effort(64.0) };
-        trend.forecast(stint, 960).map(|ahead| ahead.work)
+    /// After 81 generations, well past a mark, whose work was this power of their number.
+    fn forecast(power: f64, more_work: f64, remaining: u64) -> Option<f64> {
+        let effort = |generations: f64| Effort { work: generations.powf(power), generations };
+        let mut trend = Trend::default();
+        (0..=81).for_each(|generations| trend.record(effort(generations.into())));
+        let stint = Effort { work: effort(81.0).work + more_work, ..effort(81.0) };
+        trend.forecast(stint, remaining).map(|ahead| ahead.work)
     }
 
     #[test]
-    fn only_a_fresh_and_falling_pace_is_followed() {
-        // The root of 1024, less that of 64.
-        assert!(forecast(0.5, 0.0).is_some_and(|work| (work - 24.0).abs() < 0.5));
-        assert_eq!(forecast(1.0, 0.0), None);
-        assert_eq!(forecast(0.5, 100.0), None);
+    fn the_forecast_follows_the_curve_from_the_present() {
+        for (remaining, work) in [(1, 82_f64.sqrt() - 9.0), (19, 1.0), (943, 23.0)] {
+            assert!((forecast(0.5, 0.0, remaining).unwrap() - work).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_steady_pace_and_a_stale_trend_promise_nothing() {
+        assert_eq!([forecast(1.0, 0.0, 1000), forecast(0.5, 100.0, 1000)], [None, None]);
     }
 }

@@ -32,7 +32,8 @@ impl<L: Leaf> HashLife<L> {
             let error = match self.check(&limits).and_then(|()| self.leap_from(|tree| tree.root, generations, &limits))
             {
                 Err(Stop::Interrupted) => {
-                    // A first leap that was long on trust must not keep a watched world at its start.
+                    // A first leap that was long on trust must not keep a watched world at its start. A world that has
+                    // come round to the same root starts short again too, which costs it little.
                     if interrupt.is_raised() && self.root == self.earlier {
                         self.leap = self.leap.min(FIRST_LEAP);
                     }

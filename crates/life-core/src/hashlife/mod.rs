@@ -121,7 +121,7 @@ struct HashLife<L: Leaf> {
     earlier: Square,
     /// The most generations in the next leap.
     leap: u64,
-    /// Whether none has been taken since that was set.
+    /// Whether that has just grown, or the cells are new. Only then may a leap be shortened for the sake of later ones.
     is_leap_new: bool,
     still: bool,
     /// Whether a collection is near enough for use to be worth noting.
