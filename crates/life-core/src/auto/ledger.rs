@@ -32,6 +32,8 @@ const COLD_START: f64 = 4.0;
 const LEAST_NOVELTY: f64 = 0.02;
 /// HashLife is far ahead when it is this many times as fast as tiles.
 const FAR_AHEAD: f64 = 8.0;
+/// Estimates of the pace of tiles leave out what lies around the changes, and are raised by at most this factor.
+const MOST_CORRECTION: f64 = 4.0;
 /// A forecast may be this many times the work of tiles. A pattern that grows makes them slower, and early leaps are dear.
 const FORECAST_MARGIN: f64 = 3.0;
 
@@ -64,10 +66,14 @@ pub(super) struct Ledger {
     /// Since the last review.
     recent: Effort,
     trend: Trend,
+    /// The generations of the leap that HashLife is in the middle of.
+    unfinished: f64,
     /// The work for one generation on tiles, as last measured or estimated.
     tile_pace: f64,
     /// The work of the stint at which HashLife next estimates that.
     estimate_at: f64,
+    /// The pace that was measured before this stint, over the first estimate in it.
+    correction: Option<f64>,
     /// The share of the tiles that were new when last looked at, and what each such share costs HashLife.
     novelty: f64,
     cost_of_novelty: f64,
@@ -96,8 +102,10 @@ impl Ledger {
             stint: Effort::default(),
             recent: Effort::default(),
             trend: Trend::default(),
+            unfinished: 0.0,
             tile_pace: 0.0,
             estimate_at: 0.0,
+            correction: None,
             novelty: if is_tree { 0.5 / cost_of_novelty } else { 1.0 },
             cost_of_novelty,
             trust: 1.0,
@@ -112,7 +120,7 @@ impl Ledger {
 
     /// Starts a stint on the other engine.
     pub(super) fn start(&mut self, counted: u64) {
-        (self.counted, self.estimate_at) = (counted, 0.0);
+        (self.counted, self.estimate_at, self.correction) = (counted, 0.0, None);
         (self.stint, self.recent, self.trend) = Default::default();
     }
 
@@ -178,7 +186,8 @@ impl Ledger {
         Ration { work: work as u64, leap_work: if is_far_ahead { u64::MAX } else { work as u64 } }
     }
 
-    pub(super) fn record_tree(&mut self, counted: u64, generations: u64) {
+    pub(super) fn record_tree(&mut self, counted: u64, generations: u64, unfinished: u64) {
+        self.unfinished = unfinished as f64;
         let effort = self.record(counted, generations);
         self.trend.record(self.stint);
         let saved = self.tile_pace * effort.generations - effort.work;
@@ -197,6 +206,8 @@ impl Ledger {
 
     /// Takes an estimate of the pace of tiles, which took `work` to make.
     pub(super) fn set_tile_pace(&mut self, pace: f64, work: f64) {
+        let correction = if pace > 0.0 { (self.tile_pace / pace).clamp(1.0, MOST_CORRECTION) } else { 1.0 };
+        let pace = pace * *self.correction.get_or_insert(correction);
         self.tile_pace = pace;
         let is_beyond_doubt = FAR_AHEAD.powi(2) * self.stint.work < pace * self.stint.generations;
         let wait = if is_beyond_doubt { LONGEST_GUESS } else { self.stint.work.min(LONGEST_GUESS) };
@@ -206,10 +217,10 @@ impl Ledger {
     /// Whether HashLife is behind, and has wasted more than it may. The trial then counts as failed.
     pub(super) fn review_tree(&mut self, remaining: u64, move_work: impl FnOnce() -> f64) -> bool {
         let is_behind = std::mem::take(&mut self.recent).pace() > self.tile_pace;
-        let has_failed = is_behind
-            && self.funds(remaining) < 0.0
-            && !self.is_catching_up(remaining)
-            && self.funds(remaining) < -self.overdraft * move_work();
+        // A leap pays only when it ends, so it may first spend what it will save.
+        let funds = self.funds(remaining) + self.tile_pace * self.unfinished;
+        let has_failed =
+            is_behind && funds < 0.0 && !self.is_catching_up(remaining) && funds < -self.overdraft * move_work();
         if has_failed {
             self.overdraft = 1.0;
             self.price = self.price.min(2.0 * self.stint.work);

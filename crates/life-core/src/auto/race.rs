@@ -57,8 +57,8 @@ impl Engines {
                 }
             }
             InUse::Tree(tree) => {
-                tree.advance_within(clock, until, interrupt, ledger.tree_ration(goal - start))?;
-                ledger.record_tree(tree.work(), clock.generation - start);
+                let unfinished = tree.advance_within(clock, until, interrupt, ledger.tree_ration(goal - start))?;
+                ledger.record_tree(tree.work(), clock.generation - start, unfinished);
             }
             _ => self.current_mut().advance(clock, until, interrupt)?,
         }

@@ -116,7 +116,7 @@ fn a_trial_outlasts_its_funds_only_while_it_catches_up() {
         let mut reached = 0;
         for generations in (3..goal.ilog2()).map(|doublings| 1 << doublings) {
             let work = 4e6 * (generations as f64 / 8.0).powf(power);
-            ledger.record_tree(work as u64, generations - std::mem::replace(&mut reached, generations));
+            ledger.record_tree(work as u64, generations - std::mem::replace(&mut reached, generations), 0);
             if generations >= 32 && ledger.review_tree(goal - generations, || 0.0) {
                 break;
             }
@@ -126,6 +126,21 @@ fn a_trial_outlasts_its_funds_only_while_it_catches_up() {
     assert_eq!(generations_in_trial(0.5, 1 << 14), 1 << 13);
     assert_eq!(generations_in_trial(0.5, 1 << 8), 32);
     assert_eq!(generations_in_trial(1.0, 1 << 14), 32);
+}
+
+#[test]
+fn a_leap_may_spend_what_it_will_save_at_the_measured_pace() {
+    let has_failed = |unfinished: u64| {
+        let mut ledger = Ledger::new(0, false, 1.5);
+        [(8000, 4), (208_000, 100)].into_iter().for_each(|(work, generations)| ledger.record_tiles(work, generations));
+        ledger.review_tiles(1000, None, 0.0, false);
+        ledger.start(0);
+        // This is half of what tiles took.
+        ledger.set_tile_pace(1000.0, 0.0);
+        ledger.record_tree(1_500_000, 0, unfinished);
+        ledger.review_tree(1000, || 0.0)
+    };
+    assert_eq!([0, 500, 1000].map(has_failed), [true, true, false]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ impl<L: Leaf> HashLife<L> {
         until: u64,
         interrupt: &Interrupt,
         ration: Ration,
-    ) -> Result<(), WorldError> {
+    ) -> Result<u64, WorldError> {
         let limits = Limits { interrupt, work: self.work.saturating_add(ration.work) };
         self.reported = self.work;
         while clock.generation < until && !interrupt.is_raised() {
@@ -37,7 +37,7 @@ impl<L: Leaf> HashLife<L> {
                     if interrupt.is_raised() && self.root == self.earlier {
                         self.leap = self.leap.min(FIRST_LEAP);
                     }
-                    break;
+                    return Ok(generations);
                 }
                 Err(Stop::Memory) => WorldError::Memory { budget: self.budget },
                 Ok(root) if root.level > Quadtree::MAX_LEVEL => WorldError::Coordinates,
@@ -65,7 +65,7 @@ impl<L: Leaf> HashLife<L> {
             }
             self.leap = 1 << (generations - 1).ilog2();
         }
-        Ok(())
+        Ok(0)
     }
 
     /// A short leap goes over the whole pattern too, and is cheapest before the pattern has grown. So while leaps double,

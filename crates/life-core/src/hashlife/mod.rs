@@ -52,14 +52,15 @@ pub(crate) trait TreeEngine: Engine + Tree {
     fn replace(&mut self, pattern: &Pattern) -> Result<(), WorldError>;
     /// The same from tiles, which stay alive meanwhile and so leave only half of the budget.
     fn take_over(&mut self, tiles: &dyn Engine) -> Result<(), WorldError>;
-    /// Like [`Engine::advance`], but also stops early once its ration is spent.
+    /// Like [`Engine::advance`], but also stops early once its ration is spent. Gives the length of the leap that it was then
+    /// in the middle of, or 0.
     fn advance_within(
         &mut self,
         clock: &mut Clock,
         until: u64,
         interrupt: &Interrupt,
         ration: Ration,
-    ) -> Result<(), WorldError>;
+    ) -> Result<u64, WorldError>;
     /// The longest leap that the world's edges allow.
     fn room_to_leap(&self) -> u64;
     /// About how many 64×64 squares will differ in two generations, unless there is no room or time to tell.
@@ -252,7 +253,7 @@ impl<L: Leaf> TreeEngine for HashLife<L> {
         until: u64,
         interrupt: &Interrupt,
         ration: Ration,
-    ) -> Result<(), WorldError> {
+    ) -> Result<u64, WorldError> {
         self.leap_until(clock, until, interrupt, ration)
     }
 
@@ -325,7 +326,7 @@ impl<L: Leaf> Engine for HashLife<L> {
     }
 
     fn advance(&mut self, clock: &mut Clock, until: u64, interrupt: &Interrupt) -> Result<(), WorldError> {
-        self.advance_within(clock, until, interrupt, Ration { work: u64::MAX, leap_work: u64::MAX })
+        self.advance_within(clock, until, interrupt, Ration { work: u64::MAX, leap_work: u64::MAX }).map(drop)
     }
 
     fn is_still(&self) -> bool {

@@ -9,6 +9,8 @@ use crate::{Dice, Interrupt, WorldError};
 /// Rough nanoseconds that a round takes apart from its tiles, and a tile that has a region apart from its cells.
 const ROUND_WORK: u64 = 30;
 pub(super) const REGION_WORK: u64 = 100;
+/// Rough nanoseconds that a tile takes to see across a seam.
+const SEAM_WORK: u64 = 100;
 
 impl<F: Format> Tiles<F> {
     pub(super) fn step_until(
@@ -88,7 +90,7 @@ impl<F: Format> Tiles<F> {
         }
         self.store.end_round();
         self.last = (tiles, effort);
-        self.work += generations * effort + ROUND_WORK;
+        self.work += generations * effort + ROUND_WORK + self.store.listed_seams() * SEAM_WORK;
         generations
     }
 

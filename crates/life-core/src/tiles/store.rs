@@ -227,6 +227,13 @@ impl Store {
         &self.sheet.tiles
     }
 
+    /// How many of them see across a seam.
+    pub(super) fn listed_seams(&self) -> u64 {
+        let has_ghosts =
+            |&&index: &&u32| self.atlas.tiles[index as usize].seam.as_ref().is_some_and(|seam| !seam.ghosts.is_empty());
+        if self.atlas.is_plain { 0 } else { self.sheet.tiles.iter().filter(has_ghosts).count() as u64 }
+    }
+
     /// Their regions, in a format that has them.
     pub(super) fn regions(&self) -> &[Region] {
         &self.regions
