@@ -34,7 +34,9 @@ const LEAST_NOVELTY: f64 = 0.02;
 const FAR_AHEAD: f64 = 8.0;
 /// Estimates of the pace of tiles leave out what lies around the changes, and are raised by at most this factor.
 const MOST_CORRECTION: f64 = 4.0;
-/// A forecast may be this many times the work of tiles. A pattern that grows makes them slower, and early leaps are dear.
+/// The correction stops growing once this many times as much changes, since that may be quite another pattern.
+const CORRECTED_GROWTH: f64 = 16.0;
+/// A forecast may be this many times the work of tiles. Growth makes them slower, and early leaps are dear.
 const FORECAST_MARGIN: f64 = 3.0;
 
 /// Work and the generations that it bought.
@@ -72,8 +74,8 @@ pub(super) struct Ledger {
     tile_pace: f64,
     /// The work of the stint at which HashLife next estimates that.
     estimate_at: f64,
-    /// The pace that was measured before this stint, over the first estimate in it.
-    correction: Option<f64>,
+    /// The first estimate in this stint, and the pace that was measured before it as a multiple of that.
+    correction: Option<(f64, f64)>,
     /// The share of the tiles that were new when last looked at, and what each such share costs HashLife.
     novelty: f64,
     cost_of_novelty: f64,
@@ -181,7 +183,7 @@ impl Ledger {
     /// What HashLife does before it reports.
     pub(super) fn tree_ration(&self, remaining: u64) -> Ration {
         let work = self.funds(remaining).clamp(self.stint.work / 8.0, self.stint.work).max(SHORTEST_TRIAL);
-        // A leap that is given up saves nothing, so in a close race they are kept to about a ration.
+        // A leap that is given up saves nothing, so in a close race there is a review before each long one.
         let is_far_ahead = FAR_AHEAD * self.stint.work < self.tile_pace * self.stint.generations;
         Ration { work: work as u64, leap_work: if is_far_ahead { u64::MAX } else { work as u64 } }
     }
@@ -207,7 +209,8 @@ impl Ledger {
     /// Takes an estimate of the pace of tiles, which took `work` to make.
     pub(super) fn set_tile_pace(&mut self, pace: f64, work: f64) {
         let correction = if pace > 0.0 { (self.tile_pace / pace).clamp(1.0, MOST_CORRECTION) } else { 1.0 };
-        let pace = pace * *self.correction.get_or_insert(correction);
+        let (first, factor) = *self.correction.get_or_insert((pace, correction));
+        let pace = pace + (factor - 1.0) * pace.min(CORRECTED_GROWTH * first);
         self.tile_pace = pace;
         let is_beyond_doubt = FAR_AHEAD.powi(2) * self.stint.work < pace * self.stint.generations;
         let wait = if is_beyond_doubt { LONGEST_GUESS } else { self.stint.work.min(LONGEST_GUESS) };
@@ -218,7 +221,7 @@ impl Ledger {
     pub(super) fn review_tree(&mut self, remaining: u64, move_work: impl FnOnce() -> f64) -> bool {
         let is_behind = std::mem::take(&mut self.recent).pace() > self.tile_pace;
         // A leap pays only when it ends, so it may first spend what it will save.
-        let funds = self.funds(remaining) + self.tile_pace * self.unfinished;
+        let funds = self.funds(remaining) + self.tile_pace * self.unfinished.min(remaining as f64);
         let has_failed =
             is_behind && funds < 0.0 && !self.is_catching_up(remaining) && funds < -self.overdraft * move_work();
         if has_failed {

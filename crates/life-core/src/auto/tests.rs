@@ -144,6 +144,16 @@ fn a_leap_may_spend_what_it_will_save_at_the_measured_pace() {
 }
 
 #[test]
+fn a_correction_for_a_small_pattern_does_not_favour_hashlife_in_a_large_one() {
+    let mut ledger = Ledger::new(0, false, 1.5);
+    ledger.set_tile_pace(4000.0, 0.0);
+    ledger.start(0);
+    [1000.0, 1e6].into_iter().for_each(|estimate| ledger.set_tile_pace(estimate, 0.0));
+    ledger.record_tree(200_000_000, 100, 0);
+    assert!(ledger.review_tree(100, || 0.0));
+}
+
+#[test]
 fn a_bounded_world_goes_on_after_every_interrupt() {
     let rule = Arc::new(Rule::conway());
     let klein = Border::Klein { twisted: crate::Edges::Horizontal, shifted: false };

@@ -52,8 +52,8 @@ pub(crate) trait TreeEngine: Engine + Tree {
     fn replace(&mut self, pattern: &Pattern) -> Result<(), WorldError>;
     /// The same from tiles, which stay alive meanwhile and so leave only half of the budget.
     fn take_over(&mut self, tiles: &dyn Engine) -> Result<(), WorldError>;
-    /// Like [`Engine::advance`], but also stops early once its ration is spent. Gives the length of the leap that it was then
-    /// in the middle of, or 0.
+    /// Like [`Engine::advance`], but also stops early once its ration is spent. Gives the length of the leap
+    /// that was cut short, or 0.
     fn advance_within(
         &mut self,
         clock: &mut Clock,
@@ -75,7 +75,8 @@ pub(crate) trait TreeEngine: Engine + Tree {
 #[derive(Clone, Copy)]
 pub(crate) struct Ration {
     pub(crate) work: u64,
-    /// A leap that takes more than this is not followed by a longer one.
+    /// A leap that takes more than this in its last go is not followed by a longer one. With any limit here, a go also
+    /// ends when the next leap would not fit into it.
     pub(crate) leap_work: u64,
 }
 
