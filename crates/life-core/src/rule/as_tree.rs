@@ -11,13 +11,12 @@ const MOST_EDGES: usize = 1 << 18;
 /// Reading order, with the centre last.
 const CENTRE_LAST: [(i32, i32); 9] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1), (0, 0)];
 
-/// A rule as a tree, unless that would be too large.
+/// A table or clauses as a tree, unless that would be too large.
 pub(super) fn explore(rule: &Rule) -> Option<DecisionTree> {
     let mut order = CENTRE_LAST;
     let tests: Vec<Vec<&Condition>> = match rule.transition() {
-        Transition::Tree(tree) => return Some(tree.clone()),
         Transition::Table(_) => Vec::new(),
-        Transition::Formulas { .. } => return None,
+        Transition::Tree(_) | Transition::Formulas { .. } => return None,
         Transition::Clauses(states) => {
             // The centre tells which tests matter.
             order.rotate_right(1);
